@@ -81,6 +81,8 @@ const (
 	Continued
 	// NoZcb keeps an instruction from being compressed to one of Zcb.
 	NoZcb
+	// PrologueEnd marks the instruction at which a debugger stops on entering a function.
+	PrologueEnd
 
 	// MarkUser is the lowest of the flags that the assembler leaves to its callers.
 	MarkUser Mark = 1 << 12
