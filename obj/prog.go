@@ -79,8 +79,10 @@ const (
 	UsesTmp
 	// Continued marks the second and later instructions of an expansion.
 	Continued
-	// NoZcb keeps an instruction from being compressed to one of Zcb.
-	NoZcb
+	// CompressZcb lets an instruction be compressed to one of Zcb.
+	CompressZcb
+	// NoCompressFloat keeps a floating-point load or store whole, for targets without Zcd.
+	NoCompressFloat
 	// PrologueEnd marks the instruction at which a debugger stops on entering a function.
 	PrologueEnd
 
@@ -154,3 +156,24 @@ func ConstAddr(v int64) Addr { return Addr{Type: TYPE_CONST, Offset: v} }
 
 // MemAddr returns the operand offset(base).
 func MemAddr(base Reg, offset int64) Addr { return Addr{Type: TYPE_MEM, Reg: base, Offset: offset} }
+
+// An Arg is a value that can be an instruction's operand: a [Reg], an [Addr],
+// an [*LSym] or [*Prog] to jump to, or one of package riscv's typed constants.
+type Arg interface{ Addr() Addr }
+
+// Addr returns a itself.
+func (a Addr) Addr() Addr { return a }
+
+// Addr returns r as an operand.
+func (r Reg) Addr() Addr { return RegAddr(r) }
+
+// Addr returns the operand s(SB).
+func (s *LSym) Addr() Addr {
+	if s.Has(AttrStatic) {
+		return Addr{Type: TYPE_MEM, Name: NAME_STATIC, Sym: s}
+	}
+	return Addr{Type: TYPE_MEM, Name: NAME_EXTERN, Sym: s}
+}
+
+// Addr returns the operand of a branch whose Target is p.
+func (p *Prog) Addr() Addr { return Addr{Type: TYPE_BRANCH} }
