@@ -1,0 +1,78 @@
+package vet
+
+import (
+	"fmt"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// widestElement returns the target's ELEN.
+func (c *checker) widestElement() riscv.SEW {
+	if c.ISA.Has(riscv.ExtZve64x) {
+		return riscv.E64
+	}
+	return riscv.E32
+}
+
+// checkVType returns why vt sets vill on the target, or nil.
+func (c *checker) checkVType(vt riscv.VType) *riscv.Violation {
+	widest := c.widestElement()
+	switch least := riscv.LMUL(vt.SEW()) - riscv.LMUL(widest); {
+	case vt.Reserved():
+		return &riscv.Violation{Problem: fmt.Sprintf("vtype %#x is reserved", uint16(vt)), Remedy: "name a width and a group size"}
+	case vt.SEW() > widest:
+		return needs("64-bit elements need", "v or zve64x")
+	case vt.LMUL() < least:
+		return &riscv.Violation{
+			Problem: fmt.Sprintf("%s with %s is illegal where the widest element has %d bits", c.spell(vt.SEW()), c.spell(vt.LMUL()), widest.Bits()),
+			Remedy:  "use " + c.spell(least) + " or more",
+		}
+	}
+	return nil
+}
+
+func needs(subject, extension string) *riscv.Violation {
+	return &riscv.Violation{Problem: subject + " the extension " + extension, Remedy: "add it to -march, or use another width"}
+}
+
+// checkWidths returns why the target cannot run p at that SEW, or nil.
+func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
+	inst := riscv.Info(p.As)
+	for i := range inst.Operands {
+		o := &inst.Operands[i]
+		if o.Class != riscv.ClassV || o.Shape == riscv.ShapeWhole {
+			continue
+		}
+		switch eew := o.EEW(sew); {
+		case eew > c.widestElement().Bits():
+			return needs("64-bit elements need", "v or zve64x")
+		case o.Float && eew == 64 && !c.ISA.Has(riscv.ExtZve64d):
+			return needs("64-bit floating-point elements need", "v or zve64d")
+		case o.Float && eew == 16 && !c.hasHalfFloats(p.As):
+			return needs("16-bit floating-point elements need", "zvfh")
+		}
+	}
+	if sew < riscv.E64 {
+		return nil
+	}
+	switch p.As {
+	case riscv.AVMULHVV, riscv.AVMULHVX, riscv.AVMULHUVV, riscv.AVMULHUVX, riscv.AVMULHSUVV, riscv.AVMULHSUVX,
+		riscv.AVSMULVV, riscv.AVSMULVX:
+		if !c.ISA.Has(riscv.ExtV) {
+			return needs("the high half of a 64-bit product needs", "v")
+		}
+	case riscv.AVSHA2MSVV, riscv.AVSHA2CHVV, riscv.AVSHA2CLVV:
+		if !c.ISA.Has(riscv.ExtZvknhb) {
+			return needs("SHA-512 needs", "zvknhb")
+		}
+	}
+	return nil
+}
+
+func (c *checker) hasHalfFloats(as obj.As) bool {
+	if as == riscv.AVFWCVTFFV || as == riscv.AVFNCVTFFW {
+		return c.ISA.Has(riscv.ExtZvfhmin)
+	}
+	return c.ISA.Has(riscv.ExtZvfh)
+}
