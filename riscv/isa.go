@@ -101,6 +101,9 @@ func (isa ISA) Has(e Ext) bool { return isa.set[e/64]>>(e%64)&1 != 0 }
 // With returns isa with the extensions and all that they imply.
 func (isa ISA) With(exts ...Ext) ISA {
 	for _, e := range exts {
+		if e == 0 {
+			continue
+		}
 		isa.set[e/64] |= 1 << (e % 64)
 		for name := range strings.FieldsSeq(extensions[e].implies) {
 			if implied, _ := LookupExt(name); !isa.Has(implied) {

@@ -101,7 +101,7 @@ func (vt THeadVType) Addr() obj.Addr { return obj.ConstAddr(int64(vt)) }
 
 // String returns vt in GNU syntax: e32, m4, d1.
 func (vt THeadVType) String() string {
-	if vt > 0x7f {
+	if vt > 0x7f || SEW(vt>>2&7) > E64 {
 		return strconv.Itoa(int(vt))
 	}
 	return SEW(vt>>2&7).String() + ", " + LMUL(vt&3).String() + ", d" + strconv.Itoa(1<<(vt>>5))
