@@ -89,7 +89,7 @@ func AllExtensions() ISA {
 	var isa ISA
 	for e := ExtI; int(e) < len(extensions); e++ {
 		if e != ExtZcmp && e != ExtZcmt && e != ExtXTheadVector {
-			isa.set[e/64] |= 1 << (e % 64)
+			isa = isa.plus(e)
 		}
 	}
 	return isa
@@ -98,13 +98,18 @@ func AllExtensions() ISA {
 // Has reports whether isa includes e.
 func (isa ISA) Has(e Ext) bool { return isa.set[e/64]>>(e%64)&1 != 0 }
 
+func (isa ISA) plus(e Ext) ISA {
+	isa.set[e/64] |= 1 << (e % 64)
+	return isa
+}
+
 // With returns isa with the extensions and all that they imply.
 func (isa ISA) With(exts ...Ext) ISA {
 	for _, e := range exts {
 		if e == 0 {
 			continue
 		}
-		isa.set[e/64] |= 1 << (e % 64)
+		isa = isa.plus(e)
 		for name := range strings.FieldsSeq(extensions[e].implies) {
 			if implied, _ := LookupExt(name); !isa.Has(implied) {
 				isa = isa.With(implied)
@@ -112,7 +117,7 @@ func (isa ISA) With(exts ...Ext) ISA {
 		}
 	}
 	if isa.Has(ExtC) && isa.Has(ExtD) {
-		isa.set[ExtZcd/64] |= 1 << (ExtZcd % 64)
+		isa = isa.plus(ExtZcd)
 	}
 	return isa
 }
@@ -184,6 +189,7 @@ func (e Ext) bundle() Ext {
 
 // String returns the canonical ISA string with versions, as an ELF object records it.
 func (isa ISA) String() string {
+	isa = isa.withBundles()
 	var exts []extension
 	for e := ExtI; int(e) < len(extensions); e++ {
 		if isa.Has(e) {
@@ -198,6 +204,17 @@ func (isa ISA) String() string {
 		names[i] = e.name + cmp.Or(e.version, "1p0")
 	}
 	return "rv64" + strings.Join(names, "_")
+}
+
+// withBundles adds the extensions that are only names for sets of others, where isa has the whole set.
+func (isa ISA) withBundles() ISA {
+	for name := range strings.FieldsSeq("a b zkn zks zk zvkn zvknc zvkng zvks zvksc zvksg") {
+		e, _ := LookupExt(name)
+		if isa.With(e) == isa.plus(e) {
+			isa = isa.plus(e)
+		}
+	}
+	return isa
 }
 
 // rank orders single letters first, then Z by its second letter, then S, then X.

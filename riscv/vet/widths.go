@@ -41,7 +41,7 @@ func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
 	inst := riscv.Info(p.As)
 	for i := range inst.Operands {
 		o := &inst.Operands[i]
-		if o.Class != riscv.ClassV || o.Shape == riscv.ShapeWhole {
+		if o.Class != riscv.ClassV && !o.Float || o.Shape == riscv.ShapeWhole {
 			continue
 		}
 		switch eew := o.EEW(sew); {

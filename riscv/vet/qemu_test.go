@@ -1,0 +1,145 @@
+package vet_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/obj"
+	. "github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/vet"
+)
+
+// A pair is a VSETIVLI and the instruction after it.
+type pair struct{ set, op *obj.Prog }
+
+// randomPairs returns instructions of RVV 1.0 under a vl of zero, which touch no memory but a0's.
+func randomPairs(n int) (pairs []pair) {
+	var rows []obj.As
+	for as, inst := range Insts() {
+		if inst.GoSince == 26 && inst.Base == obj.AXXX && inst.Operand(ClassV) != nil {
+			rows = append(rows, as)
+		}
+	}
+	rng := rand.New(rand.NewPCG(3, 4))
+	for i := range n {
+		op := asmtest.RandomOperands(rng, rows[i%len(rows)])
+		vt := asmtest.RandomVType(rng)
+		aligned := rng.IntN(4) != 0
+		for ref := range Regs(op, vt) {
+			switch {
+			case ref.Class == ClassX:
+				*ref.Reg = REG_A0
+			case ref.Class == ClassF:
+				*ref.Reg = REG_F1
+			case ref.Class == ClassV && aligned && ref.Align <= 8:
+				*ref.Reg = ClassV.Reg(RegNum(*ref.Reg) &^ (ref.Align - 1))
+			}
+		}
+		set := prog(AVSETIVLI, REG_ZERO, Imm(0), vt)
+		set.Link = op
+		pairs = append(pairs, pair{set, op})
+	}
+	return pairs
+}
+
+// rawBits encodes p even where Encode refuses its vector registers: it encodes
+// V8, V16 and V24 in their stead, and then overwrites those fields.
+func rawBits(t *testing.T, p *obj.Prog) uint32 {
+	legal := *p
+	standsFor := map[uint32]uint32{}
+	for ref := range Regs(&legal, 0) {
+		if ref.Class == ClassV && ref.Reg != &legal.Reg3 {
+			n := 8 + 8*len(standsFor)
+			standsFor[uint32(n)], *ref.Reg = uint32(RegNum(*ref.Reg)), ClassV.Reg(n)
+		}
+	}
+	bits, err := Encode(&legal, GNUSyntax)
+	require.NoError(t, err)
+	for _, shift := range []int{7, 20, 15} { // vd, vs2, vs1; an immediate comes last
+		n := bits >> shift & 31
+		if real, ok := standsFor[n]; ok && Info(p.As).Bits>>shift&31 == 0 {
+			bits ^= (n ^ real) << shift
+			delete(standsFor, n)
+		}
+	}
+	return bits
+}
+
+// trapsUnderQEMU runs each pair and reports which raise SIGILL or abort QEMU itself.
+func trapsUnderQEMU(t *testing.T, pairs []pair) []bool {
+	harness, err := os.ReadFile("testdata/traps.s")
+	require.NoError(t, err)
+	source := bytes.NewBuffer(harness)
+	for _, p := range pairs {
+		// QEMU 7.2 aborts on a vfcvt.rtz unless its block has already used the dynamic rounding mode.
+		fmt.Fprintf(source, "fadd.s f0, f0, f0\n.word %#x, %#x\nret\n", rawBits(t, p.set), rawBits(t, p.op))
+	}
+	program := filepath.Join(t.TempDir(), "traps")
+	asmtest.LLD.Run(t, "-o", program, asmtest.LLVMObject(t, "+f,-relax", source.String()+"end:\n"))
+
+	var traps []bool
+	for len(traps) < len(pairs) {
+		cmd := asmtest.CPU{VLEN: 256}.Command(t, program)
+		cmd.Dir = t.TempDir() // for core files
+		cmd.Stdin = bytes.NewReader(binary.LittleEndian.AppendUint64(nil, uint64(len(traps))))
+		out, err := cmd.Output()
+		marks := out[:len(out)-len(bytes.TrimLeft(out, "T."))]
+		for _, mark := range marks {
+			traps = append(traps, mark == 'T')
+		}
+		if err != nil {
+			traps = append(traps, true)
+		}
+	}
+	return traps
+}
+
+func TestFindingsAreWhatTraps(t *testing.T) {
+	n := 20_000
+	if asmtest.Long() {
+		n = 300_000
+	}
+	pairs := randomPairs(n)
+	counts := map[string]int{}
+	for i, traps := range trapsUnderQEMU(t, pairs) {
+		p := pairs[i]
+		var ctxt obj.Link
+		vet.Check(&ctxt, p.set, vet.Options{})
+		_, err := Encode(p.op, GoSyntax)
+		if ctxt.Err() != nil {
+			err = ctxt.Err()
+		}
+		name := fmt.Sprintf("%s %#08x under %v", Info(p.op.As).Name, rawBits(t, p.op), VType(p.set.Aux))
+		switch {
+		case traps && err != nil:
+			counts["traps"]++
+		case traps:
+			t.Errorf("%s traps, and is not reported", name)
+		case err == nil:
+			counts["runs"]++
+		case reservedButRuns(p, err.Error()):
+			counts["reserved"]++
+		default:
+			t.Errorf("%s runs, and is reported: %v", name, err)
+		}
+	}
+	t.Log(counts)
+	assert.Greater(t, counts["traps"], n/4)
+	assert.Greater(t, counts["runs"], n/4)
+}
+
+// reservedButRuns reports whether a finding is one that the specification reserves and QEMU 7.2 lets pass.
+func reservedButRuns(p pair, finding string) bool {
+	illegalVTypeIgnored := strings.HasPrefix(finding, "VSETIVLI") && !Info(p.op.As).Is(UsesVL)
+	return illegalVTypeIgnored || strings.Contains(finding, "is read both as")
+}
