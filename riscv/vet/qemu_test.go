@@ -82,7 +82,7 @@ func trapsUnderQEMU(t *testing.T, pairs []pair) []bool {
 	source := bytes.NewBuffer(harness)
 	for _, p := range pairs {
 		// QEMU 7.2 aborts on a vfcvt.rtz unless its block has already used the dynamic rounding mode.
-		fmt.Fprintf(source, "fadd.s f0, f0, f0\n.word %#x, %#x\nret\n", rawBits(t, p.set), rawBits(t, p.op))
+		fmt.Fprintf(source, ".word %#x\nfadd.s f0, f0, f0\n.word %#x\nret\n", rawBits(t, p.set), rawBits(t, p.op))
 	}
 	program := filepath.Join(t.TempDir(), "traps")
 	asmtest.LLD.Run(t, "-o", program, asmtest.LLVMObject(t, "+f,-relax", source.String()+"end:\n"))
