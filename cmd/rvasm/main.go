@@ -22,6 +22,7 @@ type command struct {
 // commands lists the verbs in the order of "rvasm help".
 func commands() []*command {
 	return []*command{
+		gasCommand,
 		versionCommand,
 	}
 }

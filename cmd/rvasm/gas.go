@@ -1,0 +1,177 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/gnu"
+)
+
+var gasCommand = &command{
+	name:    "gas",
+	summary: "assemble GNU syntax to an ELF object",
+	usage:   "[GNU as's flags] [FILE.s...]",
+	help: `Gas assembles RV64 source in the syntax of GNU as to a relocatable ELF object.
+With no file, or the file -, it reads standard input.
+
+Flags:
+  -o FILE            the object (default a.out)
+  -march=ISA         the extensions, or a profile such as rva23u64 (default rv64gc)
+  -mabi=ABI          lp64, lp64f, lp64d or lp64q (default: as the ISA allows)
+  -fpic, -fno-pic    whether la goes through the global offset table
+  -I DIR             search DIR for .include and .incbin
+  --defsym NAME=N    define a symbol
+  -g, --gdwarf-N     write a line table for the source, in DWARF version N
+  -L                 keep .L symbols
+  --noexecstack, --execstack
+  -W, --fatal-warnings
+It accepts the other flags that gcc and clang pass, such as -mno-relax and -misa-spec.`,
+	example: "rvasm gas -march=rv64gcv -o dot.o dot.s",
+	run:     runGas,
+}
+
+// gasFlags holds a command line in the style of GNU as, which package flag cannot parse.
+type gasFlags struct {
+	gnu.Options
+	march, output       string
+	files               []string
+	quiet, fatalWarning bool
+}
+
+func runGas(c *command, args []string) error {
+	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }) {
+		return c.printHelp(c.flags())
+	}
+	if slices.Contains(args, "--version") {
+		return runVersion(c, nil)
+	}
+	flags := gasFlags{march: "rv64gc", output: "a.out"}
+	if err := flags.parse(args); err != nil {
+		return err
+	}
+	// Nearly all that is allocated stays in use, so collecting pays only near the limit.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(256 << 20)
+	files, err := flags.read()
+	if err != nil {
+		return err
+	}
+	var ctxt obj.Link
+	warned := false
+	flags.Warn = func(d obj.Diagnostic) {
+		if warned = true; !flags.quiet {
+			fmt.Fprintln(os.Stderr, d)
+		}
+	}
+	object, err := gnu.Parse(&ctxt, flags.Options, files...).Assemble()
+	if err != nil {
+		return err
+	}
+	if warned && flags.fatalWarning {
+		return exitStatus(1)
+	}
+	return outfile.Write(flags.output, object.Write)
+}
+
+func (f *gasFlags) read() ([]gnu.File, error) {
+	if len(f.files) == 0 {
+		f.files = []string{"-"}
+	}
+	output, _ := os.Stat(f.output)
+	files := make([]gnu.File, len(f.files))
+	for i, path := range f.files {
+		var err error
+		if path == "-" {
+			files[i], err = gnu.Read("{standard input}", os.Stdin)
+		} else if input, _ := os.Stat(path); os.SameFile(input, output) && input.Mode().IsRegular() {
+			err = usagef("%s is both an input and the output", path)
+		} else {
+			files[i], err = gnu.ReadFile(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (f *gasFlags) parse(args []string) (err error) {
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		if arg == "-" || arg == "--" || !strings.HasPrefix(arg, "-") {
+			if arg == "--" {
+				arg = "-" // as in GNU as
+			}
+			f.files = append(f.files, arg)
+			continue
+		}
+		name, value, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if len(arg) > 2 && (arg[1] == 'o' || arg[1] == 'I') {
+			name, value, hasValue = arg[1:2], arg[2:], true
+		}
+		if !hasValue && slices.Contains([]string{"o", "I", "march", "mabi", "defsym", "misa-spec", "mpriv-spec", "debug-prefix-map"}, name) {
+			if len(args) == 0 {
+				return usagef("%s needs a value", arg)
+			}
+			value, args = args[0], args[1:]
+		}
+		if !f.set(name, value) {
+			return usagef("unsupported flag %s", arg)
+		}
+	}
+	if f.ISA, err = riscv.ParseISA(f.march); err != nil {
+		return usagef("-march: %v", err)
+	}
+	if !slices.Contains([]string{"", "lp64", "lp64f", "lp64d", "lp64q"}, f.ABI) {
+		return usagef("-mabi=%s is not lp64, lp64f, lp64d or lp64q", f.ABI)
+	}
+	return nil
+}
+
+// set reports whether it knows the flag.
+func (f *gasFlags) set(name, value string) bool {
+	switch name {
+	case "o":
+		f.output = value
+	case "I":
+		f.IncludeDirs = append(f.IncludeDirs, value)
+	case "march":
+		f.march = value
+	case "mabi":
+		f.ABI = value
+	case "defsym":
+		f.Defines = append(f.Defines, value)
+	case "fpic", "fPIC", "fno-pic":
+		f.PIC = name != "fno-pic"
+	case "g", "gen-debug":
+		f.DebugLines = true
+	case "gdwarf2", "gdwarf-2", "gdwarf-3", "gdwarf-4", "gdwarf-5":
+		f.DebugLines = true
+		f.DWARFVersion, _ = strconv.Atoi(name[len(name)-1:])
+	case "L", "keep-locals":
+		f.KeepLocals = true
+	case "noexecstack":
+		f.Stack = gnu.StackNoExec
+	case "execstack":
+		f.Stack = gnu.StackExec
+	case "W", "no-warn", "warn":
+		f.quiet = name != "warn"
+	case "fatal-warnings":
+		f.fatalWarning = true
+	case "v", "traditional-format", "mrelax", "mno-relax", "misa-spec", "mpriv-spec", "mlittle-endian",
+		"march-attr", "mno-arch-attr", "mcsr-check", "mno-csr-check", "debug-prefix-map",
+		"compress-debug-sections", "nocompress-debug-sections":
+		// None of these changes what the object does.
+	default:
+		return false
+	}
+	return true
+}

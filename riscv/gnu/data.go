@@ -1,0 +1,312 @@
+package gnu
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv/gnu/internal/dwarf"
+)
+
+var le = binary.LittleEndian
+
+// elasticSize marks an AFILL whose size only layout can tell.
+const elasticSize = obj.MarkUser
+
+// emit appends data to the current section.
+func (p *parser) emit(b []byte) location { return p.emitAs(dataContent, b) }
+
+func (p *parser) emitAs(c content, b []byte) location {
+	out := p.out
+	if out.tail == nil && bytes.Count(b, []byte{0}) == len(b) {
+		p.reserve(int64(len(b)))
+		return location{}
+	}
+	if len(b) == 0 || !p.grow(int64(len(b))) {
+		return location{}
+	}
+	p.begin(c)
+	run := out.tail
+	// In code, each statement keeps a Prog with its own position.
+	if run == nil || run.As != obj.ABYTES || run.Pos != p.pos && out.section.IsCode() {
+		run = p.newProg(obj.ABYTES)
+		run.From.Sym, run.From.Offset = &out.pool, int64(len(out.pool.P))
+	}
+	at := location{run, run.To.Offset}
+	out.pool.P = append(out.pool.P, b...)
+	run.To.Offset += int64(len(b))
+	return at
+}
+
+// reserve adds n bytes to a section without contents.
+func (p *parser) reserve(n int64) {
+	s := p.out.section
+	if n > MaxBSS-s.Size {
+		p.fatalf("section %s is larger than the limit of %d TiB", s.Name, MaxBSS>>40)
+		return
+	}
+	s.Size += n
+}
+
+// list calls item for each of the items between commas, of which there may be none.
+func (p *parser) list(item func()) {
+	for more := !p.atEnd(); more; more = p.accept(',') {
+		item()
+	}
+}
+
+// fits reports an error unless n is a signed or unsigned number of size bytes.
+func (p *parser) fits(n int64, size int) {
+	if size < 8 && (n < -1<<(8*size-1) || n >= 1<<(8*size)) {
+		p.errorf("%d (%#x) does not fit in %d bits", n, uint64(n), 8*size)
+	}
+}
+
+func (p *parser) integers(size int, reloc obj.RelocType) {
+	for more := !p.atEnd(); more; more = p.accept(',') {
+		var b [8]byte
+		e, reloc := p.dataExpr(size, reloc)
+		if e.isConstant() && reloc == obj.R_NONE {
+			p.fits(e.n, size)
+			le.PutUint64(b[:], uint64(e.n))
+			p.emit(b[:size])
+			continue
+		}
+		p.addFixup(p.emit(b[:size]), size, e, reloc)
+	}
+}
+
+// dataExpr takes a data item, which may ask for a relocation of its own.
+func (p *parser) dataExpr(size int, reloc obj.RelocType) (expr, obj.RelocType) {
+	if !p.accept('%') {
+		return p.expr(), reloc
+	}
+	switch name := p.word(); {
+	case name == "pltpcrel" && size == 4:
+		reloc = obj.R_RISCV_PLT32
+	case name == "gotpcrel" && size == 4:
+		reloc = obj.R_RISCV_GOT32_PCREL
+	case name == "dtprel" && size == 4:
+		reloc = obj.R_RISCV_TLS_DTPREL32
+	case name == "dtprel" && size == 8:
+		reloc = obj.R_RISCV_TLS_DTPREL64
+	default:
+		p.errorf("%%%s cannot stand in %d bytes of data", name, size)
+	}
+	return p.expr(), reloc
+}
+
+func (p *parser) octa() {
+	ahead := p.scanner
+	var low, high uint64
+	if text := ahead.word(); isDigit(p.peek()) && (ahead.atEnd() || ahead.peek() == ',') {
+		p.scanner = ahead
+		low, high = p.integer(text)
+	} else {
+		n := p.constant()
+		low, high = uint64(n), uint64(n>>63)
+	}
+	p.emit(le.AppendUint64(le.AppendUint64(nil, low), high))
+}
+
+func (p *parser) strings(terminated bool) {
+	var buf [128]byte
+	for more := !p.atEnd(); more; more = p.accept(',') {
+		b := p.appendString(buf[:0])
+		for p.peek() == '"' {
+			b = p.appendString(b)
+		}
+		if terminated {
+			b = append(b, 0)
+		}
+		p.emit(b)
+	}
+}
+
+func (p *parser) base64() {
+	b, err := base64.StdEncoding.DecodeString(p.string())
+	if err != nil {
+		p.errorf("%v", err)
+	}
+	p.emit(b)
+}
+
+func (p *parser) incbin() {
+	f, ok := p.open(p.string())
+	data := f.Text
+	if p.accept(',') && p.peek() != ',' {
+		data = data[p.constantIn("offset", 0, int64(len(data))):]
+	}
+	if p.accept(',') {
+		data = data[:p.constantIn("length", 0, int64(len(data)))]
+	}
+	// What is skipped counts too, for the time that reading it takes.
+	if ok && p.spend(int64(len(f.Text)-len(data))/64) {
+		p.emit([]byte(data))
+	}
+}
+
+func (p *parser) leb128(signed bool) {
+	e := p.expr()
+	if e.isConstant() {
+		p.emit(dwarf.AppendLEB128(nil, e.n, signed, 0))
+		return
+	}
+	section := p.out.section
+	// The size only grows, so that layout comes to an end.
+	q := p.stretch(1, 0, func(q *obj.Prog) int64 {
+		return max(q.To.Offset, int64(len(dwarf.AppendLEB128(nil, p.eval(e, 0).n, signed, 0))))
+	})
+	p.later(func() {
+		copy(section.P[q.Pc:], dwarf.AppendLEB128(nil, p.finalConstant(e), signed, int(q.To.Offset)))
+	})
+}
+
+// stretch emits as many copies of a value as count returns during layout.
+func (p *parser) stretch(size int, value int64, count func(*obj.Prog) int64) *obj.Prog {
+	p.begin(dataContent)
+	q := p.newProg(obj.AFILL)
+	q.From.Offset, q.Aux, q.Mark = value, uint16(size), elasticSize
+	p.duringLayout(func() bool {
+		n := min(max(count(q), 0), MaxData+1)
+		if n == q.To.Offset || !p.grow((n-q.To.Offset)*int64(size)) {
+			return false
+		}
+		q.To.Offset = n
+		return true
+	})
+	return q
+}
+
+// fill emits count copies of a value of size bytes.
+func (p *parser) fill(count expr, size int, value int64) {
+	switch count = p.fold(count); {
+	case p.failed || size == 0:
+	case !count.isConstant():
+		p.stretch(size, value, func(*obj.Prog) int64 { return p.eval(count, 0).n })
+		p.later(func() { p.checkCount(p.finalConstant(count)) })
+	case count.n <= 0:
+		p.checkCount(count.n)
+	case p.out.tail == nil && value == 0:
+		p.reserve(min(count.n, MaxBSS+1) * int64(size))
+	case p.grow(min(count.n, MaxData+1) * int64(size)):
+		p.begin(dataContent)
+		q := p.newProg(obj.AFILL)
+		q.From.Offset, q.To.Offset, q.Aux = value, count.n, uint16(size)
+	}
+}
+
+func (p *parser) checkCount(n int64) {
+	if n < 0 {
+		p.errorf("cannot move backwards: the size is %d", n)
+	}
+}
+
+func (p *parser) optionalByte() int64 {
+	if !p.accept(',') {
+		return 0
+	}
+	n := p.constant()
+	p.fits(n, 1)
+	return n & 0xff
+}
+
+func (p *parser) space() { p.fill(p.expr(), 1, p.optionalByte()) }
+
+func (p *parser) fillDirective() {
+	count, size, value := p.expr(), int64(1), int64(0)
+	if p.accept(',') && p.peek() != ',' {
+		size = p.constantIn("size", 0, 8)
+	}
+	if p.accept(',') {
+		value = p.constant()
+	}
+	// By definition .fill takes 32 bits of its value, and zeros above them.
+	if size > 0 {
+		p.fits(value, int(min(size, 4)))
+	}
+	p.fill(count, int(size), value&(1<<(8*min(size, 4))-1))
+}
+
+// org pads up to an address, or to an offset in the section.
+func (p *parser) org(to expr, value int64) {
+	if to = p.fold(to); to.isConstant() {
+		to.sym = p.startOf(p.out.section)
+	}
+	here := expr{sym: p.labelHere(dotName)}
+	p.fill(p.combine(opSub, to, here), 1, value)
+}
+
+// startOf returns a label at the start of a section.
+func (p *parser) startOf(s *Section) *Symbol {
+	if s.start == nil {
+		first := s.streams[0]
+		s.start = p.newSymbol(".Lstart")
+		s.start.hidden, s.start.kind, s.start.Sect, s.start.stream, s.start.at.prog = true, label, s.LSym, first, first.head
+	}
+	return s.start
+}
+
+// alignment takes an alignment in bytes, or its logarithm.
+func (p *parser) alignment(logarithm bool) int64 {
+	const most = 30
+	if logarithm {
+		return 1 << p.constantIn("alignment exponent", 0, most)
+	}
+	n := max(p.constantIn("alignment", 0, 1<<most), 1)
+	if bits.OnesCount64(uint64(n)) != 1 {
+		p.errorf("alignment %d is not a power of two", n)
+	}
+	return n
+}
+
+// align handles ALIGNMENT[, [FILL][, MOST]] with a fill pattern of size bytes.
+func (p *parser) align(logarithm bool, size int) {
+	n := p.alignment(logarithm)
+	var pattern []byte
+	var most int64
+	if p.accept(',') && p.peek() != ',' && !p.atEnd() {
+		value := p.constant()
+		p.fits(value, size)
+		pattern = le.AppendUint64(nil, uint64(value))[:size]
+	}
+	if p.accept(',') {
+		most = p.constantIn("padding limit", 0, math.MaxInt32)
+	}
+	if !p.failed {
+		p.alignTo(n, most, pattern)
+	}
+}
+
+// alignTo pads with the pattern, or else with no-ops in code and zeros in data.
+func (p *parser) alignTo(n, most int64, pattern []byte) {
+	s := p.out.section
+	s.Align = max(s.Align, int32(n))
+	if p.out.tail == nil {
+		if pad := -s.Size & (n - 1); most == 0 || pad <= most {
+			p.reserve(pad)
+		}
+		return
+	}
+	if n == 1 || !p.grow(n-1) {
+		return
+	}
+	q := p.newProg(obj.APCALIGN)
+	q.From, q.To, q.Mark = obj.ConstAddr(n), obj.ConstAddr(most), p.mode.marks
+	if pattern != nil || !s.IsCode() {
+		q.Mark |= obj.FillByte
+	}
+	if len(pattern) == 1 {
+		q.Aux = uint16(pattern[0])
+	} else if pattern != nil {
+		end := p.here()
+		p.later(func() {
+			for at := int64(q.Pc); at < end.offset(); at++ {
+				s.P[at] = pattern[at%int64(len(pattern))]
+			}
+		})
+	}
+}

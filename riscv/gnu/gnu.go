@@ -1,0 +1,142 @@
+// Package gnu reads and prints RISC-V assembly in the syntax of GNU as.
+//
+// [Parse] turns source into one Prog list for each section, and
+// [Program.Assemble] turns those into an ELF object. Where GNU as and llvm-mc
+// choose different bytes, this package follows llvm-mc.
+package gnu
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// Input beyond these limits is refused.
+const (
+	MaxFileSize  = 256 << 20 // bytes of one source file
+	MaxDepth     = 1000      // macros, repetitions and included files within each other
+	MaxExpansion = 128 << 20 // bytes of text from macros, repetitions and included files
+	MaxExprDepth = 1000      // brackets and unary operators within each other
+	MaxData      = 256 << 20 // bytes of data and padding in sections that have contents
+	MaxBSS       = 1 << 46   // bytes of one section without contents
+	MaxItems     = 8 << 20   // instructions and data items; a symbol counts as several
+
+	maxEvalDepth = 20_000
+	maxErrors    = 10_000
+
+	// What an expansion and an .include take from MaxExpansion beyond their text.
+	expansionCost = 4
+	includeCost   = 1 << 10
+)
+
+// Options are the settings that a command line gives.
+type Options struct {
+	ISA         riscv.ISA
+	ABI         string   // lp64, lp64f, lp64d or lp64q; by default the widest that ISA allows
+	PIC         bool     // la loads from the global offset table
+	IncludeDirs []string // searched by .include and .incbin
+	Defines     []string // NAME=EXPRESSION
+	KeepLocals  bool     // put .L symbols in the object
+
+	// DebugLines asks for a line table of the source itself, unless it has .loc directives.
+	DebugLines bool
+	// DWARFVersion is 2 to 5. By default it is 4, and 5 for source with .file 0.
+	DWARFVersion int
+	// Stack says whether the object asks for an executable stack.
+	Stack Stack
+	// Warn receives the messages of .warning and .print. It may be nil.
+	Warn func(obj.Diagnostic)
+}
+
+// Stack is a choice for the .note.GNU-stack section.
+type Stack uint8
+
+// The choices.
+const (
+	StackAsWritten Stack = iota
+	StackNoExec
+	StackExec
+)
+
+// A File is source text with the name that messages give it.
+type File struct {
+	Name string
+	Text string
+}
+
+// ReadFile reads the source file at path.
+func ReadFile(path string) (File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer f.Close()
+	return Read(path, f)
+}
+
+// Read reads source text of up to [MaxFileSize] bytes.
+func Read(name string, f *os.File) (File, error) {
+	var text strings.Builder
+	if info, err := f.Stat(); err == nil {
+		text.Grow(int(min(max(info.Size(), 0), MaxFileSize+1)))
+	}
+	if _, err := io.Copy(&text, io.LimitReader(f, MaxFileSize+1)); err != nil {
+		return File{}, err
+	}
+	if text.Len() > MaxFileSize {
+		return File{}, fmt.Errorf("%s: file is larger than the limit of %d MiB", name, MaxFileSize>>20)
+	}
+	return File{name, text.String()}, nil
+}
+
+// A Program is parsed source.
+type Program struct {
+	// Sections are in order of first use. The Prog list of one that has
+	// contents starts at its Func.Text.
+	Sections []*Section
+	// Symbols are in order of first mention.
+	Symbols []*Symbol
+	// ISA has every extension that the options or the source turn on.
+	ISA riscv.ISA
+
+	parser *parser
+}
+
+// Parse reads the files as one text, and records errors in ctxt.
+//
+// Labels are ANOPs. A branch to a local label of its own section has its
+// Target set; any other names its symbol. A pseudo-instruction has become the
+// instructions that it stands for, and those after the first are marked
+// [obj.Continued].
+func Parse(ctxt *obj.Link, opts Options, files ...File) *Program {
+	p := newParser(ctxt, opts)
+	for _, f := range files {
+		p.parseFile(f)
+	}
+	p.finish()
+	return p.Program
+}
+
+// Lookup returns the symbol with the given name, or nil.
+func (prog *Program) Lookup(name string) *Symbol { return prog.parser.names[name] }
+
+// Assemble encodes the program, which it can do once. It returns the object,
+// or the errors of the context, those of [Parse] among them.
+func (prog *Program) Assemble() (*objelf.File, error) {
+	p := prog.parser
+	var file *objelf.File
+	for _, step := range []func(){p.layOut, p.settle, p.writeFrames, p.writeLines, p.writeAttributes, func() { file = p.object() }} {
+		if !p.stopped {
+			step()
+		}
+		if err := p.ctxt.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return file, nil
+}

@@ -1,0 +1,181 @@
+package gnu
+
+import (
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+const (
+	theadPrefix = "th."
+	needsTHead  = "belongs to RVV 0.7.1, which needs -march=rv64gc_xtheadvector"
+)
+
+// instruction takes the operands of the instruction with that name, in lower case.
+func (p *parser) instruction(name string) {
+	var in instr
+	if in.As = p.opcode(name); in.As == obj.AXXX {
+		if p.pseudo(name) {
+			return
+		}
+		in.As, in.Aux = withOrdering(name)
+	}
+	inst := riscv.Info(in.As)
+	switch {
+	case in.As == obj.AXXX:
+		p.unknownInstruction(name)
+	case !p.mode.isa.Supports(inst):
+		if !p.extension(in.As) {
+			p.missingExtension(name, inst)
+		}
+	case !p.variant(&in):
+		in.Aux |= uint16(inst.GNUAux)
+		p.operands(&in, inst)
+		p.complete(&in)
+	}
+}
+
+func (p *parser) opcode(name string) obj.As {
+	if p.mode.thead && name[0] == 'v' {
+		if as := theadOpcode(name); as != obj.AXXX {
+			return as
+		}
+	}
+	return riscv.LookupGNU(name)
+}
+
+func theadOpcode(name string) obj.As {
+	var buf [32]byte
+	return riscv.LookupGNU(append(append(buf[:0], theadPrefix...), name...))
+}
+
+// withOrdering looks up a name that ends in .aq, .rl or .aqrl.
+func withOrdering(name string) (obj.As, uint16) {
+	dot := strings.LastIndexByte(name, '.')
+	ordering, ok := riscv.LookupOrdering(name[dot+1:])
+	as := riscv.LookupGNU(name[:max(dot, 0)])
+	if !ok || ordering == riscv.Relaxed || riscv.Info(as).Operand(riscv.ClassOrdering) == nil {
+		return obj.AXXX, 0
+	}
+	return as, uint16(ordering)
+}
+
+func (p *parser) unknownInstruction(name string) {
+	if theadOpcode(name) != obj.AXXX {
+		p.errorf("%s %s", name, needsTHead)
+	}
+	p.errorf("unknown instruction %s", quote(name))
+}
+
+func (p *parser) missingExtension(name string, inst *riscv.Inst) {
+	switch missing := p.mode.isa.Missing(inst); {
+	case inst.Ext == riscv.ExtXTheadVector:
+		p.errorf("%s %s", name, needsTHead)
+	case p.mode.thead && inst.Is(riscv.UsesVType|riscv.SetsVType):
+		p.errorf("%s is not in RVV 0.7.1 (xtheadvector); it needs the extension %s", name, missing)
+	case theadOpcode(name) != obj.AXXX:
+		p.errorf("%s needs the extension %s, or xtheadvector for RVV 0.7.1; add it to -march or with .option arch", name, missing)
+	default:
+		p.errorf("%s needs the extension %s; add it to -march or with .option arch", name, missing)
+	}
+}
+
+// operands takes the operands that the instruction's row lists.
+func (p *parser) operands(in *instr, inst *riscv.Inst) {
+	for i := range inst.Operands {
+		o := &inst.Operands[i]
+		// A fence has both sets or neither, and an ordering is part of the name.
+		if o.Optional && (p.atEnd() && o.Slot != riscv.SlotSucc || o.Class == riscv.ClassOrdering) {
+			return
+		}
+		if i > 0 && !p.accept(',') {
+			p.missingOperand(inst)
+			return
+		}
+		if o.Class == riscv.ClassX && i == len(inst.Operands)-1 {
+			if r := p.anyRegister(); r != obj.REG_NONE {
+				o.Set(&in.Prog, obj.RegAddr(r))
+				return
+			}
+			if as := immediateForm(in.As); as != obj.AXXX {
+				in.As, o = as, &riscv.Info(as).Operands[i]
+			}
+		}
+		p.operand(in, o)
+	}
+}
+
+func (p *parser) missingOperand(inst *riscv.Inst) {
+	if p.atEnd() {
+		p.errorf("%s has too few operands", inst.Name)
+	}
+	p.expected(`","`)
+}
+
+// immediateForm returns the instruction that as means when its last operand is a constant.
+func immediateForm(as obj.As) obj.As {
+	switch as {
+	case riscv.AADD, riscv.AAND, riscv.AOR, riscv.AXOR, riscv.ASLL, riscv.ASRL, riscv.ASRA, riscv.ASLT, riscv.AROR,
+		riscv.ABCLR, riscv.ABEXT, riscv.ABINV, riscv.ABSET,
+		riscv.ACSRRW, riscv.ACSRRS, riscv.ACSRRC, riscv.ACSRW, riscv.ACSRS, riscv.ACSRC:
+		return riscv.LookupGNU(riscv.Info(as).Name + "i")
+	case riscv.AADDW, riscv.ASLLW, riscv.ASRLW, riscv.ASRAW, riscv.ARORW, riscv.ASLTU:
+		name := riscv.Info(as).Name
+		return riscv.LookupGNU(name[:3] + "i" + name[3:])
+	}
+	return obj.AXXX
+}
+
+// complete takes what may follow the row's operands, and emits the instruction.
+func (p *parser) complete(in *instr) {
+	switch {
+	case p.failed:
+	case in.bare:
+		p.symbolAccess(in)
+	case in.As == riscv.AADD && !p.atEnd():
+		if p.tlsMarker(in, "tprel_add", obj.R_RISCV_TPREL_ADD); in.From.Reg != riscv.REG_TP {
+			p.errorf("the second source of an add with %%tprel_add must be tp")
+		}
+		p.add(in)
+	case riscv.Info(in.As).Size == 0:
+		p.compareGreaterOrEqual(in)
+	default:
+		p.add(in)
+	}
+}
+
+// tlsMarker takes a last operand that adds a relocation and no bits.
+func (p *parser) tlsMarker(in *instr, name string, reloc obj.RelocType) {
+	if p.expect(','); !p.accept('%') || p.choice(false, name) < 0 {
+		p.errorf("%s has too many operands", riscv.Info(in.As).Name)
+	}
+	in.From.Reloc, in.symbolic, in.operand = reloc, p.expr(), &markerOperand
+}
+
+var markerOperand = riscv.Operand{Slot: riscv.SlotFrom}
+
+// add appends a machine instruction to the current section.
+func (p *parser) add(in *instr) {
+	if p.peek() == ',' {
+		p.errorf("%s has too many operands", riscv.Info(in.As).Name)
+	}
+	// Span finds the same errors, but cannot tell which call of a macro is at fault.
+	if len(p.inputs) > 1 && in.operand == nil && !p.failed {
+		if _, err := riscv.Encode(&in.Prog, riscv.GNUSyntax); err != nil {
+			p.errorf("%v", err)
+		}
+	}
+	if p.failed {
+		return
+	}
+	p.begin(codeContent)
+	q := p.newProg(in.As)
+	q.From, q.To, q.Reg, q.Reg3, q.Aux, q.Mark = in.From, in.To, in.Reg, in.Reg3, in.Aux, in.Mark|p.mode.marks
+	if in.operand != nil {
+		if in.operand.Class != riscv.ClassTarget {
+			q.Mark |= obj.NoCompress
+		}
+		p.uses = append(p.uses, use{q, in.operand, in.symbolic, p.out.section})
+	}
+}

@@ -1,0 +1,192 @@
+// Package source cuts GNU assembly into statements, and expands the bodies of
+// macros and repetitions. It knows nothing of what a statement means.
+package source
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+)
+
+// A Reader yields the statements of a file or of one expansion.
+type Reader struct {
+	ctxt  *obj.Link
+	text  string
+	at    int
+	pos   obj.Pos   // of the line that holds text[at]; in an expansion, Line indexes lines
+	lines []obj.Pos // where each line of an expansion was written
+}
+
+// NewReader returns a Reader of a file's text.
+func NewReader(ctxt *obj.Link, name, text string) Reader {
+	return Reader{ctxt: ctxt, text: strings.TrimPrefix(text, "\ufeff"), pos: obj.Pos{File: ctxt.File(name), Line: 1}}
+}
+
+// Stop drops the statements that are left.
+func (r *Reader) Stop() { r.at = len(r.text) }
+
+// Classes of bytes.
+const (
+	space   = 1 << iota
+	special // may end a statement, or start a string or comment
+)
+
+var class = [256]uint8{
+	' ': space, '\t': space, '\r': space, '\f': space, '\v': space,
+	'\n': special, ';': special, '#': special, '/': special, '"': special, '\'': special,
+}
+
+// IsSpace reports whether c is white space within a statement.
+func IsSpace(c byte) bool { return class[c]&space != 0 }
+
+// IsNameByte reports whether c can be part of a name or number.
+func IsNameByte(c byte) bool {
+	const low, high = 1<<'$' | 1<<'.' | 0x3ff<<'0', 0x3ffffff<<('A'-64) | 1<<('_'-64) | 0x3ffffff<<('a'-64)
+	if c < 64 {
+		return uint64(low)>>c&1 != 0
+	}
+	return c >= 128 || uint64(high)>>(c&63)&1 != 0
+}
+
+// NameEnd returns the end of the name that starts at s[i], which is i if there is none.
+func NameEnd(s string, i int) int {
+	for i < len(s) && IsNameByte(s[i]) {
+		i++
+	}
+	return i
+}
+
+// SkipSpace returns the index of the first byte from i on that is not white space.
+func SkipSpace(s string, i int) int {
+	for i < len(s) && IsSpace(s[i]) {
+		i++
+	}
+	return i
+}
+
+// Trim returns s without the white space around it.
+func Trim(s string) string {
+	for s != "" && IsSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s[SkipSpace(s, 0):]
+}
+
+// QuoteEnd returns the end of the string or character constant that starts at
+// s[i]. A string that is not closed ends with its line, and a character needs no closing quote.
+func QuoteEnd(s string, i int) int {
+	quote := s[i]
+	for i++; i < len(s) && s[i] != '\n'; {
+		c := s[i]
+		i++
+		if c == '\\' && i < len(s) && s[i] != '\n' {
+			i++
+		}
+		if quote == '\'' && i < len(s) && s[i] == '\'' {
+			return i + 1
+		}
+		if quote == '\'' || c == '"' {
+			break
+		}
+	}
+	return i
+}
+
+// Next returns the next statement that is not empty, without its comments and
+// the white space around it. At the end it returns "".
+func (r *Reader) Next() (string, obj.Pos) {
+	for r.at < len(r.text) {
+		if stmt, pos := r.statement(); stmt != "" {
+			return stmt, r.place(pos)
+		}
+	}
+	return "", obj.Pos{}
+}
+
+func (r *Reader) place(pos obj.Pos) obj.Pos {
+	if r.lines != nil {
+		return r.lines[int(pos.Line)%len(r.lines)]
+	}
+	return pos
+}
+
+func (r *Reader) statement() (string, obj.Pos) {
+	text, pos := r.text, r.pos
+	start := SkipSpace(text, r.at)
+	var before []byte // what precedes the statement's block comments
+	i := start
+scan:
+	for {
+		for i < len(text) && class[text[i]]&special == 0 {
+			i++
+		}
+		if i == len(text) {
+			r.at = i
+			break
+		}
+		switch c := text[i]; {
+		case c == '\n':
+			r.pos.Line++
+			fallthrough
+		case c == ';':
+			r.at = i + 1
+			break scan
+		case c == '#' || strings.HasPrefix(text[i:], "//"):
+			r.lineComment(i)
+			break scan
+		case strings.HasPrefix(text[i:], "/*"):
+			if i > start {
+				before = append(append(before, text[start:i]...), ' ')
+			}
+			start = SkipSpace(text, r.blockComment(i))
+			if i = start; before == nil {
+				pos = r.pos
+			}
+		case c == '/':
+			i++
+		default:
+			i = QuoteEnd(text, i)
+		}
+	}
+	if before != nil {
+		return Trim(string(append(before, text[start:i]...))), pos
+	}
+	for i > start && IsSpace(text[i-1]) {
+		i--
+	}
+	return text[start:i], pos
+}
+
+// blockComment returns the end of the comment that starts at text[i].
+func (r *Reader) blockComment(i int) int {
+	comment, after, closed := strings.Cut(r.text[i+2:], "*/")
+	if !closed {
+		r.ctxt.Errorf(r.place(r.pos), "comment is not closed with */")
+	}
+	r.pos.Line += int32(strings.Count(comment, "\n"))
+	return len(r.text) - len(after)
+}
+
+// lineComment skips to the next line, and heeds the C preprocessor's # LINE "FILE".
+func (r *Reader) lineComment(i int) {
+	comment, after, _ := strings.Cut(r.text[i:], "\n")
+	r.at = len(r.text) - len(after)
+	r.pos.Line++
+	if r.lines != nil || i > 0 && r.text[i-1] != '\n' || !strings.HasPrefix(comment, "# ") {
+		return
+	}
+	number, rest, found := strings.Cut(comment[2:], ` "`)
+	if !found {
+		return
+	}
+	line, lineErr := strconv.ParseUint(number, 10, 30)
+	quoted, nameErr := strconv.QuotedPrefix(`"` + rest)
+	if lineErr != nil || nameErr != nil {
+		return
+	}
+	// gcc ends inline assembly with an empty name, which leaves the place as it is.
+	if file, _ := strconv.Unquote(quoted); file != "" {
+		r.pos = obj.Pos{File: r.ctxt.File(file), Line: int32(line)}
+	}
+}

@@ -1,0 +1,124 @@
+package gnu
+
+import (
+	"debug/elf"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+var spanOptions = riscv.Options{Syntax: riscv.GNUSyntax, Compress: true}
+
+// An elastic is data whose size depends on addresses.
+type elastic struct {
+	action  func() (changed bool)
+	pos     obj.Pos
+	section *Section
+}
+
+func (p *parser) duringLayout(resize func() bool) {
+	p.count(2)
+	p.elastic = append(p.elastic, elastic{resize, p.pos, p.out.section})
+}
+
+// finish does what can be done once all statements are read.
+func (p *parser) finish() {
+	p.checkFramesClosed()
+	p.run(p.early)
+	p.defineSectionNames()
+	p.checkDefined()
+	p.epoch++
+	for i := range p.uses {
+		if u := &p.uses[i]; p.resume(u.prog.Pos) {
+			p.bindUse(u)
+		}
+	}
+	for _, s := range p.Sections {
+		s.join()
+	}
+}
+
+// defineSectionNames lets the name of a section or group stand for its start.
+func (p *parser) defineSectionNames() {
+	define := func(sym *Symbol, s *Section) {
+		start := p.startOf(s)
+		sym.kind, sym.Sect, sym.stream, sym.at = label, start.Sect, start.stream, start.at
+	}
+	for _, s := range p.Sections {
+		if sym := p.names[s.Name]; sym.isUndefined() && !sym.bound {
+			define(sym, s)
+		}
+		if s.Group != nil {
+			if sym := p.Symbols[s.Group.Index]; sym.isUndefined() && !sym.bound && !sym.referenced {
+				define(sym, s)
+			}
+		}
+	}
+}
+
+func (p *parser) checkDefined() {
+	for _, s := range p.Symbols {
+		if s.kind == undefined && s.referenced && s.Temporary() && p.resume(s.Pos) {
+			p.errorf("%s is not defined", s.describe())
+		}
+	}
+}
+
+// maxLayoutWork bounds the search for a layout: the rounds times the items and bytes that each visits.
+const maxLayoutWork = 8 * MaxItems
+
+// layOut gives everything its address. It goes round until the sizes that depend on addresses are stable.
+func (p *parser) layOut() {
+	for _, s := range p.Sections {
+		s.stale = true
+	}
+	p.laidOut = true
+	for work := 0; ; work += p.items + int(p.data>>8) + 1000 {
+		for _, s := range p.Sections {
+			if s.stale && s.Type != elf.SHT_NOBITS {
+				riscv.Span(p.ctxt, s.LSym, spanOptions)
+			}
+			s.stale = false
+		}
+		p.epoch++
+		var changed *elastic
+		for i := range p.elastic {
+			if e := &p.elastic[i]; p.ctxt.Errors == 0 && p.resume(e.pos) && e.action() {
+				changed, e.section.stale = e, true
+			}
+		}
+		if changed == nil {
+			return
+		}
+		if work > maxLayoutWork && p.resume(changed.pos) {
+			p.fatalf("the size of this data depends on itself and does not settle")
+			return
+		}
+	}
+}
+
+// fixedSize returns the size of q if that does not depend on the layout.
+func fixedSize(q *obj.Prog) (int64, bool) {
+	switch q.As {
+	case obj.ANOP:
+		return 0, true
+	case obj.ABYTES:
+		return q.To.Offset, true
+	case obj.AFILL:
+		return q.To.Offset * int64(q.Aux), q.Mark&elasticSize == 0
+	case obj.APCALIGN:
+		return 0, false
+	}
+	inst := riscv.Info(q.As)
+	if q.To.Type == obj.TYPE_BRANCH {
+		return int64(inst.Size), q.Mark&obj.NoRelax != 0 || q.As == riscv.AJAL && (q.Mark&obj.NoCompress != 0 || q.From.Reg != riscv.REG_ZERO)
+	}
+	if q.Mark&obj.NoCompress != 0 {
+		return int64(inst.Size), true
+	}
+	alone := *q
+	alone.Link = nil
+	sym := obj.LSym{Func: &obj.FuncInfo{Text: &alone}}
+	riscv.Span(new(obj.Link), &sym, spanOptions)
+	return sym.Size, true
+}

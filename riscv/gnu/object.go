@@ -1,0 +1,105 @@
+package gnu
+
+import (
+	"debug/elf"
+	"strconv"
+
+	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// object gathers the finished sections and the symbols that belong in the object.
+func (p *parser) object() *objelf.File {
+	if p.opts.Stack != StackAsWritten {
+		p.table(stackNote, 0, 1)
+		note := p.sectionsByKey[sectionKey{name: stackNote}]
+		if note.Flags = 0; p.opts.Stack == StackExec {
+			note.Flags = elf.SHF_EXECINSTR
+		}
+	}
+	f := &objelf.File{Flags: p.flags()}
+	for _, s := range p.Sections {
+		f.Sections = append(f.Sections, &s.Section)
+	}
+	if p.lines.source != "" {
+		f.Symbols = append(f.Symbols, objelf.Symbol{LSym: &obj.LSym{Name: p.lines.source}, Type: elf.STT_FILE, Special: elf.SHN_ABS})
+	}
+	for i, s := range p.Symbols {
+		if !p.resume(s.Pos) {
+			break
+		}
+		if out, ok := p.export(s); ok {
+			if s.hidden && s.Name[0] != '$' {
+				s.Name += "$" + strconv.Itoa(i)
+			}
+			f.Symbols = append(f.Symbols, out)
+		}
+	}
+	return f
+}
+
+const stackNote = ".note.GNU-stack"
+
+// export gives s its final value, and returns its entry if the object has one.
+func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
+	ok = s.needed || !s.Temporary() || p.opts.KeepLocals && !s.hidden
+	switch s.kind {
+	case undefined:
+		ok = s.needed || s.bound || s.other != 0
+		if s.Bind == elf.STB_LOCAL {
+			s.Bind = elf.STB_GLOBAL
+		}
+	case common:
+		out.Special = elf.SHN_COMMON
+	case label:
+		s.Value = s.at.offset()
+	case equated:
+		v := p.eval(s.equation.expr, 0)
+		switch s.Value = v.n; {
+		case v.isConstant():
+			out.Special = elf.SHN_ABS
+		case v.add != nil && v.sub == nil && !v.unknown && v.add.kind == label:
+			s.inherit(v)
+		case s.needed || s.Bind != elf.STB_LOCAL && (v.sub != nil || v.unknown):
+			p.errorf("%s has no value that an object can hold", s.describe())
+		default:
+			ok = false // it stands for another symbol, which the relocations name
+		}
+	}
+	if stream := s.stream; stream != nil && stream.section.Flags&elf.SHF_TLS != 0 {
+		s.ELFType = elf.STT_TLS
+	}
+	out.LSym, out.Bind, out.Type, out.Other = &s.LSym, s.Bind, s.ELFType, s.other
+	return out, ok
+}
+
+// inherit makes an alias lie at v, with the type and size of what lies there.
+func (s *Symbol) inherit(v value) {
+	s.Sect, s.stream, s.Value = v.add.Sect, v.add.stream, v.add.at.offset()+v.n
+	if s.ELFType == elf.STT_NOTYPE {
+		s.ELFType = v.add.ELFType
+	}
+	if s.Size == 0 && v.n == 0 {
+		s.Size = v.add.Size
+	}
+}
+
+func (p *parser) flags() objelf.Flags {
+	var flags objelf.Flags
+	switch abi, isa := p.opts.ABI, p.opts.ISA; {
+	case abi == "lp64q":
+		flags = objelf.FlagFloatQuad
+	case abi == "lp64d" || abi == "" && isa.Has(riscv.ExtD):
+		flags = objelf.FlagFloatDouble
+	case abi == "lp64f" || abi == "" && isa.Has(riscv.ExtF):
+		flags = objelf.FlagFloatSingle
+	}
+	if p.ISA.Has(riscv.ExtZca) {
+		flags |= objelf.FlagRVC
+	}
+	if p.ISA.Has(riscv.ExtZtso) {
+		flags |= objelf.FlagTSO
+	}
+	return flags
+}

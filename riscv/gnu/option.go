@@ -1,0 +1,163 @@
+package gnu
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// A mode is what .option sets.
+type mode struct {
+	isa   riscv.ISA
+	marks obj.Mark // for each instruction
+	thead bool
+	pic   bool
+	exact bool // instructions keep the size that they are written with
+}
+
+func (m *mode) instructionAlign() int32 {
+	if m.isa.Has(riscv.ExtZca) {
+		return 2
+	}
+	return 4
+}
+
+func (p *parser) setISA(isa riscv.ISA) {
+	m := &p.mode
+	p.ISA = p.ISA.Union(isa)
+	m.isa, m.thead, m.marks = isa, isa.Has(riscv.ExtXTheadVector), 0
+	if m.exact {
+		m.marks |= obj.NoCompress | obj.NoRelax
+	}
+	if !isa.Has(riscv.ExtZca) {
+		m.marks |= obj.NoCompress
+	}
+	if isa.Has(riscv.ExtZcb) {
+		m.marks |= obj.CompressZcb
+	}
+	if !isa.Has(riscv.ExtZcd) {
+		m.marks |= obj.NoCompressFloat
+	}
+}
+
+func (p *parser) option() {
+	switch name := p.word(); name {
+	case "push":
+		p.count(1)
+		p.modeStack = append(p.modeStack, p.mode)
+	case "pop":
+		n := len(p.modeStack) - 1
+		if n < 0 {
+			p.errorf(".option pop has no .option push")
+			return
+		}
+		p.mode, p.modeStack = p.modeStack[n], p.modeStack[:n]
+	case "rvc":
+		p.setISA(p.mode.isa.With(riscv.ExtC))
+	case "norvc":
+		p.setISA(p.mode.isa.Without(riscv.ExtC))
+	case "exact", "noexact":
+		p.mode.exact = name == "exact"
+		p.setISA(p.mode.isa)
+	case "pic", "nopic":
+		p.mode.pic = name == "pic"
+	case "arch":
+		p.expect(',')
+		p.list(p.changeISA)
+	case "relax", "norelax", "csr-check", "no-csr-check":
+	default:
+		p.errorf("unknown option %s", quote(name))
+	}
+}
+
+// isaCost is what working out an ISA takes from MaxExpansion, for the time that it takes.
+const isaCost = 64
+
+// changeISA takes +EXTENSION, -EXTENSION or a whole ISA string.
+func (p *parser) changeISA() {
+	isa := p.mode.isa
+	var err error
+	switch {
+	case p.accept('+'):
+		isa, err = isa.Enable(strings.ToLower(p.word()))
+	case p.accept('-'):
+		name := strings.ToLower(p.word())
+		ext, ok := riscv.LookupExt(name)
+		if !ok || ext == riscv.ExtI {
+			p.errorf("cannot turn off the extension %s", quote(name))
+		}
+		isa = isa.Without(ext)
+	default:
+		isa, err = riscv.ParseISA(p.word())
+	}
+	if err != nil {
+		p.errorf("%v", err)
+	}
+	if !p.failed && p.spend(isaCost) {
+		p.setISA(isa)
+	}
+}
+
+// attributes holds the encoded value of each tag of .riscv.attributes.
+type attributes map[int64][]byte
+
+const tagArch = 5
+
+// Odd tags hold strings, and even ones numbers.
+var attributeTags = [...]string{
+	4: "stack_align", tagArch: "arch", 6: "unaligned_access", 8: "priv_spec", 10: "priv_spec_minor",
+	12: "priv_spec_revision", 14: "atomic_abi", 16: "x3_reg_usage",
+}
+
+func (p *parser) attribute() {
+	name := strings.TrimPrefix(p.s[p.i:p.wordEnd()], "Tag_RISCV_")
+	tag := int64(slices.Index(attributeTags[:], name))
+	if tag > 0 {
+		p.word()
+	} else {
+		tag = p.constantIn("tag", 4, math.MaxInt32)
+	}
+	p.expect(',')
+	var value []byte
+	if tag%2 == 0 {
+		value = binary.AppendUvarint(nil, uint64(p.constantIn("value", 0, math.MaxInt64)))
+	} else {
+		value = append(p.appendString(nil), 0)
+	}
+	if tag == tagArch && p.spend(isaCost) {
+		isa, err := riscv.ParseISA(string(value[:len(value)-1]))
+		if err != nil {
+			p.errorf("%v", err)
+			return
+		}
+		p.setISA(isa)
+		value = append([]byte(isa.String()), 0)
+		p.opts.ISA = isa
+	}
+	p.count(1)
+	p.attributes[tag] = value
+}
+
+func (p *parser) writeAttributes() {
+	const name = ".riscv.attributes"
+	if p.sectionsByKey[sectionKey{name: name}] != nil {
+		return
+	}
+	if p.attributes[tagArch] == nil {
+		p.attributes[tagArch] = append([]byte(p.opts.ISA.String()), 0)
+	}
+	var list []byte
+	for _, tag := range slices.Sorted(maps.Keys(p.attributes)) {
+		list = append(binary.AppendUvarint(list, uint64(tag)), p.attributes[tag]...)
+	}
+	// Format A has a part for each vendor, and in it tag 1 for what holds for the whole file.
+	scope := append(le.AppendUint32([]byte("riscv\x00\x01"), uint32(1+4+len(list))), list...)
+	p.table(name, 0, 1).P = append(le.AppendUint32([]byte{'A'}, uint32(4+len(scope))), scope...)
+	p.sectionsByKey[sectionKey{name: name}].Type = elf.SHT_RISCV_ATTRIBUTES
+}

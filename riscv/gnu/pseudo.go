@@ -1,0 +1,264 @@
+package gnu
+
+import (
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// build returns an instruction with its operands in GNU order.
+func build(as obj.As, operands ...obj.Addr) instr {
+	in := instr{Prog: obj.Prog{As: as}}
+	for i, a := range operands {
+		riscv.Info(as).Operands[i].Set(&in.Prog, a)
+	}
+	return in
+}
+
+// with gives operand i a value that may hold symbols.
+func (in instr) with(i int, e expr, reloc obj.RelocType) instr {
+	o := &riscv.Info(in.As).Operands[i]
+	a := o.Get(&in.Prog)
+	a.Reloc = reloc
+	in.set(o, a, e)
+	return in
+}
+
+// sequence emits the instructions that one statement stands for.
+func (p *parser) sequence(list ...instr) {
+	p.finishStatement()
+	for i := range list {
+		if i > 0 {
+			list[i].Mark |= obj.Continued
+		}
+		p.add(&list[i])
+	}
+}
+
+// destination takes an integer register and the comma after it.
+func (p *parser) destination() obj.Reg {
+	r := p.xreg()
+	p.expect(',')
+	return r
+}
+
+// pseudo handles the mnemonics that have no row, and reports whether name is one.
+func (p *parser) pseudo(name string) bool {
+	switch name {
+	case "li":
+		p.loadImmediate(p.destination(), p.fold(p.expr()))
+	case "ret":
+		p.sequence(build(riscv.AJALR, riscv.REG_ZERO.Addr(), riscv.Mem(riscv.REG_RA, 0)))
+	case "j":
+		p.jump(riscv.REG_ZERO)
+	case "jr":
+		p.jumpRegister(riscv.REG_ZERO)
+	case "call":
+		link, scratch := riscv.REG_RA, riscv.REG_RA
+		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
+			link = p.destination()
+			scratch = link
+		}
+		p.call(link, p.target(), scratch)
+	case "tail":
+		// A landing pad is not checked after a jump through t2.
+		scratch := riscv.REG_T1
+		if p.mode.isa.Has(riscv.ExtZicfilp) {
+			scratch = riscv.REG_T2
+		}
+		p.call(riscv.REG_ZERO, p.target(), scratch)
+	case "jump":
+		target := p.target()
+		p.expect(',')
+		p.call(riscv.REG_ZERO, target, p.xreg())
+	case "la", "lla", "lga", "la.tls.ie", "la.tls.gd":
+		p.loadAddress(name)
+	case "move":
+		p.instruction("mv")
+	default:
+		return false
+	}
+	return true
+}
+
+// variant handles the rows that take other operands than the table lists, and reports whether it did.
+func (p *parser) variant(in *instr) bool {
+	switch in.As {
+	case riscv.AJAL:
+		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
+			return false
+		}
+		p.jump(riscv.REG_RA)
+	case riscv.AJALR:
+		link := riscv.REG_RA
+		// Of two operands the first is the link, unless the second is a bare offset.
+		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.accept(',') &&
+			(ahead.atRegister() || endsInBase(ahead.rest())) {
+			link = p.destination()
+		}
+		p.jumpRegister(link)
+	case riscv.AFSFLAGS, riscv.AFSRM, riscv.AFSCSR, riscv.AFSFLAGSI, riscv.AFSRMI:
+		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
+			return false
+		}
+		*in = build(in.As, riscv.REG_ZERO.Addr())
+		p.operand(in, &riscv.Info(in.As).Operands[1])
+		p.add(in)
+	case riscv.ACNOP:
+		if p.atEnd() {
+			return false
+		}
+		p.sequence(build(riscv.ACADDI, riscv.REG_ZERO.Addr(), obj.ConstAddr(p.constant())))
+	default:
+		return false
+	}
+	return true
+}
+
+// endsInBase reports whether an operand in s ends in a register in brackets.
+func endsInBase(s string) bool {
+	for i := range len(s) {
+		if s[i] == '(' && (scanner{s, i}).atBase() {
+			return true
+		}
+	}
+	return false
+}
+
+// extension emits the shifts that stand in for a sign or zero extension that the
+// ISA lacks, and reports whether as is one.
+func (p *parser) extension(as obj.As) bool {
+	right, by := riscv.ASRLI, obj.ConstAddr(48)
+	switch as {
+	case riscv.AZEXTH:
+	case riscv.AZEXTW:
+		by.Offset = 32
+	case riscv.ASEXTH:
+		right = riscv.ASRAI
+	case riscv.ASEXTB:
+		right, by.Offset = riscv.ASRAI, 56
+	default:
+		return false
+	}
+	rd, rs := p.destination().Addr(), p.xreg().Addr()
+	p.sequence(build(riscv.ASLLI, rd, rs, by), build(right, rd, rd, by))
+	return true
+}
+
+func (p *parser) loadImmediate(rd obj.Reg, e expr) {
+	if !e.isConstant() {
+		p.sequence(build(riscv.AADDI, rd.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0)).with(2, e, obj.R_NONE))
+		return
+	}
+	p.finishStatement()
+	for i, step := range riscv.Materialize(e.n, p.mode.isa) {
+		var in instr
+		if step.Fill(&in.Prog, rd, i == 0); i > 0 {
+			in.Mark = obj.Continued
+		}
+		p.add(&in)
+	}
+}
+
+func (p *parser) jump(link obj.Reg) {
+	in := build(riscv.AJAL, link.Addr())
+	p.operand(&in, &riscv.Info(riscv.AJAL).Operands[1])
+	p.add(&in)
+}
+
+// jumpRegister takes RS, or RS, OFFSET, or OFFSET(RS).
+func (p *parser) jumpRegister(link obj.Reg) {
+	in, o := build(riscv.AJALR, link.Addr()), &riscv.Info(riscv.AJALR).Operands[1]
+	if p.atRegister() {
+		var offset expr
+		a := riscv.Mem(p.xreg(), 0)
+		if p.accept(',') {
+			offset, a.Reloc = p.immediate(in.As, o)
+		}
+		in.set(o, a, offset)
+	} else if p.memory(&in, o); in.bare {
+		p.errorf("jalr needs a register; use call or jal to go to a symbol")
+	}
+	if p.peek() == ',' {
+		p.tlsMarker(&in, "tlsdesc_call", obj.R_RISCV_TLSDESC_CALL)
+	}
+	p.add(&in)
+}
+
+func upper(rd obj.Reg, e expr, reloc obj.RelocType) instr {
+	return build(riscv.AAUIPC, rd.Addr(), obj.ConstAddr(0)).with(1, e, reloc)
+}
+
+func (p *parser) call(link obj.Reg, target expr, scratch obj.Reg) {
+	if scratch == riscv.REG_ZERO {
+		p.errorf("zero cannot hold the address of a call")
+	}
+	jump := build(riscv.AJALR, link.Addr(), riscv.Mem(scratch, 0))
+	jump.Mark = obj.NoCompress
+	p.sequence(upper(scratch, target, obj.R_RISCV_CALL_PLT), jump)
+}
+
+// pcRelative emits an AUIPC, and then low with the rest of the address in its last operand.
+func (p *parser) pcRelative(scratch obj.Reg, e expr, high obj.RelocType, low instr) {
+	inst, reloc := riscv.Info(low.As), obj.R_RISCV_PCREL_LO12_I
+	if inst.Is(riscv.Stores) {
+		reloc = obj.R_RISCV_PCREL_LO12_S
+	}
+	label := expr{sym: p.labelHere(".Lpcrel_hi")}
+	p.sequence(upper(scratch, e, high), low.with(len(inst.Operands)-1, label, reloc))
+}
+
+func (p *parser) loadAddress(name string) {
+	rd, e := p.destination(), p.fold(p.expr())
+	add, load := build(riscv.AADDI, rd.Addr(), rd.Addr(), obj.ConstAddr(0)), build(riscv.ALD, rd.Addr(), riscv.Mem(rd, 0))
+	switch {
+	case e.isConstant() && (name == "la" || name == "lla"):
+		p.loadImmediate(rd, e)
+	case name == "la.tls.ie":
+		p.pcRelative(rd, e, obj.R_RISCV_TLS_GOT_HI20, load)
+	case name == "la.tls.gd":
+		p.pcRelative(rd, e, obj.R_RISCV_TLS_GD_HI20, add)
+	case name == "lga" || name == "la" && p.mode.pic:
+		p.pcRelative(rd, e, obj.R_RISCV_GOT_HI20, load)
+	default:
+		p.pcRelative(rd, e, obj.R_RISCV_PCREL_HI20, add)
+	}
+}
+
+// symbolAccess emits a load or store whose address is a bare symbol. All but an
+// integer load name a scratch register after it.
+func (p *parser) symbolAccess(in *instr) {
+	inst := riscv.Info(in.As)
+	if _, greatest, _ := in.operand.Range(); greatest != 2047 {
+		p.errorf("%s needs an address such as 0(a0)", inst.Name)
+		return
+	}
+	scratch := in.To.Reg
+	if inst.Is(riscv.Stores) || inst.Operands[0].Class != riscv.ClassX {
+		if !p.accept(',') {
+			p.errorf("%s of a symbol needs a scratch register as its third operand", inst.Name)
+		}
+		scratch = p.xreg()
+	}
+	if scratch == riscv.REG_ZERO || inst.Is(riscv.Stores) && scratch == in.From.Reg {
+		p.errorf("%s: %s cannot hold the address of the symbol", inst.Name, riscv.GNUSyntax.RegName(scratch))
+	}
+	*in.operand.Reg(&in.Prog) = scratch
+	p.pcRelative(scratch, in.symbolic, obj.R_RISCV_PCREL_HI20, *in)
+}
+
+// compareGreaterOrEqual emits vmsge.vx or vmsgeu.vx, which may name a scratch register.
+func (p *parser) compareGreaterOrEqual(in *instr) {
+	scratch := obj.REG_NONE
+	if p.accept(',') {
+		scratch = p.register(riscv.ClassV)
+	}
+	if p.failed {
+		return
+	}
+	first := in.Prog
+	first.Pos = p.pos
+	riscv.ExpandVMSGE(p.ctxt, &first, scratch, riscv.GNUSyntax)
+	for q := &first; q != nil; q = q.Link {
+		p.add(&instr{Prog: *q})
+	}
+}

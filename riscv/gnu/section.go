@@ -1,0 +1,349 @@
+package gnu
+
+import (
+	"debug/elf"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
+)
+
+// A Section is a section of the source. Assembly fills in the bytes and relocations of its LSym.
+type Section struct {
+	objelf.Section
+	streams map[int64]*stream
+	start   *Symbol // a label at its beginning, if one was needed
+	stale   bool    // a size has changed since the last span
+}
+
+// IsCode reports whether the section is executable.
+func (s *Section) IsCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 }
+
+// One name may stand for several sections.
+type sectionKey struct {
+	name, group, follows string
+	unique               int64
+}
+
+// A stream is a subsection: a list of Progs that grows at its end.
+type stream struct {
+	section    *Section
+	head, tail *obj.Prog // nil in a section without contents
+	pool       obj.LSym  // the bytes of its ABYTES
+	content    content   // what was emitted last
+	hasCode    bool
+
+	early    map[*obj.Prog]earlyPlace
+	measured *obj.Prog
+	reached  earlyPlace
+}
+
+// A content is what the mapping symbols $x and $d tell a disassembler.
+type content uint8
+
+const (
+	codeContent content = iota + 1
+	dataContent
+)
+
+// A location is an offset from a Prog, or from the start of a section without contents.
+type location struct {
+	prog *obj.Prog
+	off  int64
+}
+
+func (l location) offset() int64 {
+	if l.prog == nil {
+		return l.off
+	}
+	return int64(l.prog.Pc) + l.off
+}
+
+func (s *Section) stream(p *parser, number int64) *stream {
+	if s.streams[number] == nil {
+		out := &stream{section: s}
+		if s.Type != elf.SHT_NOBITS {
+			out.head = p.ctxt.NewProg()
+			out.head.As, out.head.Pos, out.tail = obj.ANOP, p.pos, out.head
+		}
+		s.streams[number] = out
+		p.count(5)
+	}
+	return s.streams[number]
+}
+
+// join links the subsections into one list.
+func (s *Section) join() {
+	if s.Type == elf.SHT_NOBITS {
+		return
+	}
+	s.Func = new(obj.FuncInfo)
+	link := &s.Func.Text
+	for _, number := range slices.Sorted(maps.Keys(s.streams)) {
+		out := s.streams[number]
+		*link, link = out.head, &out.tail.Link
+	}
+}
+
+// newProg appends a Prog to the current section.
+func (p *parser) newProg(as obj.As) *obj.Prog {
+	q := p.ctxt.NewProg()
+	q.As, q.Pos = as, p.pos
+	p.count(1)
+	if out := p.out; out.tail != nil {
+		out.tail.Link, out.tail = q, q
+	} else {
+		p.errorf("section %s has no contents; it can only take zeros", out.section.Name)
+	}
+	return q
+}
+
+// here returns the current location. In code that is an ANOP, which a branch can target.
+func (p *parser) here() location {
+	switch out := p.out; {
+	case out.tail == nil:
+		return location{off: out.section.Size}
+	case out.tail.As == obj.ANOP:
+		return location{prog: out.tail}
+	case out.tail.As == obj.ABYTES && !out.section.IsCode():
+		return location{out.tail, out.tail.To.Offset}
+	}
+	return location{prog: p.newProg(obj.ANOP)}
+}
+
+// begin notes that code or data comes next.
+func (p *parser) begin(c content) {
+	out := p.out
+	if out.content == c {
+		return
+	}
+	if out.content = c; c == codeContent {
+		out.hasCode = true
+		out.section.Align = max(out.section.Align, p.mode.instructionAlign())
+	}
+	if out.section.IsCode() || out.hasCode {
+		name := "$x"
+		if c == dataContent {
+			name = "$d"
+		}
+		p.labelHere(name).needed = true
+	}
+}
+
+func (p *parser) sectionDirective(name string) bool {
+	switch name {
+	case ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss":
+		p.enter(p.plainSection(name), p.subsection())
+	case ".subsection":
+		p.enter(p.out.section, p.subsection())
+	case ".section":
+		p.section(false)
+	case ".pushsection":
+		p.sectionStack = append(p.sectionStack, [2]*stream{p.out, p.previous})
+		p.section(true)
+	case ".popsection":
+		n := len(p.sectionStack) - 1
+		if n < 0 {
+			p.errorf(".popsection has no .pushsection")
+			break
+		}
+		p.out, p.previous, p.sectionStack = p.sectionStack[n][0], p.sectionStack[n][1], p.sectionStack[:n]
+	case ".previous":
+		if p.previous == nil {
+			p.errorf(".previous has no section to go back to")
+			break
+		}
+		p.out, p.previous = p.previous, p.out
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) subsection() int64 {
+	if p.atEnd() {
+		return 0
+	}
+	return p.constantIn("subsection", 0, math.MaxInt32)
+}
+
+func (p *parser) enter(s *Section, subsection int64) {
+	p.previous, p.out = p.out, s.stream(p, subsection)
+}
+
+func (p *parser) plainSection(name string) *Section {
+	return p.declare(sectionKey{name: name}, usualSection(name))
+}
+
+func (p *parser) declare(key sectionKey, attrs objelf.Section) *Section {
+	s := p.sectionsByKey[key]
+	if s == nil {
+		s = &Section{Section: attrs, streams: map[int64]*stream{}}
+		s.LSym = &obj.LSym{Name: key.name, Pos: p.pos, Align: 1}
+		if key.name == ".text" {
+			s.Align = p.mode.instructionAlign()
+		}
+		s.stream(p, 0)
+		p.count(10)
+		p.sectionsByKey[key] = s
+		p.Sections = append(p.Sections, s)
+	}
+	return s
+}
+
+// usualSection returns the type and flags that a name implies.
+func usualSection(name string) objelf.Section {
+	const a, w = elf.SHF_ALLOC, elf.SHF_WRITE
+	s := objelf.Section{Type: elf.SHT_PROGBITS}
+	family := name
+	if i := strings.IndexByte(name[min(1, len(name)):], '.'); i >= 0 {
+		family = name[:i+1]
+	}
+	switch {
+	case family == ".text" || name == ".init" || name == ".fini":
+		s.Flags = a | elf.SHF_EXECINSTR
+	case family == ".data" || family == ".sdata" || name == ".data1":
+		s.Flags = a | w
+	case family == ".rodata" || family == ".srodata" || name == ".rodata1":
+		s.Flags = a
+	case family == ".bss" || family == ".sbss":
+		s.Flags, s.Type = a|w, elf.SHT_NOBITS
+	case family == ".tdata":
+		s.Flags = a | w | elf.SHF_TLS
+	case family == ".tbss":
+		s.Flags, s.Type = a|w|elf.SHF_TLS, elf.SHT_NOBITS
+	case family == ".init_array" || family == ".fini_array" || family == ".preinit_array":
+		s.Flags, s.Type = a|w, sectionType(family[1:])
+	case family == ".note" && name != stackNote:
+		s.Type = elf.SHT_NOTE
+	}
+	return s
+}
+
+func sectionType(name string) elf.SectionType {
+	switch name {
+	case "progbits":
+		return elf.SHT_PROGBITS
+	case "nobits":
+		return elf.SHT_NOBITS
+	case "note":
+		return elf.SHT_NOTE
+	case "init_array":
+		return elf.SHT_INIT_ARRAY
+	case "fini_array":
+		return elf.SHT_FINI_ARRAY
+	case "preinit_array":
+		return elf.SHT_PREINIT_ARRAY
+	}
+	return elf.SHT_NULL
+}
+
+// section handles NAME[, SUBSECTION][, "FLAGS"[, @TYPE[, ...]]]; only .pushsection takes the subsection.
+func (p *parser) section(push bool) {
+	var key sectionKey
+	if p.peek() == '"' {
+		key.name = p.name()
+	} else {
+		key.name = p.checkName(p.field())
+	}
+	var subsection int64
+	more := p.accept(',')
+	if push && more && p.peek() != '"' {
+		subsection, more = p.subsection(), p.accept(',')
+	}
+	attrs := usualSection(key.name)
+	if more {
+		p.sectionAttributes(&key, &attrs)
+	}
+	if p.failed {
+		return
+	}
+	isNew := p.sectionsByKey[key] == nil
+	s := p.declare(key, attrs)
+	if more && (attrs.Flags&^s.Flags&^objelf.SHF_GNU_RETAIN != 0 || attrs.Type != s.Type) {
+		p.errorf("section %s has other flags or another type since %s", key.name, p.where(s.Pos))
+	}
+	s.Flags |= attrs.Flags & objelf.SHF_GNU_RETAIN
+	if isNew && key.follows != "" {
+		target := p.symbol(key.follows)
+		p.later(func() { s.Follows = p.finalAddress(expr{sym: target}).add.Sect })
+	}
+	p.enter(s, subsection)
+}
+
+func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) {
+	letters := p.string()
+	attrs.Flags |= p.sectionFlags(letters)
+	if p.accept(',') {
+		name := p.typeName()
+		if attrs.Type = sectionType(name); name != "" && isDigit(name[0]) {
+			n, _ := p.integer(name)
+			attrs.Type = elf.SectionType(n)
+		}
+		if attrs.Type == elf.SHT_NULL {
+			p.errorf("unknown section type %s", quote(name))
+		}
+	}
+	if attrs.Flags&elf.SHF_MERGE != 0 {
+		p.expect(',')
+		attrs.EntSize = p.constantIn("entry size", 1, math.MaxInt32)
+	}
+	if attrs.Flags&elf.SHF_LINK_ORDER != 0 {
+		if p.expect(','); !p.accept('0') {
+			key.follows = p.name()
+		}
+	}
+	if current := p.out.section; attrs.Flags&elf.SHF_GROUP != 0 {
+		p.expect(',')
+		key.group = p.name()
+	} else if strings.Contains(letters, "?") && current.Group != nil {
+		key.group, attrs.Comdat = current.Group.Name, current.Comdat
+	}
+	if key.group != "" {
+		s := p.symbol(key.group)
+		attrs.Group, attrs.Flags, s.needed = &s.LSym, attrs.Flags|elf.SHF_GROUP, true
+	}
+	for p.accept(',') {
+		switch word := p.word(); word {
+		case "comdat":
+			attrs.Comdat = true
+		case "unique":
+			p.expect(',')
+			key.unique = 1 + p.constantIn("section number", 0, math.MaxUint32)
+		default:
+			p.errorf("expected comdat or unique, found %s", quote(word))
+		}
+	}
+}
+
+func (p *parser) sectionFlags(letters string) (flags elf.SectionFlag) {
+	const known = "awxMSGToRe?"
+	bits := [len(known)]elf.SectionFlag{
+		elf.SHF_ALLOC, elf.SHF_WRITE, elf.SHF_EXECINSTR, elf.SHF_MERGE, elf.SHF_STRINGS, elf.SHF_GROUP,
+		elf.SHF_TLS, elf.SHF_LINK_ORDER, objelf.SHF_GNU_RETAIN, objelf.SHF_EXCLUDE,
+	}
+	for _, c := range letters {
+		i := strings.IndexRune(known, c)
+		if i < 0 {
+			p.errorf("unknown section flag %q; there are %s", c, known)
+			break
+		}
+		flags |= bits[i]
+	}
+	return flags
+}
+
+// ident adds a string to the .comment section.
+func (p *parser) ident() {
+	current := p.out
+	attrs := objelf.Section{Type: elf.SHT_PROGBITS, Flags: elf.SHF_MERGE | elf.SHF_STRINGS, EntSize: 1}
+	p.out = p.declare(sectionKey{name: ".comment"}, attrs).stream(p, 0)
+	if p.out.content == 0 {
+		p.emit([]byte{0})
+	}
+	p.strings(true)
+	p.out = current
+}
