@@ -6,6 +6,7 @@
 package riscv
 
 //go:generate go run ./internal/gentable $RISCV_OPCODES
+//go:generate go test -run TestInstructionListIsCurrent . -update-docs
 
 import (
 	"iter"

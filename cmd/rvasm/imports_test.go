@@ -1,0 +1,61 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rvasm/rvasm/asmtest"
+)
+
+// layers lists the packages from the bottom up. One may import only those of
+// the layers below its own, and its internal packages count as itself.
+var layers = [][]string{
+	{"obj"},
+	{"obj/goobj", "obj/elf", "obj/jit", "obj/outfile", "riscv"},
+	{"riscv/plan9", "riscv/gnu", "riscv/vet"},
+	{"riscv/goasm"},
+	{"riscv/dis", "riscv/port", "vector"},
+	{"vector/gopkg"},
+	{"vector/kernel"},
+	{"vector/graph"},
+	{"vector/onnx"},
+	{"asmtest"},
+	{"cmd/rvasm"},
+}
+
+// layerOf returns the layer of the longest listed path that pkg is or lies under, and that path.
+func layerOf(pkg string) (layer int, owner string) {
+	for owner = pkg; ; {
+		if layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, owner) }); layer >= 0 {
+			return layer, owner
+		}
+		slash := strings.LastIndex(owner, "/")
+		if slash < 0 {
+			return -1, ""
+		}
+		owner = owner[:slash]
+	}
+}
+
+func TestImportDirection(t *testing.T) {
+	const module = "github.com/rvasm/rvasm/"
+	listing := asmtest.Go.Run(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
+	for line := range strings.Lines(listing) {
+		paths := strings.Fields(line)
+		pkg := strings.TrimPrefix(paths[0], module)
+		layer, owner := layerOf(pkg)
+		assert.NotEmpty(t, owner, "%s is in no layer", pkg)
+		if pkg != owner && !strings.HasPrefix(pkg, "obj/") && !strings.HasPrefix(pkg, "riscv/") {
+			continue // a helper of a higher layer; Go's rules against cycles and for internal packages confine it
+		}
+		for _, path := range paths[1:] {
+			if imported, ours := strings.CutPrefix(path, module); ours {
+				below, other := layerOf(imported)
+				assert.True(t, below < layer || other == owner, "%s imports %s", pkg, imported)
+			}
+		}
+	}
+}
