@@ -1,5 +1,6 @@
 // Package reference computes what a kernel descriptor means, with naive loops
-// in float64. Tests compare generated kernels with it.
+// in float64. Tests compare generated kernels with it, and the graph compiler
+// folds constants with it.
 package reference
 
 import (

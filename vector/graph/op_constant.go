@@ -1,0 +1,147 @@
+package graph
+
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector/internal/reference"
+)
+
+func (n *call) constantNode() view {
+	t := &Tensor{Type: Int64}
+	switch {
+	case n.hasAttribute("value_int"):
+		t.Ints = []int64{int64(attribute(n, "value_int", Int(0)))}
+	case n.hasAttribute("value_ints"):
+		t.Ints = attribute(n, "value_ints", Ints(nil))
+		t.Shape = []int{len(t.Ints)}
+	case n.hasAttribute("value_float"):
+		return scalar(n.real("value_float", 0))
+	case n.hasAttribute("value_floats"):
+		t.Type, t.Floats = Float32, attribute(n, "value_floats", Floats(nil))
+		t.Shape = []int{len(t.Floats)}
+	default:
+		n.require("value")
+		t = attribute(n, "value", t)
+	}
+	n.allowance += foldPerWeight * t.len()
+	return checkedConstant(n.node.Outputs[0], t)
+}
+
+func (n *call) constantOfShape() view {
+	fill := checkedConstant("value", attribute(n, "value", scalar(0).constant))
+	return n.reshape(fill, nil).broadcast(n.dimensions(0))
+}
+
+// dimensions returns a constant input that is a shape.
+func (n *call) dimensions(i int) []int {
+	shape := n.integers(i)
+	if len(shape) > MaxRank {
+		refuse("a shape has %d axes, more than the limit of %d", len(shape), MaxRank)
+	}
+	return shape
+}
+
+func (n *call) shape() view {
+	shape := n.input(0).shape
+	start, count := sliceRange(len(shape), n.int("start", 0), n.int("end", len(shape)), 1)
+	t := newTensor(Int64, []int{count})
+	for i := range t.Ints {
+		t.Ints[i] = int64(shape[start+i])
+	}
+	return constantView(t)
+}
+
+// evaluate applies f to each element of the node's inputs, which are constants that broadcast together.
+func (n *call) evaluate(elem Type, f func([]float64) float64) view {
+	in := make([]view, len(n.node.Inputs))
+	for i := range in {
+		in[i] = n.constant(i)
+	}
+	return n.tabulate(elem, f, in...)
+}
+
+func (c *compiler) tabulate(elem Type, f func([]float64) float64, in ...view) view {
+	in = broadcastTogether(in)
+	c.spend(checkedCount(in[0].shape))
+	t, args, next := newTensor(elem, in[0].shape), make([]float64, len(in)), 0
+	for index := range reference.Indices(t.Shape...) {
+		for i, v := range in {
+			args[i] = v.at(index)
+		}
+		t.set(next, f(args))
+		next++
+	}
+	return constantView(t)
+}
+
+func (n *call) cast() view {
+	n.require("to")
+	n.allow("saturate", "round_mode") // for 8-bit floats
+	x, to := n.input(0), Type(n.int("to", 0))
+	switch {
+	case to == x.elem():
+		return n.identity()
+	case x.constant == nil:
+		refuse("a cast to %v is supported only for constants", to)
+	case to.Size() == 0 || to.IsFloat() && to != Float32:
+		refuse("a cast to %v is not supported", to)
+	}
+	return n.evaluate(to, func(v []float64) float64 { return v[0] })
+}
+
+func (n *call) dequantize() view {
+	x, scale, zero := n.constant(0), n.constant(1), scalar(0)
+	if n.has(2) {
+		zero = n.constant(2)
+	}
+	if to := Type(n.int("output_dtype", 0)); scale.elem() != Float32 || to != 0 && to != Float32 {
+		refuse("only a float32 scale and result are supported")
+	}
+	if n.int("block_size", 0) != 0 {
+		refuse("blocked quantization is not supported")
+	}
+	axis := n.int("axis", 1)
+	along := func(v view) view {
+		if v.count() == 1 {
+			return v.split()
+		}
+		needRank(v, 1, 1)
+		return alignAt(v, axisOf(axis, x.rank()), x.rank()).broadcast(x.shape)
+	}
+	return n.tabulate(Float32, func(v []float64) float64 { return (v[0] - v[2]) * v[1] }, x, along(scale), along(zero))
+}
+
+// sequence lowers Range.
+func (n *call) sequence() view {
+	start, limit, step := n.number(0), n.number(1), n.number(2)
+	count := max(math.Ceil((limit-start)/step), 0)
+	if !(count <= MaxElements) {
+		refuse("the range from %v to %v by %v exceeds the limit of %d elements", start, limit, step, MaxElements)
+	}
+	n.spend(int(count))
+	t := newTensor(n.input(0).elem(), []int{int(count)})
+	for i := range t.len() {
+		t.set(i, start+float64(i)*step)
+	}
+	return constantView(t)
+}
+
+func rounding(f func(float64) float64) func(*call) view {
+	return func(n *call) view {
+		return n.evaluate(n.input(0).elem(), func(v []float64) float64 { return f(v[0]) })
+	}
+}
+
+func (n *call) equal() view {
+	x, y := n.constant(0), n.constant(1)
+	return n.tabulate(Bool, func(v []float64) float64 { return truth(v[0] == v[1]) }, x, y)
+}
+
+func (n *call) where() view {
+	return n.evaluate(n.input(2).elem(), func(v []float64) float64 {
+		if v[0] != 0 {
+			return v[1]
+		}
+		return v[2]
+	})
+}

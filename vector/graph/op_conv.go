@@ -1,0 +1,149 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector/kernel"
+)
+
+// filters returns a convolution's weights and the geometry in which they slide over x.
+func (n *call) filters(x view) (view, geometry) {
+	w := n.float(1)
+	if w.rank() != x.rank() || !slices.Equal(n.ints("kernel_shape", w.shape[2:]), w.shape[2:]) {
+		refuse("weights of shape %v do not fit an input of shape %v or kernel_shape", w.shape, x.shape)
+	}
+	return planar(w), n.geometry(x, w.shape[2:])
+}
+
+// bias returns the optional third input with adjacent elements.
+func (n *call) bias(channels int) []view {
+	if !n.has(2) {
+		return nil
+	}
+	b := n.float(2)
+	if b.rank() != 1 || b.count() != channels {
+		refuse("the bias has shape %v for %d channels", b.shape, channels)
+	}
+	if b.kernelStrides()[0] != 1 {
+		b = n.copyInto(rowMajor(b.shape), b)
+	}
+	return []view{b}
+}
+
+// convInput returns the pixels of x in a layout that suits the convolution.
+func (c *compiler) convInput(x view, groups int) view {
+	if groups == x.shape[1] {
+		return c.channelsLast(x)
+	}
+	return pixels(x)
+}
+
+func (n *call) conv() view {
+	x, groups := n.image(), n.int("group", 1)
+	w, g := n.filters(x.view)
+	if groups < 1 || w.shape[0]%groups != 0 || w.shape[1]*groups != x.shape[1] {
+		refuse("weights of shape %v in %d groups do not fit an input of shape %v", n.input(1).shape, groups, x.shape)
+	}
+	g.slide(false)
+	image, _, from := x.unpadded(g.windows)
+	out := newImage(image, w.shape[0], g.windows)
+	n.emit(&task{
+		op:    kernel.Conv{Groups: groups, Y: g.windows[0], X: g.windows[1], Direct: n.options.Direct},
+		in:    append([]view{n.convInput(image, groups), w}, n.bias(w.shape[0])...),
+		out:   pixels(out),
+		nodes: from,
+	})
+	return out
+}
+
+// maxPhases bounds the product of a transposed convolution's strides.
+const maxPhases = 1024
+
+// convTranspose makes one convolution of each phase: the outputs with one remainder by the stride.
+func (n *call) convTranspose() view {
+	x, groups := n.image().view, n.int("group", 1)
+	w, g := n.filters(x)
+	if groups < 1 || w.shape[0]%groups != 0 || w.shape[0] != x.shape[1] {
+		refuse("weights of shape %v in %d groups do not fit an input of shape %v", n.input(1).shape, groups, x.shape)
+	}
+	if g.windows[0].Stride*g.windows[1].Stride > maxPhases {
+		refuse("the product of the strides exceeds the limit of %d", maxPhases)
+	}
+	n.spread(&g, x.rank()-2)
+	depth, channels, height, width := w.shape[0]/groups, w.shape[1]*groups, w.shape[2], w.shape[3]
+	w = n.reshape(w.split(groups, depth, w.shape[1], height, width).transpose(0, 2, 1, 3, 4), []int{channels, depth, height, width})
+	image, bias, out := n.convInput(x, groups), n.bias(channels), newImage(x, channels, g.windows)
+	var tasks []*task
+	for _, row := range phases(g.windows[0]) {
+		for _, column := range phases(g.windows[1]) {
+			part := column.outputs(row.outputs(pixels(out), 1), 2)
+			if row.Size == 0 || column.Size == 0 {
+				tasks = append(tasks, copyTask(part, append(bias, scalar(0))[0]))
+				continue
+			}
+			tasks = append(tasks, &task{
+				op:  kernel.Conv{Groups: groups, Y: row.Window, X: column.Window, Direct: n.options.Direct},
+				in:  append([]view{image, column.taps(row.taps(w, 2), 3)}, bias...),
+				out: part,
+			})
+		}
+	}
+	n.emit(tasks...)
+	return out
+}
+
+// spread sets the number of outputs and the padding of a transposed convolution.
+func (n *call) spread(g *geometry, dims int) {
+	extra, wanted := n.ints("output_padding", make([]int, dims)), n.ints("output_shape", nil)
+	if wanted != nil && len(wanted) != dims && len(wanted) != dims+2 {
+		refuse("output_shape %v does not have %d spatial axes", wanted, dims)
+	}
+	g.windows[0].Out = 1
+	for i := 2 - dims; i < 2; i++ {
+		w := &g.windows[i]
+		full := (w.In-1)*w.Stride + extent(*w) + extra[i+dims-2]
+		switch {
+		case wanted != nil:
+			w.Out = wanted[len(wanted)-2+i]
+			g.share(i, full-w.Out)
+		case g.same():
+			w.Out = w.In * w.Stride
+			g.share(i, full-w.Out)
+		default:
+			w.Out = full - w.Pad - g.after[i]
+		}
+		if w.Out < 1 || extra[i+dims-2] < 0 {
+			refuse("the output is empty, or output_padding is negative")
+		}
+	}
+}
+
+// A phase is the ordinary window that yields every stride-th output of a transposed one.
+type phase struct {
+	kernel.Window
+	first, stride    int // of its outputs
+	lastTap, tapStep int // it takes the transposed window's taps backwards
+}
+
+func (p phase) outputs(v view, axis int) view { return v.slice(axis, p.first, p.Out, p.stride) }
+func (p phase) taps(v view, axis int) view    { return v.slice(axis, p.lastTap, p.Size, -p.tapStep) }
+
+// phases splits a window in which tap k carries input i to output i*Stride - Pad + k*Dilation.
+func phases(w kernel.Window) []phase {
+	list := make([]phase, min(w.Stride, w.Out))
+	for first := range list {
+		p := phase{Window: kernel.Window{In: w.In, Out: ceilDiv(w.Out-first, w.Stride), Stride: 1, Dilation: 1}, first: first, stride: w.Stride}
+		for k := range w.Size {
+			if (first+w.Pad-k*w.Dilation)%w.Stride != 0 {
+				continue
+			}
+			if p.Size > 0 {
+				p.tapStep = k - p.lastTap
+				p.Dilation = p.tapStep * w.Dilation / w.Stride
+			}
+			p.Size, p.lastTap, p.Pad = p.Size+1, k, (k*w.Dilation-first-w.Pad)/w.Stride
+		}
+		list[first] = p
+	}
+	return list
+}

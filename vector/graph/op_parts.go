@@ -1,0 +1,153 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector/kernel"
+)
+
+// The operators in this file take parts of tensors and put parts together.
+
+// sliceRange returns the first index and the length of a slice of an axis, clamped as ONNX says.
+func sliceRange(size, start, end, step int) (first, count int) {
+	clamp := func(i, low, high int) int {
+		if i < 0 {
+			i += size
+		}
+		return min(max(i, low), high)
+	}
+	if step > 0 {
+		first = clamp(start, 0, size)
+		return first, ceilDiv(max(clamp(end, 0, size)-first, 0), step)
+	}
+	first = clamp(start, 0, size-1)
+	return first, ceilDiv(max(first-clamp(end, -1, size-1), 0), -step)
+}
+
+func (n *call) slice() view {
+	x, starts, ends, axes := n.input(0), n.list("starts", 1), n.list("ends", 2), n.list("axes", 3)
+	if axes == nil {
+		axes = upTo(len(starts))
+	}
+	steps := ones(len(starts))
+	if n.has(4) {
+		steps = n.integers(4)
+	}
+	if starts == nil || len(ends) != len(starts) || len(axes) != len(starts) || len(steps) != len(starts) || slices.Contains(steps, 0) {
+		refuse("it needs as many starts as ends, axes and steps, and no step of 0")
+	}
+	for i, axis := range axesOf(axes, x.rank()) {
+		first, count := sliceRange(x.shape[axis], starts[i], ends[i], steps[i])
+		x = x.slice(axis, first, count, steps[i])
+	}
+	return x
+}
+
+func (n *call) split() view {
+	x, sizes, parts := n.input(0), n.list("split", 1), len(n.results)
+	axis := axisOf(n.int("axis", 0), x.rank())
+	total := x.shape[axis]
+	if len(sizes) == 0 {
+		sizes = slices.Repeat([]int{ceilDiv(total, parts)}, parts)
+		if n.hasAttribute("num_outputs") {
+			sizes[parts-1] = total - sizes[0]*(parts-1)
+		}
+	}
+	sum := 0
+	for _, size := range sizes {
+		sum += size
+	}
+	if sum != total || slices.Min(sizes) < 0 || len(sizes) != parts || n.int("num_outputs", parts) != parts {
+		refuse("axis %d of shape %v does not split into %d outputs of sizes %v", axis, x.shape, parts, sizes)
+	}
+	start := 0
+	for i, size := range sizes {
+		n.results[i].view = x.slice(axis, start, size, 1)
+		start += size
+	}
+	return n.results[0].view
+}
+
+func (n *call) concat() view {
+	n.require("axis")
+	parts := n.inputs()
+	return n.join(axisOf(n.int("axis", 0), parts[0].rank()), parts)
+}
+
+// join copies parts side by side. Fusion later has their producers write there at once.
+func (c *compiler) join(axis int, parts []view) view {
+	shape := with(parts[0].shape, axis, 0)
+	for _, p := range parts {
+		if p.rank() != len(shape) || !slices.Equal(with(p.shape, axis, shape[axis]), shape) {
+			refuse("shapes %v and %v differ in more than axis %d", parts[0].shape, p.shape, axis)
+		}
+		shape[axis] += p.shape[axis]
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	out, start := newLike(shape, parts...), 0
+	var copies []*task
+	for _, p := range parts {
+		copies = append(copies, copyTask(out.slice(axis, start, p.shape[axis], 1), p))
+		start += p.shape[axis]
+	}
+	c.emit(copies...)
+	return out
+}
+
+func (n *call) gather() view {
+	x, indices := n.input(0), n.integers(1)
+	axis := axisOf(n.int("axis", 0), x.rank())
+	size := x.shape[axis]
+	for i, index := range indices {
+		if index < -size || index >= size {
+			refuse("index %d is out of range for axis %d of shape %v", index, axis, x.shape)
+		}
+		indices[i] = (index + size) % size
+	}
+	return n.take(x, axis, indices).split(slices.Concat(x.shape[:axis], n.input(1).shape, x.shape[axis+1:])...)
+}
+
+// maxRuns is the number of slices up to which copying each beats a table of indices.
+const maxRuns = 3
+
+// take returns the elements of x at the given indices along axis.
+func (c *compiler) take(x view, axis int, indices []int) view {
+	if len(indices) == 0 || x.count() == 0 {
+		return x.slice(axis, 0, len(indices), 0)
+	}
+	var runs []view
+	for rest := indices; len(rest) > 0; {
+		if len(runs) == maxRuns && x.elem() == Float32 {
+			table := make([]float32, len(indices))
+			for i, index := range indices {
+				table[i] = float32(index)
+			}
+			return c.resample(x, axis, len(indices), 1, table)
+		}
+		if len(runs) == MaxKernels {
+			refuse("more than %d scattered indices into %v are not supported", MaxKernels, x.elem())
+		}
+		count, step := min(len(rest), 2), rest[min(len(rest)-1, 1)]-rest[0]
+		for count < len(rest) && rest[count]-rest[count-1] == step {
+			count++
+		}
+		runs, rest = append(runs, x.slice(axis, rest[0], count, step)), rest[count:]
+	}
+	return c.join(axis, runs)
+}
+
+// maxResampled is the longest axis whose indices are all float32 values.
+const maxResampled = 1 << 24
+
+// resample returns x with the given length along axis, by the table of a [kernel.Resample].
+func (c *compiler) resample(x view, axis, length, taps int, table []float32) view {
+	if x.shape[axis] > maxResampled {
+		refuse("axis %d of shape %v is longer than the limit of %d for a table of indices", axis, x.shape, maxResampled)
+	}
+	out := newLike(with(x.shape, axis, length), x)
+	entries := constantView(&Tensor{Type: Float32, Shape: []int{len(table)}, Floats: table})
+	c.emit(&task{op: kernel.Resample{Taps: taps}, in: []view{x.moveLast(axis), entries}, out: out.moveLast(axis)})
+	return out
+}

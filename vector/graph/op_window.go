@@ -1,0 +1,153 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector/kernel"
+)
+
+// maxWindow bounds the size, stride, dilation and padding of a window.
+const maxWindow = 1 << 14
+
+// A geometry is the attributes that convolutions and pools share. It has two
+// spatial axes; the first is trivial for a 1-D node.
+type geometry struct {
+	windows []kernel.Window // without Out
+	after   [2]int          // padding
+	autoPad string
+}
+
+// geometry reads the attributes for sliding a window of the given size over x.
+func (n *call) geometry(x view, size []int) geometry {
+	dims := x.rank() - 2
+	strides, dilations, pads := n.ints("strides", ones(dims)), n.ints("dilations", ones(dims)), n.ints("pads", make([]int, 2*dims))
+	if all := slices.Concat(size, strides, dilations); slices.Min(all) < 1 || slices.Min(pads) < 0 || slices.Max(append(all, pads...)) > maxWindow {
+		refuse("kernel %v, strides %v, dilations %v and pads %v must be positive and at most %d", size, strides, dilations, pads, maxWindow)
+	}
+	g := geometry{autoPad: n.choice("auto_pad", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER", "")}
+	if g.autoPad == "VALID" && slices.Max(pads) > 0 {
+		refuse("auto_pad VALID contradicts pads %v", pads)
+	}
+	if dims == 1 {
+		g.windows = []kernel.Window{{In: 1, Size: 1, Stride: 1, Dilation: 1}}
+	}
+	for i := range dims {
+		g.after[len(g.windows)] = pads[dims+i]
+		g.windows = append(g.windows, kernel.Window{In: x.shape[2+i], Size: size[i], Stride: strides[i], Dilation: dilations[i], Pad: pads[i]})
+	}
+	return g
+}
+
+func (g *geometry) same() bool { return g.autoPad == "SAME_UPPER" || g.autoPad == "SAME_LOWER" }
+
+// share divides padding between the two ends of axis i.
+func (g *geometry) share(i, total int) {
+	total = max(total, 0)
+	g.windows[i].Pad = (total + 1) / 2
+	if g.autoPad == "SAME_UPPER" {
+		g.windows[i].Pad = total / 2
+	}
+	g.after[i] = total - g.windows[i].Pad
+}
+
+// extent is the distance that a window spans.
+func extent(w kernel.Window) int { return (w.Size-1)*w.Dilation + 1 }
+
+// slide sets the number of outputs of each window.
+func (g *geometry) slide(roundUp bool) {
+	for i := range g.windows {
+		w := &g.windows[i]
+		if g.same() {
+			g.share(i, (ceilDiv(w.In, w.Stride)-1)*w.Stride+extent(*w)-w.In)
+		}
+		room := w.Pad + w.In + g.after[i] - extent(*w)
+		if roundUp && !g.same() {
+			room += w.Stride - 1
+		}
+		if room < 0 {
+			refuse("a window of %d does not fit an axis of %d with its padding", extent(*w), w.In)
+		}
+		w.Out = room/w.Stride + 1
+		if roundUp && (w.Out-1)*w.Stride >= w.Pad+w.In {
+			w.Out--
+		}
+	}
+}
+
+// image returns the node's first input, which has a batch, channels, and one or two spatial axes.
+func (n *call) image() value {
+	if x := n.float(0); x.rank() != 3 && x.rank() != 4 {
+		refuse("the input has shape %v; only 1-D and 2-D windows are supported", x.shape)
+	}
+	return n.value(0)
+}
+
+// planar gives a 1-D image or filter a height of 1.
+func planar(v view) view {
+	if v.rank() == 3 {
+		return v.repeat(2, 1)
+	}
+	return v
+}
+
+// pixels returns an image with the axes of the kernels: (n, y, x, c).
+func pixels(image view) view { return planar(image).transpose(0, 2, 3, 1) }
+
+// newImage returns a channels-last buffer for what the windows make of x.
+func newImage(x view, channels int, windows []kernel.Window) view {
+	if x.rank() == 3 {
+		return newView([]int{x.shape[0], channels, windows[1].Out}, []int{0, 2, 1})
+	}
+	return newView([]int{x.shape[0], channels, windows[0].Out, windows[1].Out}, []int{0, 2, 3, 1})
+}
+
+// minVectorChannels is where vectors along the channels start to repay a change of layout.
+const minVectorChannels = 4
+
+// channelsLast returns image's pixels with adjacent channels, for kernels that need those to be fast.
+func (c *compiler) channelsLast(image view) view {
+	v := pixels(image)
+	if v.shape[3] < minVectorChannels || v.strides[3] == 1 {
+		return v
+	}
+	return c.copyInto(rowMajor(v.shape), v)
+}
+
+func pool(kind kernel.PoolKind) func(*call) view {
+	return func(n *call) view {
+		x := n.image()
+		n.require("kernel_shape")
+		g := n.geometry(x.view, n.ints("kernel_shape", ones(x.rank()-2)))
+		g.slide(n.flag("ceil_mode"))
+		for i, w := range g.windows {
+			if max(w.Pad, g.after[i]) >= extent(w) {
+				refuse("the padding must be narrower than the window")
+			}
+		}
+		if kind == kernel.MaxPool {
+			n.allow("storage_order") // of the indices
+			return n.poolWindows(kernel.Pool{Kind: kind}, x.view, g.windows, nil)
+		}
+		var counted [2][2]int
+		if n.flag("count_include_pad") {
+			counted = [2][2]int{{g.windows[0].Pad, g.after[0]}, {g.windows[1].Pad, g.after[1]}}
+		}
+		image, moved, from := x.unpadded(g.windows)
+		return n.poolWindows(kernel.Pool{
+			Kind:   kind,
+			CountY: [2]int{counted[0][0] + moved[0][0], counted[0][1] + moved[0][1]},
+			CountX: [2]int{counted[1][0] + moved[1][0], counted[1][1] + moved[1][1]},
+		}, image, g.windows, from)
+	}
+}
+
+func (c *compiler) poolWindows(op kernel.Pool, x view, windows []kernel.Window, from []*Node) view {
+	op.Y, op.X = windows[0], windows[1]
+	whole := func(w kernel.Window) bool { return w.Out == 1 && w.Pad == 0 && w.Size == w.In && w.Dilation == 1 }
+	if op.Kind == kernel.AveragePool && whole(op.Y) && whole(op.X) {
+		return c.mean(x, upTo(x.rank())[2:])
+	}
+	out := newImage(x, x.shape[1], windows)
+	c.emit(&task{op: op, in: []view{c.channelsLast(x)}, out: pixels(out), nodes: from})
+	return out
+}
