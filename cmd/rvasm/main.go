@@ -23,6 +23,9 @@ type command struct {
 func commands() []*command {
 	return []*command{
 		gasCommand,
+		asmCommand,
+		toolexecCommand,
+		forkCommand,
 		versionCommand,
 	}
 }
@@ -39,7 +42,7 @@ type exitStatus int
 
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() { os.Exit(run(forkArgs())) }
 
 func run(args []string) int {
 	if len(args) == 0 {

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/rvasm/rvasm/riscv/goasm"
+)
+
+// expandResponseFiles replaces each @FILE by the arguments in FILE, which the
+// go command writes when a command line would be too long.
+func expandResponseFiles(args []string, toolchain func() (*goasm.Toolchain, error)) ([]string, error) {
+	var out []string
+	for _, arg := range args {
+		path, ok := strings.CutPrefix(arg, "@")
+		if !ok {
+			out = append(out, arg)
+			continue
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		t, err := toolchain()
+		if err != nil {
+			return nil, err
+		}
+		text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+		if t.Target.QuotesResponseFiles() {
+			out = append(out, splitQuoted(text)...)
+			continue
+		}
+		unescape := strings.NewReplacer(`\\`, `\`, `\n`, "\n")
+		for line := range strings.Lines(strings.TrimSpace(text)) {
+			out = append(out, unescape.Replace(strings.TrimSuffix(line, "\n")))
+		}
+	}
+	return out, nil
+}
+
+// splitQuoted splits text at white space, with a shell's quotes and backslashes.
+func splitQuoted(text string) []string {
+	var args []string
+	var arg []byte // nil between arguments
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text) && (quote == 0 || quote == '"' && strings.IndexByte("\\\"$`\n", text[i+1]) >= 0):
+			if i++; text[i] != '\n' {
+				arg = append(arg, text[i])
+			}
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote, arg = c, append([]byte{}, arg...)
+		case quote != 0 || strings.IndexByte(" \t\r\n", c) < 0:
+			arg = append(arg, c)
+		case arg != nil:
+			args, arg = append(args, string(arg)), nil
+		}
+	}
+	if arg != nil {
+		args = append(args, string(arg))
+	}
+	return args
+}

@@ -1,0 +1,204 @@
+package plan9
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+)
+
+// An input is the preprocessor. It yields lines with directives obeyed and macros expanded.
+type input struct {
+	ctxt        *obj.Link
+	words       words
+	includeDirs []string
+
+	source            // the file being read
+	outer    []source // those that included it
+	branches []branch // the open conditionals
+
+	scanned, expanded, actuals []token // reused for each line
+	bounds                     []int   // of each argument in actuals
+
+	bytesRead, includes, expansion int
+	stopped, failed                bool
+}
+
+type source struct {
+	scanner
+	name    string
+	file    obj.FileID // 0 until a position needs it
+	pending []token    // yet to be read, last first
+}
+
+// pos returns the position of a line of the current file. Files are numbered on
+// first use, so that a header that only defines macros stays out of the object.
+func (in *input) pos(line int32) obj.Pos {
+	if in.file == 0 {
+		in.file = in.ctxt.File(in.name)
+	}
+	return obj.Pos{File: in.file, Line: line}
+}
+
+// stop reports an error after which reading on would only mislead.
+func (in *input) stop(line int32, format string, args ...any) {
+	if !in.stopped {
+		in.ctxt.Errorf(in.pos(line), format, args...)
+	}
+	in.stopped, in.failed = true, true
+}
+
+// nextLine returns the next line, which ends in a tEnd and is valid until the
+// next call. It returns nil at the end of the input.
+func (in *input) nextLine() []token {
+	for !in.stopped {
+		if len(in.pending) == 0 {
+			if in.done() {
+				in.closeFile()
+				continue
+			}
+			in.scanned = in.scanLine(in.scanned[:0])
+			if len(in.words.all) > maxNames {
+				in.stop(in.line-1, "more than %d different names", maxNames)
+				break
+			}
+			if in.scanned[0].kind != '#' && in.skipping() {
+				continue
+			}
+			if in.plain {
+				return in.scanned
+			}
+			in.unread(in.scanned)
+		}
+		if line := in.expandLine(); line != nil {
+			return line
+		}
+	}
+	return nil
+}
+
+func (in *input) closeFile() {
+	if n := len(in.outer); n > 0 {
+		in.source, in.outer = in.outer[n-1], in.outer[:n-1]
+		return
+	}
+	if n := len(in.branches); n > 0 {
+		in.ctxt.Errorf(obj.Pos{File: in.ctxt.File(in.branches[n-1].file), Line: in.branches[n-1].line}, "#ifdef or #ifndef has no #endif")
+	}
+	in.stopped = true
+}
+
+// unread puts toks in front of the pending tokens.
+func (in *input) unread(toks []token) {
+	n := len(in.pending)
+	in.pending = append(in.pending, toks...)
+	slices.Reverse(in.pending[n:])
+}
+
+// raw returns the next token of the current file, unexpanded.
+func (in *input) raw() token {
+	if len(in.pending) == 0 {
+		in.scanned = in.scanLine(in.scanned[:0])
+		in.unread(in.scanned)
+	}
+	t := in.pending[len(in.pending)-1]
+	in.pending = in.pending[:len(in.pending)-1]
+	return t
+}
+
+// expandLine takes one line from the pending tokens. It returns nil if that leaves nothing to parse.
+func (in *input) expandLine() []token {
+	in.expanded = in.expanded[:0]
+	for !in.stopped {
+		switch t := in.raw(); {
+		case t.kind == '#' && len(in.expanded) == 0:
+			in.directive(t.line)
+			return nil
+		case in.skipping():
+			in.skipRest(t)
+			return nil
+		case t.kind == tInvalid:
+			in.ctxt.Errorf(in.pos(t.line), "%s", t.word.text)
+			in.skipRest(t)
+			if in.ctxt.Errors > maxErrors {
+				in.stop(t.line, "too many errors")
+			}
+			return nil
+		case t.kind == tIdent && t.word.macro != nil && in.expand(t):
+		default:
+			if in.expanded = append(in.expanded, t); t.kind == tEnd {
+				return in.expanded
+			}
+		}
+	}
+	return nil
+}
+
+// skipRest drops the line that t is part of.
+func (in *input) skipRest(t token) {
+	for t.kind != tEnd {
+		t = in.raw()
+	}
+}
+
+// include looks for name in the working directory and then in the include directories.
+func (in *input) include(line int32, name string) {
+	if len(in.outer) >= maxIncludeDepth {
+		in.stop(line, "#include nests more than %d deep", maxIncludeDepth)
+		return
+	}
+	if in.includes++; in.includes > maxIncludes {
+		in.stop(line, "more than %d #includes", maxIncludes)
+		return
+	}
+	for _, dir := range in.includeDirs {
+		path := filepath.Join(dir, name)
+		src, err := readSource(path, maxSourceBytes-in.bytesRead)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			in.stop(line, "#include: %v", err)
+			return
+		}
+		in.outer = append(in.outer, in.source)
+		in.open(path, src)
+		return
+	}
+	in.stop(line, "#include: cannot find %q; name its folder with -I", name)
+}
+
+func (in *input) open(name, src string) {
+	in.bytesRead += len(src)
+	in.source = source{scanner: newScanner(&in.words, src), name: name}
+}
+
+// ReadSource returns the text of a file, or an error if it is larger than [Parse] allows.
+func ReadSource(path string) (string, error) { return readSource(path, maxSourceBytes) }
+
+func readSource(path string, limit int) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	if size := info.Size(); size <= int64(limit) {
+		text.Grow(int(size))
+		buf := make([]byte, min(max(size, 4<<10), 64<<10))
+		if _, err := io.CopyBuffer(&text, io.LimitReader(f, int64(limit)+1), buf); err != nil || text.Len() <= limit {
+			return text.String(), err
+		}
+	}
+	return "", fmt.Errorf("%s: more than %d MiB of source", path, maxSourceBytes>>20)
+}

@@ -1,0 +1,184 @@
+package plan9
+
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+const maxOperands = 6
+
+// An operand is an address, or a bare name: a label, a CSR or part of a vtype.
+// n(PC) has TYPE_BRANCH.
+type operand struct {
+	obj.Addr
+	name *word
+}
+
+// operandList parses the rest of the statement.
+func (p *parser) operandList() []operand {
+	if p.atEnd() {
+		return nil
+	}
+	for n := range p.operands {
+		if p.operand(&p.operands[n]); !p.accept(',') {
+			if !p.atEnd() {
+				p.errorf("unexpected %v after operand %d", p.peek(), n+1)
+			}
+			return p.operands[:n+1]
+		}
+	}
+	p.errorf("too many operands")
+	return nil
+}
+
+func (p *parser) operand(o *operand) {
+	*o = operand{}
+	immediate := p.accept('$')
+	switch t := p.peek(); {
+	case t.kind == tIdent && t.word.reg != obj.REG_NONE && !immediate:
+		o.Type, o.Reg = obj.TYPE_REG, p.register()
+		return
+	case t.kind == tIdent:
+		p.named(o, immediate)
+		return
+	case t.kind == ',' || p.atEnd():
+		p.errorf("missing operand")
+		return
+	case immediate && t.kind != tInt && p.atFloat():
+		o.Type, o.Offset = obj.TYPE_FCONST, int64(math.Float64bits(p.float()))
+		return
+	case t.kind != '(' || p.toks[p.at+1].kind != tIdent:
+		o.Offset = int64(p.expr())
+	}
+	if !p.accept('(') {
+		if o.Type = obj.TYPE_CONST; !immediate {
+			p.errorf("a constant needs a $ before it, and an offset a (register) after it")
+		}
+		return
+	}
+	if o.Type = obj.TYPE_MEM; immediate {
+		o.Type = obj.TYPE_ADDR
+	}
+	if t := p.peek(); t.kind == tIdent && t.word.reg == obj.REG_NONE && t.word.text == "PC" && !immediate {
+		p.next()
+		o.Type = obj.TYPE_BRANCH
+	} else {
+		o.Reg = p.register()
+	}
+	p.expect(')')
+}
+
+func (p *parser) register() obj.Reg {
+	t := p.next()
+	if t.kind != tIdent || t.word.reg == obj.REG_NONE {
+		p.errorf("%s", notRegister(t.String()))
+		return obj.REG_NONE
+	}
+	if t.word.reg == riscv.REG_GP && p.ReserveX3 && t.word.text == "X3" {
+		p.errorf("X3 is the global pointer in shared code; if that is meant, write GP")
+	}
+	return t.word.reg
+}
+
+func notRegister(name string) string {
+	switch name {
+	case "X4":
+		return "X4 is the thread pointer; if that is meant, write TP"
+	case "X27", "S11":
+		return name + " holds the goroutine; if that is meant, write g"
+	case "FP", "SB":
+		return "an offset from " + name + " needs a name, as in x+0(" + name + ")"
+	}
+	return name + " is not a register or a defined constant"
+}
+
+// named parses an operand that starts with a name other than a register's.
+func (p *parser) named(o *operand, immediate bool) {
+	w := p.next().word
+	if p.peek().kind == ',' || p.atEnd() {
+		if o.name = w; immediate {
+			p.errorf("$%s is not a constant; is an #include or a #define missing?", w.text)
+		}
+		return
+	}
+	static, abi := p.selector(w)
+	if k := p.peek().kind; k == '+' || k == '-' {
+		o.Offset = int64(p.expr())
+	}
+	if o.Type = obj.TYPE_MEM; immediate {
+		o.Type = obj.TYPE_ADDR
+	}
+	base := ""
+	if p.accept('(') && p.peek().kind == tIdent {
+		base = p.next().word.text
+	}
+	switch {
+	case base == "SB":
+		o.Name, o.Sym = p.symbol(w, static, abi)
+	case base == "FP" || base == "SP":
+		if w.local == nil {
+			w.local = &obj.LSym{Name: w.text}
+		}
+		if o.Name, o.Sym = obj.NAME_AUTO, w.local; base == "FP" {
+			o.Name = obj.NAME_PARAM
+		}
+	default:
+		p.errorf("%s is not a defined constant, so it must be followed by (SB), (FP) or (SP)", w.text)
+	}
+	p.expect(')')
+}
+
+// selector parses the optional <> or <ABI> after a symbol's name.
+func (p *parser) selector(w *word) (static bool, abi obj.ABI) {
+	if !p.accept('<') {
+		return false, obj.ABI0
+	}
+	if p.accept('>') {
+		return true, obj.ABI0
+	}
+	switch name := p.next().String(); {
+	case name != abiNames[obj.ABI0] && name != abiNames[obj.ABIInternal]:
+		p.errorf("expected <>, <ABI0> or <ABIInternal> after %s", w.spelling)
+	case !p.ABISelectors:
+		p.errorf("%s<%s>: only the runtime's packages may name an ABI", w.spelling, name)
+	case name == abiNames[obj.ABIInternal]:
+		abi = obj.ABIInternal
+	}
+	p.expect('>')
+	return false, abi
+}
+
+var abiNames = [...]string{obj.ABI0: "ABI0", obj.ABIInternal: "ABIInternal"}
+
+func (p *parser) qualified(w *word) string {
+	if w.text[0] == '.' {
+		return p.prefix + w.text
+	}
+	return w.text
+}
+
+func (p *parser) symbol(w *word, static bool, abi obj.ABI) (obj.AddrName, *obj.LSym) {
+	switch {
+	case static:
+		return obj.NAME_STATIC, p.ctxt.LookupStatic(p.qualified(w))
+	case abi != obj.ABI0:
+		return obj.NAME_EXTERN, p.ctxt.LookupABI(p.qualified(w), abi)
+	case w.sym == nil:
+		w.sym = p.ctxt.Lookup(p.qualified(w))
+	}
+	return obj.NAME_EXTERN, w.sym
+}
+
+func isSymbol(a obj.Addr) bool { return a.Name == obj.NAME_EXTERN || a.Name == obj.NAME_STATIC }
+
+// symbolOperand parses name+offset(SB). After an error, the symbol is one of no consequence.
+func (p *parser) symbolOperand(directive string) obj.Addr {
+	var o operand
+	if p.operand(&o); o.Type != obj.TYPE_MEM || !isSymbol(o.Addr) {
+		p.errorf("%s: expected a symbol, as in ·name(SB)", directive)
+		return new(obj.LSym).Addr()
+	}
+	return o.Addr
+}

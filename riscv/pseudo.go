@@ -1,0 +1,159 @@
+package riscv
+
+import "github.com/rvasm/rvasm/obj"
+
+// immediateForms says what an instruction becomes when its first operand is a constant.
+var immediateForms = [ALAST]obj.As{
+	AADD: AADDI, AADDW: AADDIW, ASUB: AADDI, ASUBW: AADDIW, ASLT: ASLTI, ASLTU: ASLTIU,
+	AAND: AANDI, AOR: AORI, AXOR: AXORI,
+	ASLL: ASLLI, ASRL: ASRLI, ASRA: ASRAI, ASLLW: ASLLIW, ASRLW: ASRLIW, ASRAW: ASRAIW, AROR: ARORI, ARORW: ARORIW,
+	ABCLR: ABCLRI, ABEXT: ABEXTI, ABINV: ABINVI, ABSET: ABSETI,
+	ACSRRC: ACSRRCI, ACSRRS: ACSRRSI, ACSRRW: ACSRRWI, ACSRC: ACSRCI, ACSRS: ACSRSI, ACSRW: ACSRWI,
+	ACADD: ACADDI, ACADDW: ACADDIW, ACSUB: ACADDI, ACSUBW: ACADDIW, ACAND: ACANDI,
+	AVSETVLI: AVSETIVLI,
+}
+
+// HasTwoOperandForm reports whether Go syntax lets the destination stand for the
+// first source too, as in ADD X5, X6. The integer instructions do.
+func (inst *Inst) HasTwoOperandForm() bool {
+	o := inst.GoOperands
+	return len(o) == 3 && o[1].Class == ClassX && o[2].Class == ClassX && o[2].Role == Def && inst.Flags == 0
+}
+
+// Canonicalize rewrites Go's shorthands to the instruction that they stand for:
+// ADD $1, X5 to ADDI $1, X5, X5, and SUB $1, X5, X6 to ADDI $-1, X5, X6.
+func Canonicalize(p *obj.Prog) {
+	if p.As >= ALAST {
+		return
+	}
+	if p.From.Type == obj.TYPE_CONST && immediateForms[p.As] != obj.AXXX {
+		switch p.As {
+		case ASUB, ASUBW, ACSUB, ACSUBW:
+			p.From.Offset = -p.From.Offset
+		}
+		p.As = immediateForms[p.As]
+	}
+	if p.Reg == obj.REG_NONE && table[p.As].HasTwoOperandForm() {
+		p.Reg = p.To.Reg
+	}
+}
+
+// expand replaces p by machine instructions, and leaves pp.last at the last of them.
+func (pp *preprocessor) expand(p *obj.Prog) {
+	pp.as, pp.first, pp.last, pp.fresh = p.As, p, p, true
+	switch p.As {
+	case AMOV, AMOVB, AMOVBU, AMOVH, AMOVHU, AMOVW, AMOVWU, AMOVF, AMOVD:
+		pp.expandMove(p)
+	case ALB, ALBU, ALH, ALHU, ALW, ALWU, ALD, AFLH, AFLW, AFLD, AFLQ:
+		pp.load(p.As, p)
+	case ASB, ASH, ASW, ASD, AFSH, AFSW, AFSD, AFSQ:
+		pp.store(p.As, p)
+	case AADDI, AANDI, AORI, AXORI:
+		if !fitsSigned(p.From.Offset, 12) && p.From.Type == obj.TYPE_CONST && p.From.Sym == nil && p.To.Type == obj.TYPE_REG {
+			pp.opLargeImm(p.As, p.To.Reg, p.Reg, p.From.Offset)
+		}
+	case obj.ACALL:
+		pp.jump(p, REG_LR)
+	case obj.AJMP:
+		pp.jump(p, REG_ZERO)
+	case obj.AUNDEF:
+		p.As = AEBREAK
+	case AFNES, AFNED:
+		pp.notEqual(p)
+	case AROL, AROLW, AROR, ARORW, ARORI, ARORIW, AMIN, AMINU, AMAX, AMAXU, AANDN, AORN, AXNOR:
+		if pp.Profile < RVA22U64 {
+			pp.withoutZbb(p)
+		}
+	case ACSRRCI, ACSRRSI, ACSRRWI, ACSRCI, ACSRSI, ACSRWI:
+		// Go's assembler takes 31 in the register field for X31. Doing so too keeps the tables equal.
+		if p.From.Offset == int64(RegNum(REG_TMP)) {
+			p.Mark |= obj.UsesTmp
+		}
+	case obj.APCALIGN:
+		if n := p.From.Offset; n < 4 || n > 2048 || n&(n-1) != 0 {
+			pp.fail("alignment %d is not a power of two in the range [4, 2048]", n)
+		}
+	}
+	if pp.last == p {
+		p.Mark |= tmpMark(p)
+	} else {
+		pp.finishSequence()
+	}
+}
+
+// finishSequence moves the frame's change to the last instruction, and makes all
+// of the sequence unsafe to preempt if any of it uses the scratch register.
+func (pp *preprocessor) finishSequence() {
+	pp.first.Spadj, pp.last.Spadj = 0, pp.first.Spadj
+	var mark obj.Mark
+	for p := pp.first; p != pp.last.Link; p = p.Link {
+		mark |= tmpMark(p)
+	}
+	for p := pp.first; p != pp.last.Link; p = p.Link {
+		p.Mark |= mark
+	}
+}
+
+func (pp *preprocessor) jump(p *obj.Prog, link obj.Reg) {
+	switch to := p.To; {
+	case to.Type == obj.TYPE_BRANCH || to.Type == obj.TYPE_MEM && to.Sym != nil:
+		p.As = AJAL
+	case to.Type == obj.TYPE_REG || to.Type == obj.TYPE_MEM:
+		p.As = AJALR
+	default:
+		pp.fail("expected a label, a symbol or a register, found %s", describe(to, GoSyntax))
+		return
+	}
+	p.From = obj.RegAddr(link)
+}
+
+// opLargeImm does an ADDI, ANDI, ORI or XORI with a constant of more than 12 bits.
+func (pp *preprocessor) opLargeImm(as obj.As, rd, rs obj.Reg, imm int64) {
+	switch {
+	case !fitsSigned(imm, 32):
+		pp.fail("constant %d does not fit in 32 bits; load it into a register with MOV", imm)
+	case as == AADDI && pp.first.Spadj == 0 && fitsSigned(imm/2, 12) && fitsSigned(imm-imm/2, 12):
+		// Two steps spare the scratch register, but SP must move in one.
+		pp.opImm(AADDI, rd, rs, imm/2)
+		pp.opImm(AADDI, rd, rd, imm-imm/2)
+	case pp.tmpIsFree("for a constant of more than 12 bits", rs):
+		pp.load32(REG_TMP, imm)
+		pp.op(registerForm(as), rd, rs, REG_TMP)
+	}
+}
+
+func registerForm(as obj.As) obj.As {
+	switch as {
+	case AANDI:
+		return AAND
+	case AORI:
+		return AOR
+	case AXORI:
+		return AXOR
+	}
+	return AADD
+}
+
+func (pp *preprocessor) notEqual(p *obj.Prog) {
+	equal, to := AFEQS, p.To
+	if p.As == AFNED {
+		equal = AFEQD
+	}
+	if pp.isReg(p.From, ClassF) && pp.isReg(obj.RegAddr(p.Reg), ClassF) && pp.isReg(to, ClassX) {
+		pp.emit(equal, p.From, p.Reg, to)
+		pp.opImm(AXORI, to.Reg, to.Reg, 1)
+	}
+}
+
+// isReg reports whether a is a register of the class, and fails if not.
+func (pp *preprocessor) isReg(a obj.Addr, class Class) bool {
+	if a.Type == obj.TYPE_REG && RegClass(a.Reg) == class {
+		return true
+	}
+	want := "an integer"
+	if class == ClassF {
+		want = "a floating-point"
+	}
+	pp.fail("expected %s register, found %s", want, describe(a, GoSyntax))
+	return false
+}
