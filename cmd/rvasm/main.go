@@ -26,6 +26,7 @@ func commands() []*command {
 		asmCommand,
 		toolexecCommand,
 		forkCommand,
+		disCommand,
 		versionCommand,
 	}
 }

@@ -1,8 +1,10 @@
 package gnu
 
 import (
+	"cmp"
 	"debug/elf"
 	"math"
+	"slices"
 
 	"github.com/rvasm/rvasm/obj"
 	objelf "github.com/rvasm/rvasm/obj/elf"
@@ -195,6 +197,11 @@ func (p *parser) writeFrames() {
 		f.Steps = steps
 		list[i] = f.Frame
 	}
+	// Frames that share an entry go together, in the order that llvm-mc gives them.
+	personality := func(f *dwarf.Frame) string { return cmp.Or(f.Personality.Sym, new(obj.LSym)).Name }
+	slices.SortStableFunc(list, func(a, b dwarf.Frame) int {
+		return cmp.Or(cmp.Compare(personality(&a), personality(&b)), cmp.Compare(a.LSDA.Encoding, b.LSDA.Encoding))
+	})
 	if !p.frames.noEH {
 		dwarf.AppendFrames(p.table(".eh_frame", elf.SHF_ALLOC, 8), list, false)
 	}

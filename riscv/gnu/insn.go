@@ -189,7 +189,7 @@ func branchReloc(as obj.As) obj.RelocType {
 		return obj.R_RISCV_JAL
 	case riscv.ACJ:
 		return obj.R_RISCV_RVC_JUMP
-	case riscv.ACBEQZ:
+	case riscv.ACBEQZ, riscv.ACBNEZ:
 		return obj.R_RISCV_RVC_BRANCH
 	}
 	return obj.R_RISCV_BRANCH

@@ -70,7 +70,7 @@ func (p *parser) operand(in *instr, o *riscv.Operand) {
 	case riscv.ClassTarget:
 		in.set(o, obj.Addr{Type: obj.TYPE_BRANCH}, p.target())
 	case riscv.ClassImm, riscv.ClassUpper:
-		e, reloc := p.immediate(in.As, o)
+		e, reloc := p.immediate(in, o)
 		if o.Class == riscv.ClassUpper && e.isConstant() && reloc == obj.R_NONE && uint64(e.n) >= 1<<20 {
 			p.errorf("%s: %d is not between 0 and 0xfffff", riscv.Info(in.As).Name, e.n)
 		}
@@ -100,7 +100,7 @@ func (p *parser) target() expr {
 }
 
 // immediate takes an expression, which a modifier may apply to.
-func (p *parser) immediate(as obj.As, o *riscv.Operand) (expr, obj.RelocType) {
+func (p *parser) immediate(in *instr, o *riscv.Operand) (expr, obj.RelocType) {
 	if !p.accept('%') {
 		if c := p.peek(); c > '9' && p.atRegister() && p.names[p.s[p.i:p.wordEnd()]] == nil {
 			p.expected("a constant")
@@ -113,10 +113,11 @@ func (p *parser) immediate(as obj.As, o *riscv.Operand) (expr, obj.RelocType) {
 		p.errorf("unknown operator %s", quote("%"+name))
 		return expr{}, obj.R_NONE
 	}
-	reloc := modifiers[i].reloc(as, o)
+	reloc := modifiers[i].reloc(in.As, o)
 	if reloc == obj.R_NONE {
-		p.errorf("%s cannot take %%%s", riscv.Info(as).Name, name)
+		p.errorf("%s cannot take %%%s", riscv.Info(in.As).Name, name)
 	}
+	in.Mark |= obj.NoCompress // even if the value turns out to be a constant, as in llvm-mc
 	e := p.fold(p.expr())
 	if n, ok := absolutePart(reloc, e.n); ok && e.isConstant() {
 		return expr{n: n}, obj.R_NONE
@@ -144,7 +145,7 @@ func (p *parser) memory(in *instr, o *riscv.Operand) {
 		if p.atRegister() && p.names[p.s[p.i:p.wordEnd()]] == nil {
 			p.expected("an address such as 0(a0)")
 		}
-		e, a.Reloc = p.immediate(in.As, o)
+		e, a.Reloc = p.immediate(in, o)
 	}
 	if in.bare = p.peek() != '(' && !e.isConstant() && a.Reloc == obj.R_NONE; !in.bare {
 		a.Reg = p.base()

@@ -45,7 +45,7 @@ func (p *parser) destination() obj.Reg {
 func (p *parser) pseudo(name string) bool {
 	switch name {
 	case "li":
-		p.loadImmediate(p.destination(), p.fold(p.expr()))
+		p.loadImmediate(p.destination(), p.expr())
 	case "ret":
 		p.sequence(build(riscv.AJALR, riscv.REG_ZERO.Addr(), riscv.Mem(riscv.REG_RA, 0)))
 	case "j":
@@ -145,8 +145,12 @@ func (p *parser) extension(as obj.As) bool {
 }
 
 func (p *parser) loadImmediate(rd obj.Reg, e expr) {
-	if !e.isConstant() {
-		p.sequence(build(riscv.AADDI, rd.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0)).with(2, e, obj.R_NONE))
+	// As in llvm-mc, a distance between labels takes one whole instruction if that can hold it.
+	isDistance := !e.isConstant()
+	if e = p.fold(e); !e.isConstant() || isDistance && -2048 <= e.n && e.n < 2048 {
+		in := build(riscv.AADDI, rd.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0)).with(2, e, obj.R_NONE)
+		in.Mark = obj.NoCompress
+		p.add(&in)
 		return
 	}
 	p.finishStatement()
@@ -172,7 +176,7 @@ func (p *parser) jumpRegister(link obj.Reg) {
 		var offset expr
 		a := riscv.Mem(p.xreg(), 0)
 		if p.accept(',') {
-			offset, a.Reloc = p.immediate(in.As, o)
+			offset, a.Reloc = p.immediate(&in, o)
 		}
 		in.set(o, a, offset)
 	} else if p.memory(&in, o); in.bare {

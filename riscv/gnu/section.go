@@ -223,22 +223,14 @@ func usualSection(name string) objelf.Section {
 	return s
 }
 
+var sectionTypes = [...]string{
+	elf.SHT_PROGBITS: "progbits", elf.SHT_NOTE: "note", elf.SHT_NOBITS: "nobits",
+	elf.SHT_INIT_ARRAY: "init_array", elf.SHT_FINI_ARRAY: "fini_array", elf.SHT_PREINIT_ARRAY: "preinit_array",
+}
+
+// sectionType returns the type with that name, or SHT_NULL.
 func sectionType(name string) elf.SectionType {
-	switch name {
-	case "progbits":
-		return elf.SHT_PROGBITS
-	case "nobits":
-		return elf.SHT_NOBITS
-	case "note":
-		return elf.SHT_NOTE
-	case "init_array":
-		return elf.SHT_INIT_ARRAY
-	case "fini_array":
-		return elf.SHT_FINI_ARRAY
-	case "preinit_array":
-		return elf.SHT_PREINIT_ARRAY
-	}
-	return elf.SHT_NULL
+	return elf.SectionType(max(slices.Index(sectionTypes[:], name), 0))
 }
 
 // section handles NAME[, SUBSECTION][, "FLAGS"[, @TYPE[, ...]]]; only .pushsection takes the subsection.
@@ -319,19 +311,22 @@ func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) {
 	}
 }
 
+// The flag ? has no bit: it asks for the group of the current section.
+const sectionFlagLetters = "awxMSGToRe?"
+
+var sectionFlags = [len(sectionFlagLetters)]elf.SectionFlag{
+	elf.SHF_ALLOC, elf.SHF_WRITE, elf.SHF_EXECINSTR, elf.SHF_MERGE, elf.SHF_STRINGS, elf.SHF_GROUP,
+	elf.SHF_TLS, elf.SHF_LINK_ORDER, objelf.SHF_GNU_RETAIN, objelf.SHF_EXCLUDE,
+}
+
 func (p *parser) sectionFlags(letters string) (flags elf.SectionFlag) {
-	const known = "awxMSGToRe?"
-	bits := [len(known)]elf.SectionFlag{
-		elf.SHF_ALLOC, elf.SHF_WRITE, elf.SHF_EXECINSTR, elf.SHF_MERGE, elf.SHF_STRINGS, elf.SHF_GROUP,
-		elf.SHF_TLS, elf.SHF_LINK_ORDER, objelf.SHF_GNU_RETAIN, objelf.SHF_EXCLUDE,
-	}
 	for _, c := range letters {
-		i := strings.IndexRune(known, c)
+		i := strings.IndexRune(sectionFlagLetters, c)
 		if i < 0 {
-			p.errorf("unknown section flag %q; there are %s", c, known)
+			p.errorf("unknown section flag %q; there are %s", c, sectionFlagLetters)
 			break
 		}
-		flags |= bits[i]
+		flags |= sectionFlags[i]
 	}
 	return flags
 }

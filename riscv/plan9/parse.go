@@ -105,6 +105,8 @@ func (p *parser) statement(w *word) {
 			p.data()
 		case "GLOBL":
 			p.globl()
+		case "BYTE":
+			p.byteDirective()
 		case "END": // Plan 9's mark of the end means nothing to Go
 		default:
 			p.errorf("unknown instruction %s", w.text)

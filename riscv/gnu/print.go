@@ -1,0 +1,159 @@
+package gnu
+
+import (
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// Print writes functions and data as source that GNU as, llvm-mc and [Parse]
+// read. It defines the symbols that [objelf.FromSyms] would. A function is a
+// list of machine instructions, aliases and data, as [riscv.Span] takes it; it
+// need not have been assembled. The source leaves compression to its assembler.
+func Print(w io.Writer, syms ...*obj.LSym) error {
+	file, err := objelf.FromSyms(0, syms...)
+	if err != nil {
+		return err
+	}
+	pr := listPrinter{Printer: NewPrinter(w)}
+	for i, s := range file.Sections {
+		if pr.Section(s, 0, ""); i >= len(syms) {
+			continue
+		}
+		if f := syms[i].Func; f != nil && f.Text != nil {
+			if err := pr.function(file.Symbols[i], f.Text); err != nil {
+				return fmt.Errorf("%s: %w", syms[i].Name, err)
+			}
+			continue
+		}
+		pr.Symbol(file.Symbols[i])
+		pr.variable(s)
+	}
+	return pr.Flush()
+}
+
+type listPrinter struct {
+	*Printer
+	labels int
+}
+
+func (pr *listPrinter) newLabel() string {
+	pr.labels++
+	return ".L" + strconv.Itoa(pr.labels)
+}
+
+func (pr *listPrinter) variable(s *objelf.Section) {
+	data := s.P
+	if len(s.R) > 0 {
+		data = append(slices.Clip(data), make([]byte, s.Size-int64(len(data)))...)
+	}
+	slices.SortStableFunc(s.R, func(a, b obj.Reloc) int { return cmp.Compare(a.Off, b.Off) })
+	if s.Type == elf.SHT_NOBITS {
+		data = nil
+	}
+	if pr.Data(data, 0, s.R); s.Size > int64(len(data)) {
+		pr.Directive(".zero\t%d", s.Size-int64(len(data)))
+	}
+}
+
+func (pr *listPrinter) function(sym objelf.Symbol, first *obj.Prog) error {
+	sym.Size = 0 // another assembler may choose other sizes
+	pr.Symbol(sym)
+	labels := map[*obj.Prog]string{}
+	for p := first; p != nil; p = p.Link {
+		if p.Target != nil && labels[p.Target] == "" {
+			labels[p.Target] = pr.newLabel()
+		}
+	}
+	for p := first; p != nil; p = p.Link {
+		if label := labels[p]; label != "" {
+			pr.Label(label)
+		}
+		switch {
+		case p.Target != nil && p.To.Offset != 0:
+			return fmt.Errorf("%s goes past its label", riscv.GNUSyntax.Mnemonic(p.As))
+		case p.From.Reloc.IsPair() && p.Link != nil:
+			pr.pair(*p, *p.Link)
+			p = p.Link
+		case riscv.Info(p.As).Name != "":
+			pr.Inst(p, labels[p.Target])
+		case !pr.directive(p):
+			return fmt.Errorf("%s is not a machine instruction; preprocess the function first", riscv.GNUSyntax.Mnemonic(p.As))
+		}
+	}
+	pr.end(appendName(append(appendName(pr.start(".size\t"), sym.Name), ", .-"...), sym.Name))
+	return nil
+}
+
+// pair writes two instructions that one relocation covers.
+func (pr *listPrinter) pair(high, low obj.Prog) {
+	parts := objelf.Standard(obj.Reloc{Type: high.From.Reloc, Sym: high.From.Sym, Add: high.From.Offset})
+	if len(parts) == 1 {
+		switch link, scratch := low.From.Reg, high.To.Reg; {
+		case link == riscv.REG_RA && scratch == link:
+			pr.Address("call\t", parts[0].Sym, parts[0].Add)
+		case link == riscv.REG_ZERO && scratch == riscv.REG_T1:
+			pr.Address("tail\t", parts[0].Sym, parts[0].Add)
+		default:
+			pr.Reloc(parts[0], 0)
+			high.From = obj.ConstAddr(0)
+			pr.Directive(".option\tpush; .option norvc")
+			pr.Inst(&high, "")
+			pr.Inst(&low, "")
+			pr.Directive(".option\tpop")
+		}
+		return
+	}
+	if parts[1].Sym == nil {
+		parts[1].Sym = &obj.LSym{Name: pr.newLabel()}
+		pr.Label(parts[1].Sym.Name)
+	}
+	for i, p := range []*obj.Prog{&high, &low} {
+		if a := RelocOperand(p, parts[i].Type); a != nil {
+			a.Reloc, a.Sym, a.Offset = parts[i].Type, parts[i].Sym, parts[i].Add
+		}
+		pr.Inst(p, "")
+	}
+}
+
+// directive writes a Prog that is no instruction, and reports whether it knows it.
+func (pr *listPrinter) directive(p *obj.Prog) bool {
+	switch p.As {
+	case obj.ANOP, obj.ATEXT, obj.AFUNCDATA, obj.APCDATA:
+	case obj.APCALIGN:
+		b := strconv.AppendInt(pr.start(".balign\t"), p.From.Offset, 10)
+		if p.Mark&obj.FillByte != 0 {
+			b = fmt.Appendf(b, ", %d", p.Aux)
+		} else if p.To.Offset != 0 {
+			b = append(b, ',')
+		}
+		if p.To.Offset != 0 {
+			b = fmt.Appendf(b, ", %d", p.To.Offset)
+		}
+		pr.end(b)
+	case riscv.AWORD:
+		pr.Directive(".4byte\t%#08x", uint32(p.From.Offset))
+	case obj.ABYTES:
+		pr.bytes(p.From.Sym.P[p.From.Offset:][:p.To.Offset])
+	case obj.AINT:
+		if p.From.Reloc == obj.R_NONE {
+			pr.bytes(le.AppendUint64(nil, uint64(p.From.Offset))[:p.Aux])
+		} else {
+			pr.Data(make([]byte, p.Aux), 0, objelf.Standard(obj.Reloc{Type: p.From.Reloc, Siz: uint8(p.Aux), Sym: p.From.Sym, Add: p.From.Offset}))
+		}
+	case obj.AFILL:
+		pr.Directive(".rept\t%d", p.To.Offset)
+		pr.bytes(le.AppendUint64(nil, uint64(p.From.Offset))[:p.Aux])
+		pr.Directive(".endr")
+	default:
+		return false
+	}
+	return true
+}

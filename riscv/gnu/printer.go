@@ -1,0 +1,222 @@
+package gnu
+
+import (
+	"bufio"
+	"debug/elf"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
+)
+
+// A Printer writes GNU assembly, one statement at a time. It quotes every name that needs it.
+type Printer struct {
+	w       *bufio.Writer
+	comment []byte
+}
+
+// NewPrinter returns a Printer that writes to w.
+func NewPrinter(w io.Writer) *Printer { return &Printer{w: bufio.NewWriterSize(w, 64<<10)} }
+
+// Flush writes what is left, and returns the first error of any write.
+func (pr *Printer) Flush() error { return pr.w.Flush() }
+
+// Comment puts a comment after the next statement. The text must be one line.
+func (pr *Printer) Comment(text []byte) { pr.comment = text }
+
+func (pr *Printer) start(directive string) []byte {
+	return append(append(pr.w.AvailableBuffer(), '\t'), directive...)
+}
+
+func (pr *Printer) end(line []byte) {
+	if pr.comment != nil {
+		const tab, commentColumn = 8, 56
+		column := 0
+		for _, c := range line {
+			if column++; c == '\t' {
+				column = (column + tab - 1) &^ (tab - 1)
+			}
+		}
+		for line = append(line, '\t'); column+tab < commentColumn; column += tab {
+			line = append(line, '\t')
+		}
+		line, pr.comment = append(append(line, "# "...), pr.comment...), nil
+	}
+	pr.w.Write(append(line, '\n'))
+}
+
+// Directive writes a directive whose operands hold no names.
+func (pr *Printer) Directive(format string, args ...any) {
+	pr.end(fmt.Appendf(pr.start(""), format, args...))
+}
+
+// Label defines a name.
+func (pr *Printer) Label(name string) { pr.end(append(appendName(pr.w.AvailableBuffer(), name), ':')) }
+
+// Inst writes an instruction as [AppendInst] does.
+func (pr *Printer) Inst(p *obj.Prog, target string) { pr.end(AppendInst(pr.start(""), p, target)) }
+
+// Address writes a statement that ends in a symbol plus a constant, such as a call or a .quad.
+func (pr *Printer) Address(statement string, s *obj.LSym, add int64) {
+	pr.end(appendAddress(pr.start(statement), s, add))
+}
+
+// Reloc writes a .reloc directive for the place ahead bytes on.
+func (pr *Printer) Reloc(r obj.Reloc, ahead int64) {
+	b := append(append(appendOffset(pr.start(".reloc\t."), ahead), ", "...), r.Type.String()...)
+	if r.Sym != nil || r.Add != 0 {
+		b = appendAddress(append(b, ", "...), r.Sym, r.Add)
+	}
+	pr.end(b)
+}
+
+// Section starts a section and aligns it. Sections that would otherwise be the
+// same one differ in unique. The section that it follows, if any, is known by the label follows.
+func (pr *Printer) Section(s *objelf.Section, unique int, follows string) {
+	pr.w.WriteByte('\n')
+	flags := s.Flags &^ (elf.SHF_GROUP | elf.SHF_LINK_ORDER)
+	if s.Group != nil {
+		flags |= elf.SHF_GROUP
+	}
+	if follows != "" {
+		flags |= elf.SHF_LINK_ORDER
+	}
+	if s.EntSize == 0 {
+		flags &^= elf.SHF_MERGE
+	}
+	b := append(appendName(pr.start(".section "), s.Name), `,"`...)
+	for i, flag := range sectionFlags {
+		if flags&flag != 0 {
+			b = append(b, sectionFlagLetters[i])
+		}
+	}
+	if b = append(b, `",@`...); int(s.Type) < len(sectionTypes) && sectionTypes[s.Type] != "" {
+		b = append(b, sectionTypes[s.Type]...)
+	} else {
+		b = fmt.Appendf(b, "%#x", uint32(s.Type))
+	}
+	if flags&elf.SHF_MERGE != 0 {
+		b = fmt.Appendf(b, ",%d", s.EntSize)
+	}
+	if follows != "" {
+		b = appendName(append(b, ','), follows)
+	}
+	if s.Group != nil {
+		if b = appendName(append(b, ','), s.Group.Name); s.Comdat {
+			b = append(b, ",comdat"...)
+		}
+	}
+	if unique != 0 {
+		b = fmt.Appendf(b, ",unique,%d", unique)
+	}
+	if pr.end(b); s.Align > 1 {
+		pr.Directive(".balign\t%d", s.Align)
+	}
+}
+
+// Symbol writes all that the object says of a symbol. For one in a section, that ends with its label.
+func (pr *Printer) Symbol(s objelf.Symbol) {
+	named := func(directive, rest string) { pr.end(append(appendName(pr.start(directive+"\t"), s.Name), rest...)) }
+	if s.Type == elf.STT_FUNC && s.Sect != nil {
+		pr.w.WriteByte('\n')
+	}
+	switch {
+	case s.Bind == elf.STB_WEAK:
+		named(".weak", "")
+	case s.Bind == objelf.STB_GNU_UNIQUE:
+		named(".type", ", @gnu_unique_object")
+	case s.Bind != elf.STB_LOCAL && (s.Sect != nil || s.Special == elf.SHN_ABS):
+		named(".globl", "")
+	}
+	if v := elf.ST_VISIBILITY(s.Other); v != elf.STV_DEFAULT {
+		named([...]string{elf.STV_INTERNAL: ".internal", elf.STV_HIDDEN: ".hidden", elf.STV_PROTECTED: ".protected"}[v], "")
+	}
+	if s.Other&objelf.STO_RISCV_VARIANT_CC != 0 {
+		named(".variant_cc", "")
+	}
+	types := [16]string{elf.STT_OBJECT: "object", elf.STT_FUNC: "function", elf.STT_TLS: "tls_object", elf.STT_GNU_IFUNC: "gnu_indirect_function"}
+	if name := types[s.Type&15]; name != "" {
+		named(".type", ", @"+name)
+	}
+	if s.Size != 0 && s.Special != elf.SHN_COMMON {
+		named(".size", ", "+strconv.FormatInt(s.Size, 10))
+	}
+	switch {
+	case s.Sect != nil:
+		pr.Label(s.Name)
+	case s.Special == elf.SHN_ABS:
+		named(".set", fmt.Sprintf(", %d", s.Value))
+	case s.Special == elf.SHN_COMMON:
+		named(".comm", fmt.Sprintf(", %d, %d", s.Size, s.Value))
+	}
+}
+
+// Data writes bytes that lie at offset start of their section, with the relocations within them.
+func (pr *Printer) Data(data []byte, start int64, relocs []obj.Reloc) {
+	at := 0
+	for i, r := range relocs {
+		off := int(int64(r.Off) - start)
+		if off > at {
+			pr.bytes(data[at:off])
+			at = off
+		}
+		directive, size := ".quad\t", 8
+		if r.Type == obj.R_RISCV_32 {
+			directive, size = ".word\t", 4
+		}
+		alone := off == at && (i+1 == len(relocs) || int(relocs[i+1].Off-r.Off) >= size)
+		if (r.Type == obj.R_RISCV_32 || r.Type == obj.R_RISCV_64) && r.Sym != nil && alone && zeroRun(data[at:]) >= size {
+			pr.Address(directive, r.Sym, r.Add)
+			at += size
+		} else {
+			pr.Reloc(r, int64(off-at))
+		}
+	}
+	pr.bytes(data[at:])
+}
+
+// Runs at least this long get a directive of their own.
+const shortestRun, bytesPerLine, textPerLine = 8, 16, 64
+
+// zeroRun counts leading zeros, up to shortestRun.
+func zeroRun(data []byte) (n int) {
+	for n < min(len(data), shortestRun) && data[n] == 0 {
+		n++
+	}
+	return n
+}
+
+func textRun(data []byte) (n int) {
+	for n < min(len(data), textPerLine) && (' ' <= data[n] && data[n] < 0x7f || data[n] == '\n') {
+		n++
+	}
+	return n
+}
+
+func (pr *Printer) bytes(data []byte) {
+	for n := 0; len(data) > 0; data = data[n:] {
+		if n = zeroRun(data); n == shortestRun {
+			for n < len(data) && data[n] == 0 {
+				n++
+			}
+			pr.Directive(".zero\t%d", n)
+			continue
+		}
+		if n = textRun(data); n < len(data) && data[n] == 0 && n >= shortestRun/2 {
+			pr.end(appendQuoted(pr.start(".asciz\t"), data[:n]))
+			n++
+			continue
+		} else if n >= shortestRun {
+			pr.end(appendQuoted(pr.start(".ascii\t"), data[:n]))
+			continue
+		}
+		const digits = "0123456789abcdef"
+		b := pr.start(".byte\t")
+		for n = 0; n < min(len(data), bytesPerLine) && (n == 0 || textRun(data[n:]) < shortestRun); n++ {
+			b = append(b, '0', 'x', digits[data[n]>>4], digits[data[n]&15], ',', ' ')
+		}
+		pr.end(b[:len(b)-2])
+	}
+}
