@@ -1,0 +1,100 @@
+package ir
+
+import "math"
+
+// Elem is the type of a scalar, or of each lane of a vector.
+type Elem uint8
+
+// The element types. A vector of Bool is a mask.
+const (
+	Invalid Elem = iota
+	Bool
+	Int8
+	Int16
+	Int32
+	Int64
+	Int
+	Uint8
+	Uint16
+	Uint32
+	Uint64
+	Uint
+	Float32
+	Float64
+)
+
+var elems = [...]struct {
+	name string
+	bits int
+}{
+	Invalid: {"invalid", 0}, Bool: {"bool", 8},
+	Int8: {"int8", 8}, Int16: {"int16", 16}, Int32: {"int32", 32}, Int64: {"int64", 64}, Int: {"int", 64},
+	Uint8: {"uint8", 8}, Uint16: {"uint16", 16}, Uint32: {"uint32", 32}, Uint64: {"uint64", 64}, Uint: {"uint", 64},
+	Float32: {"float32", 32}, Float64: {"float64", 64},
+}
+
+// ElemNamed returns the element type that Go calls name, or Invalid.
+func ElemNamed(name string) Elem {
+	switch name {
+	case "byte":
+		return Uint8
+	case "rune":
+		return Int32
+	}
+	for e := Bool; e <= Float64; e++ {
+		if elems[e].name == name {
+			return e
+		}
+	}
+	return Invalid
+}
+
+// String returns the type's name in Go.
+func (e Elem) String() string {
+	if e > Float64 {
+		e = Invalid
+	}
+	return elems[e].name
+}
+
+// Bits returns the type's width on riscv64.
+func (e Elem) Bits() int { return elems[e].bits }
+
+// Size returns the type's size in bytes on riscv64.
+func (e Elem) Size() int64 { return int64(elems[e].bits / 8) }
+
+// IsSigned reports whether e is a signed integer type.
+func (e Elem) IsSigned() bool { return Int8 <= e && e <= Int }
+
+// IsUnsigned reports whether e is an unsigned integer type.
+func (e Elem) IsUnsigned() bool { return Uint8 <= e && e <= Uint }
+
+// IsInteger reports whether e is an integer type.
+func (e Elem) IsInteger() bool { return Int8 <= e && e <= Uint }
+
+// IsFloat reports whether e is a floating-point type.
+func (e Elem) IsFloat() bool { return e == Float32 || e == Float64 }
+
+// IsNumber reports whether e is an integer or floating-point type.
+func (e Elem) IsNumber() bool { return Int8 <= e && e <= Float64 }
+
+// Resized returns the type of e's family that has the given width, or Invalid.
+func Resized(e Elem, bits int) Elem {
+	for r := Int8; r <= Float64; r++ {
+		if r.Bits() == bits && r.IsSigned() == e.IsSigned() && r.IsFloat() == e.IsFloat() {
+			return r
+		}
+	}
+	return Invalid
+}
+
+// Limits returns the least and greatest value of a number type, in the form of [Value.Bits].
+func Limits(e Elem) (least, greatest int64) {
+	switch {
+	case e.IsFloat():
+		return int64(math.Float64bits(math.Inf(-1))), int64(math.Float64bits(math.Inf(1)))
+	case e.IsSigned():
+		return -1 << (e.Bits() - 1), 1<<(e.Bits()-1) - 1
+	}
+	return 0, 1<<e.Bits() - 1
+}

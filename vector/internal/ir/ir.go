@@ -1,0 +1,282 @@
+// Package ir is the form in which the builder records a function: typed
+// operations in nested blocks. Packages rvv and togo lower it.
+package ir
+
+import (
+	"math"
+	"strings"
+)
+
+// A Func is a recorded function.
+type Func struct {
+	Name    string
+	Params  []*Param
+	Results []*Param
+	Body    *Block
+	Site    *Site
+	// VLEN is the least vector length, in bits, of the machines that will run it.
+	VLEN int
+	// Disjoint says that no memory is stored through one parameter and reached through another.
+	Disjoint bool
+	// Families lists the vector shapes whose LMUL lowering chooses.
+	Families []*Family
+
+	NumValues int
+}
+
+// Signature returns the parameters and results as Go spells them, with each name passed through rename.
+func (f *Func) Signature(rename func(string) string) string {
+	list := func(params []*Param) string {
+		fields := make([]string, len(params))
+		for i, p := range params {
+			if fields[i] = p.GoType(); p.Name != "" {
+				fields[i] = rename(p.Name) + " " + fields[i]
+			}
+		}
+		return "(" + strings.Join(fields, ", ") + ")"
+	}
+	switch {
+	case len(f.Results) == 0:
+		return list(f.Params)
+	case len(f.Results) == 1 && f.Results[0].Name == "":
+		return list(f.Params) + " " + f.Results[0].GoType()
+	}
+	return list(f.Params) + " " + list(f.Results)
+}
+
+// A Param is a parameter or a result.
+type Param struct {
+	Name  string
+	Elem  Elem
+	Form  Form
+	Value *Value // the scalar itself, or the length of a slice
+}
+
+// Form tells scalars, pointers and slices apart.
+type Form uint8
+
+// The forms of a parameter.
+const (
+	ByValue Form = iota
+	Pointer
+	Slice
+)
+
+// GoType returns the parameter's type as Go spells it.
+func (p *Param) GoType() string {
+	return [...]string{ByValue: "", Pointer: "*", Slice: "[]"}[p.Form] + p.Elem.String()
+}
+
+// A Block is a list of operations, and the scope of the values that they define.
+type Block struct {
+	Ops    []*Op
+	Parent *Block
+	Owner  *Op // the loop or If whose body it is; nil for the function's
+	Depth  int
+	Closed bool // the builder has left it
+}
+
+// A Value is a scalar, a vector or a mask.
+type Value struct {
+	ID    int
+	Kind  Kind
+	Elem  Elem
+	Shape *Shape // nil for a scalar
+	Block *Block // its scope
+	Def   *Op    // for a Temp
+	Site  *Site
+	Uses  int
+	Bits  int64  // for a Const: the integer, or the bits of the number as a float64
+	Sum   Affine // for a Sum
+}
+
+// Kind says where a value comes from.
+type Kind uint8
+
+// The kinds of value. Only a Var ever changes.
+const (
+	Temp  Kind = iota // the result of an operation
+	Var               // declared by Declare, changed by Set
+	Const             // a scalar
+	Sum               // an int, computed where it is needed
+	Arg               // a parameter or its length
+	Index             // the position of a Loop or Strip
+)
+
+// Float returns the number in a floating-point Const.
+func (v *Value) Float() float64 { return math.Float64frombits(uint64(v.Bits)) }
+
+// IsVector reports whether v is a vector or a mask.
+func (v *Value) IsVector() bool { return v.Shape != nil }
+
+// NewValue returns a value with an ID of its own.
+func (f *Func) NewValue(kind Kind, elem Elem, scope *Block) *Value {
+	f.NumValues++
+	return &Value{ID: f.NumValues - 1, Kind: kind, Elem: elem, Block: scope}
+}
+
+// NewConst returns a constant; bits is as in [Value.Bits].
+func (f *Func) NewConst(elem Elem, bits int64) *Value {
+	v := f.NewValue(Const, elem, f.Body)
+	v.Bits = bits
+	return v
+}
+
+// NewSum returns the int value a.
+func (f *Func) NewSum(a Affine) *Value {
+	switch {
+	case a.IsConst():
+		return f.NewConst(Int, a.Const)
+	case a.Const == 0 && len(a.Terms) == 1 && a.Terms[0].Scale == 1:
+		return a.Terms[0].Value
+	}
+	v := f.NewValue(Sum, Int, f.Body)
+	v.Sum = a
+	for _, t := range a.Terms {
+		if t.Value.Block.Depth > v.Block.Depth {
+			v.Block = t.Value.Block
+		}
+	}
+	return v
+}
+
+// A Family is a set of vector shapes with one ratio of element width to LMUL,
+// so that lane i of one lies where lane i of another does.
+type Family struct {
+	Lanes  int // the fixed number of lanes; 0 for as many as the machine holds
+	LMUL   int // the registers that the widest element takes; 0 to choose
+	Widest int // the greatest element width in use, in bits
+}
+
+// A Shape says which lanes an operation covers: all of its family's, the first
+// Lanes of them, or the Length that a Strip was granted.
+type Shape struct {
+	Family *Family
+	Lanes  int
+	Length *Value
+}
+
+// Covers reports whether a vector of shape s has every lane of t.
+func (s *Shape) Covers(t *Shape) bool {
+	return s == t || s.Family == t.Family && s.Length == nil && s.Lanes >= t.Lanes
+}
+
+// An Op is one operation.
+type Op struct {
+	Code  Code
+	Fold  Code // for Reduce: the operation that combines lanes
+	Outs  []*Value
+	Args  []*Value
+	Shape *Shape // nil for a scalar operation
+	Mask  *Value // the lanes that a load, store, Set or Reduce takes; nil for all
+	Base  *Param // with Index, the first element that a load or store reaches
+	Index Affine
+	Body  *Block
+	Else  *Block
+	Site  *Site
+}
+
+// Out returns the operation's first result.
+func (op *Op) Out() *Value { return op.Outs[0] }
+
+// Code names an operation. A scalar argument of a vector operation stands in every lane.
+type Code uint8
+
+// The operations, with their arguments where these are not just the operands.
+const (
+	Copy Code = iota // also spreads a scalar
+	Add
+	Sub
+	Mul
+	Div
+	Rem
+	Min
+	Max
+	And
+	Or
+	Xor
+	Shl
+	Shr
+	CopySign
+	MulAdd // a*b + c
+	MulSub // c - a*b
+	MulWide
+	AddWide // wide, narrow
+	Neg
+	Not
+	Abs
+	Sqrt
+	Relu
+	Recip // an estimate of 7 bits or more
+	Convert
+	Reinterpret
+	Eq
+	Ne
+	Lt
+	Le
+	Select // condition, then, else
+
+	Iota
+	Reduce
+	Count
+	FirstSet
+	FirstLane
+	SlideUp   // vector, the scalar that enters
+	SlideDown // vector, the scalar that enters
+	Permute   // vector, lane numbers
+
+	Load          // with several Outs, a load of segments
+	LoadStrided   // stride
+	LoadIndexed   // indices
+	Store         // the value, or the fields of segments
+	StoreStrided  // value, stride
+	StoreIndexed  // value, indices
+	StoreSelected // value, how many lanes Mask has; packs those together
+
+	Declare // Outs: the variable. Args: its first value
+	Set     // variable, value
+
+	Loop    // Outs: the index. Args: from, to
+	Strip   // Outs: the position, and the length of the strip. Args: the number of elements
+	Forever // runs until a Break or Return
+	If      // condition
+	Break
+	Return // the results
+)
+
+// Loads reports whether the operation reads memory.
+func (c Code) Loads() bool { return Load <= c && c <= LoadIndexed }
+
+// Stores reports whether the operation writes memory.
+func (c Code) Stores() bool { return Store <= c && c <= StoreSelected }
+
+// Compares reports whether the operation is a comparison.
+func (c Code) Compares() bool { return Eq <= c && c <= Le }
+
+// Loops reports whether Break leaves the operation's body.
+func (c Code) Loops() bool { return Loop <= c && c <= Forever }
+
+// Commutes reports whether the operation's two arguments may change places.
+func (c Code) Commutes() bool {
+	switch c {
+	case Add, Mul, Min, Max, And, Or, Xor, MulWide, Eq, Ne:
+		return true
+	}
+	return false
+}
+
+// Identity returns the element that fold leaves others unchanged by, in the form of [Value.Bits].
+func Identity(fold Code, e Elem) int64 {
+	least, greatest := Limits(e)
+	switch {
+	case e.IsFloat() && fold != Add:
+		return int64(math.Float64bits(math.NaN())) // Min and Max pass over it
+	case fold == Min:
+		return greatest
+	case fold == Max:
+		return least
+	case fold == And:
+		return least | greatest
+	}
+	return 0
+}

@@ -1,0 +1,133 @@
+package rvv
+
+import (
+	"math/bits"
+
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
+
+// A config is the vector state that an instruction needs. The zero config needs none.
+type config struct {
+	length vreg  // vl, if it is in a register
+	lanes  uint8 // vl otherwise
+	ratio  uint8 // log2 of SEW/LMUL
+	sew    riscv.SEW
+	loose  bool         // any SEW of the same ratio will do
+	keeps  riscv.Policy // which of TA and MA it must not have
+}
+
+// maxImmediateLength is the greatest vl that vsetivli can ask for.
+const maxImmediateLength = 31
+
+func (c config) needed() bool { return c.length != none || c.lanes != 0 }
+
+// merge returns a state that serves both c and d.
+func (c config) merge(d config) (config, bool) {
+	if c.length != d.length || c.lanes != d.lanes || c.ratio != d.ratio || !c.loose && !d.loose && c.sew != d.sew {
+		return c, false
+	}
+	if c.loose && !d.loose {
+		c.sew, c.loose = d.sew, false
+	}
+	c.keeps |= d.keeps
+	return c, true
+}
+
+func (c config) vtype() riscv.VType {
+	return riscv.NewVType(c.sew, riscv.LMUL(3+int(c.sew)-int(c.ratio)), (riscv.TA|riscv.MA)&^c.keeps)
+}
+
+// A run is a stretch of a block that one vector state serves.
+type run struct {
+	start  int
+	config config
+}
+
+func runsOf(insts []*inst) []run {
+	var runs []run
+	for i, in := range insts {
+		if !in.config.needed() {
+			continue
+		}
+		if n := len(runs) - 1; n >= 0 && !in.setsLength() {
+			if merged, ok := runs[n].config.merge(in.config); ok {
+				runs[n].config = merged
+				continue
+			}
+		}
+		runs = append(runs, run{i, in.config})
+	}
+	return runs
+}
+
+func log2(n int) int { return bits.Len(uint(n - 1)) }
+
+// ratio returns log2 of SEW/LMUL for a family.
+func (l *selector) ratio(family *ir.Family) int {
+	const maxRatio = 6 // SEW/LMUL may not exceed ELEN
+	switch {
+	case family.Lanes != 0:
+		return min(log2(l.f.VLEN)-log2(family.Lanes), maxRatio)
+	case family.LMUL != 0:
+		return log2(family.Widest) - log2(family.LMUL)
+	}
+	return log2(family.Widest) - log2(l.lmul)
+}
+
+// groupSize returns how many registers hold a vector of elem in the shape of the operation.
+func (l *selector) groupSize(elem ir.Elem) int {
+	if elem == ir.Bool {
+		return 1
+	}
+	size := 1 << max(log2(elem.Bits())-l.ratio(l.op.Shape.Family), 0)
+	if size > 8 {
+		l.fail(l.op.Site.Errorf("%d lanes of %v take %d %w at VLEN %d, and a group has at most 8",
+			l.op.Shape.Family.Lanes, elem, size, ErrRegisters, l.f.VLEN))
+		return 8
+	}
+	return size
+}
+
+// config returns the state for the shape of the operation, with SEW that of elem.
+func (l *selector) config(elem ir.Elem) config {
+	shape := l.op.Shape
+	c := config{ratio: uint8(l.ratio(shape.Family)), sew: riscv.SEW(log2(elem.Bits()) - 3)}
+	if elem == ir.Bool {
+		c.sew, c.loose = riscv.SEW(log2(shape.Family.Widest)-3), true
+	}
+	switch {
+	case shape.Length != nil:
+		c.length = l.values[shape.Length.ID].reg
+	case shape.Lanes == 0:
+		c.length = l.maxLength(c)
+	case shape.Lanes <= maxImmediateLength:
+		c.lanes = uint8(shape.Lanes)
+	default:
+		c.length = l.fixedLength(shape.Lanes)
+	}
+	return c
+}
+
+// Lengths are made once, at entry, so that the dataflow sees that they are the same everywhere.
+
+func (l *selector) fixedLength(lanes int) vreg {
+	return l.once(invariant{bits: int64(lanes)}, func() vreg {
+		r := l.loadConstant(int64(lanes))
+		l.regs[r].pinned = true
+		return r
+	})
+}
+
+func (l *selector) maxLength(c config) vreg {
+	return l.once(invariant{bits: -1 - int64(c.ratio)}, func() vreg { return l.askLength(c, zero) })
+}
+
+// askLength returns the vl that the machine grants for the number in avl, or VLMAX for zero.
+func (l *selector) askLength(c config, avl vreg) vreg {
+	r := l.newX()
+	l.regs[r].pinned = true
+	c.length, c.loose = r, true
+	l.emit(riscv.AVSETVLI, reg(r), reg(avl)).config = c
+	return r
+}

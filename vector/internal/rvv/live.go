@@ -1,0 +1,199 @@
+package rvv
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// A moment counts half instructions: number n reads at 2n and writes at 2n+1.
+type moment int32
+
+// A span is the moments from start to just before end.
+type span struct{ start, end moment }
+
+// liveness says when each register holds a value that is still needed.
+type liveness struct {
+	spans  [][]span // by vreg, in order
+	starts []moment // by block, and then the end
+}
+
+type bitSet []uint64
+
+func (s bitSet) has(r vreg) bool { return s[r>>6]>>(r&63)&1 != 0 }
+func (s bitSet) add(r vreg)      { s[r>>6] |= 1 << (r & 63) }
+func (s bitSet) remove(r vreg)   { s[r>>6] &^= 1 << (r & 63) }
+
+func (s bitSet) each(visit func(vreg)) {
+	for i, word := range s {
+		for ; word != 0; word &= word - 1 {
+			visit(vreg(i<<6 + bits.TrailingZeros64(word)))
+		}
+	}
+}
+
+func (s bitSet) union(t bitSet) {
+	for i, word := range t {
+		s[i] |= word
+	}
+}
+
+// liveAtEnds returns what is live at the end of each block. An instruction whose
+// result is dead keeps nothing alive, so chains and cycles of such die at once.
+func (c *Code) liveAtEnds() []bitSet {
+	words := len(c.regs)/64 + 1
+	sets, memory := make([]bitSet, 2*len(c.blocks)), make(bitSet, (2*len(c.blocks)+1)*words)
+	for i := range sets {
+		sets[i], memory = memory[:words], memory[words:]
+	}
+	atStart, atEnd, live := sets[:len(c.blocks)], sets[len(c.blocks):], memory
+	for changed, first := true, true; changed; first = false {
+		changed = false
+		for i, b := range slices.Backward(c.blocks) {
+			clear(live)
+			if b.target != nil {
+				live.union(atStart[b.target.index])
+			}
+			if !b.final && i+1 < len(c.blocks) {
+				live.union(atStart[i+1])
+			}
+			if !first && slices.Equal(live, atEnd[i]) {
+				continue
+			}
+			copy(atEnd[i], live)
+			for _, in := range slices.Backward(b.insts) {
+				if in.effect || live.has(in.dst.reg) {
+					live.remove(in.dst.reg)
+					in.reads(func(r *vreg, _ bool) { live.add(*r) })
+				}
+			}
+			copy(atStart[i], live)
+			changed = true
+		}
+	}
+	return atEnd
+}
+
+// liveness drops dead instructions, and finds the spans of the registers.
+func (c *Code) liveness() *liveness {
+	l := &liveness{spans: make([][]span, len(c.regs)), starts: make([]moment, len(c.blocks)+1)}
+	atEnd := c.liveAtEnds()
+	live := make(bitSet, len(atEnd[0]))
+	for i, b := range c.blocks {
+		copy(live, atEnd[i])
+		kept := len(b.insts)
+		for _, in := range slices.Backward(b.insts) {
+			if in.effect || live.has(in.dst.reg) {
+				live.remove(in.dst.reg)
+				in.reads(func(r *vreg, _ bool) { live.add(*r) })
+				kept--
+				b.insts[kept] = in
+			}
+		}
+		b.insts = b.insts[kept:]
+		l.starts[i+1] = l.starts[i] + 2*moment(len(b.insts))
+	}
+
+	// Going backward, a span is opened as far as its block's start and cut at its definition.
+	first := make([]span, len(c.regs)) // most registers have just one
+	for i, b := range slices.Backward(c.blocks) {
+		start := l.starts[i]
+		open := func(r vreg, end moment) {
+			s := l.spans[r]
+			if n := len(s) - 1; n >= 0 && s[n].start <= end {
+				s[n].start, s[n].end = start, max(end, s[n].end)
+			} else if n < 0 {
+				first[r], l.spans[r] = span{start, end}, first[r:r+1:r+1]
+			} else {
+				l.spans[r] = append(s, span{start, end})
+			}
+		}
+		if len(b.insts) > 0 {
+			atEnd[i].each(func(r vreg) { open(r, l.starts[i+1]) })
+		}
+		for n, in := range slices.Backward(b.insts) {
+			now := start + 2*moment(n)
+			if r := in.dst.reg; r != none {
+				open(r, now+2)
+				l.spans[r][len(l.spans[r])-1].start = now + 1
+			}
+			in.reads(func(r *vreg, clash bool) {
+				if clash {
+					open(*r, now+2)
+				} else {
+					open(*r, now+1)
+				}
+			})
+		}
+	}
+	for _, s := range l.spans {
+		slices.Reverse(s)
+	}
+	return l
+}
+
+// at reports whether r is live at the moment.
+func (l *liveness) at(r vreg, now moment) bool {
+	s := l.spans[r]
+	i, _ := slices.BinarySearchFunc(s, now, func(s span, now moment) int { return cmp.Compare(s.end, now+1) })
+	return i < len(s) && s[i].start <= now
+}
+
+// A load counts registers of each class: integer, floating-point and vector.
+type load [3]int16
+
+func classIndex(class riscv.Class) int { return int(class - riscv.ClassX) }
+
+const vectorRegisters = 32
+
+// pressure returns the registers in use at each moment. Vector registers never spill, so too many is an error.
+func (c *Code) pressure(live *liveness) ([]load, error) {
+	loads := make([]load, live.starts[len(c.blocks)]+1)
+	for r, spans := range live.spans {
+		for _, s := range spans {
+			class, size := classIndex(c.regs[r].class), int16(c.regs[r].size)
+			loads[s.start][class] += size
+			loads[s.end][class] -= size
+		}
+	}
+	for now := 1; now < len(loads); now++ {
+		for class := range loads[now] {
+			loads[now][class] += loads[now-1][class]
+		}
+		if n := loads[now][classIndex(riscv.ClassV)]; n > vectorRegisters {
+			return nil, c.tooMany(live, moment(now), fmt.Sprintf("%d %%w live, %d exist", n, vectorRegisters))
+		}
+	}
+	return loads, nil
+}
+
+// tooMany reports, at the line of the moment, the vector values that are live then. The problem has a %w.
+func (c *Code) tooMany(live *liveness, now moment, problem string) error {
+	var kinds []string
+	counts := map[string]int{}
+	for r, info := range c.regs {
+		if info.class == riscv.ClassV && live.at(vreg(r), now) {
+			kind := "the mask in v0"
+			if vreg(r) != v0 {
+				kind = fmt.Sprintf("m%d from %v", info.size, info.site)
+			}
+			if counts[kind]++; counts[kind] == 1 {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	for i, kind := range kinds {
+		kinds[i] = fmt.Sprintf("%d x %s", counts[kind], kind)
+	}
+	b := c.blockAt(live, now)
+	return b.insts[(now-live.starts[b.index])/2].site.Errorf(problem+": %s", ErrRegisters, strings.Join(kinds, ", "))
+}
+
+func (c *Code) blockAt(live *liveness, now moment) *block {
+	i, _ := slices.BinarySearch(live.starts, now+1)
+	return c.blocks[i-1]
+}

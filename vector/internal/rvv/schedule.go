@@ -1,0 +1,274 @@
+package rvv
+
+import (
+	"slices"
+)
+
+// window is how far ahead of the oldest waiting instruction the scheduler looks.
+const window = 96
+
+// slack is how many cycles an instruction that nothing waits for may be put off.
+const slack = 12
+
+// budget is the registers that moving an instruction up may bring into use. It
+// leaves some scalar ones over, since allocation does not pack them perfectly.
+var budget = load{19, 24, vectorRegisters}
+
+// A node is an instruction of the block that is being scheduled.
+type node struct {
+	timing
+	waits    int32 // unscheduled predecessors
+	ready    int32 // when its operands arrive
+	deadline int32 // when it must issue, for the busiest unit never to wait
+	firstOut int32 // its edges, as a list in scheduler.edges
+	run      int32 // which vector state it needs; -1 for none
+	done     bool
+	births   load // the registers that it brings into use
+	peak     load // those in use at it, if the waiting instructions issue in their order
+}
+
+type edge struct{ to, latency, next int32 }
+
+// A scheduler orders one block at a time, before registers are allocated. It
+// moves an instruction up only if all that it passes still fit in registers.
+type scheduler struct {
+	*Code
+	live  *liveness
+	insts []*inst
+	start moment
+	nodes []node
+	edges []edge
+	runs  []int32 // the unscheduled instructions of each run
+	ready []int32
+
+	writer  []int32   // by vreg: 1 + the last node that wrote it
+	readers [][]int32 // by vreg: the nodes that read it since
+	core    core
+}
+
+func (c *Code) schedule(live *liveness, pressure []load) {
+	s := &scheduler{Code: c, live: live, writer: make([]int32, len(c.regs)), readers: make([][]int32, len(c.regs))}
+	for i, b := range c.blocks {
+		s.insts, s.start = b.insts, live.starts[i]
+		if b.jumps {
+			s.insts = b.insts[:len(b.insts)-1]
+		}
+		if len(s.insts) > 2 {
+			s.describe(pressure[s.start:])
+			s.link()
+			s.setDeadlines()
+			b.source, b.insts = b.insts, append(s.order(), b.insts[len(s.insts):]...)
+		}
+	}
+}
+
+func (s *scheduler) describe(pressure []load) {
+	s.nodes, s.runs = s.nodes[:0], s.runs[:0]
+	runs := runsOf(s.insts)
+	for i, in := range s.insts {
+		n := node{timing: timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i+1]}
+		if len(runs) > 0 && runs[0].start == i {
+			runs, s.runs = runs[1:], append(s.runs, 0)
+		}
+		if in.config.needed() {
+			n.run = int32(len(s.runs) - 1)
+			s.runs[n.run]++
+		}
+		if r := in.dst.reg; r != none && !s.live.at(r, s.start+2*moment(i)) {
+			n.births[classIndex(s.regs[r].class)] = int16(s.regs[r].size)
+		}
+		s.nodes = append(s.nodes, n)
+	}
+}
+
+func (s *scheduler) depend(from, to, latency int32) {
+	if from != to {
+		s.edges = append(s.edges, edge{to, latency, s.nodes[from].firstOut})
+		s.nodes[from].firstOut = int32(len(s.edges) - 1)
+		s.nodes[to].waits++
+	}
+}
+
+// link finds the dependences through registers and memory.
+func (s *scheduler) link() {
+	s.edges = s.edges[:0]
+	var accesses, stores []int32
+	for i, in := range s.insts {
+		i := int32(i)
+		in.reads(func(r *vreg, _ bool) {
+			if w := s.writer[*r] - 1; w >= 0 {
+				s.depend(w, i, s.nodes[w].latency)
+			}
+			s.readers[*r] = append(s.readers[*r], i)
+		})
+		if r := in.dst.reg; r != none {
+			for _, reader := range s.readers[r] {
+				s.depend(reader, i, 0)
+			}
+			if w := s.writer[r] - 1; w >= 0 {
+				s.depend(w, i, 0)
+			}
+			s.writer[r], s.readers[r] = i+1, s.readers[r][:0]
+		}
+		if in.access == nil {
+			continue
+		}
+		earlier := stores
+		if in.access.store {
+			earlier, stores = accesses, append(stores, i)
+		}
+		for k := len(earlier) - 1; k >= 0 && i-earlier[k] < window; k-- {
+			if in.access.conflicts(s.insts[earlier[k]].access, s.f.Disjoint) {
+				s.depend(earlier[k], i, 0)
+			}
+		}
+		accesses = append(accesses, i)
+	}
+	for _, in := range s.insts {
+		in.reads(func(r *vreg, _ bool) { s.readers[*r] = s.readers[*r][:0] })
+		s.writer[in.dst.reg] = 0
+	}
+}
+
+// setDeadlines lays the work of the busiest unit end to end, and works back from that.
+func (s *scheduler) setDeadlines() {
+	var work [numUnits]int32
+	for _, n := range s.nodes {
+		work[n.unit] += n.busy
+	}
+	busiest := unit(slices.Index(work[:], slices.Max(work[:])))
+	now := int32(0)
+	for i := range s.nodes {
+		if n := &s.nodes[i]; n.unit == busiest {
+			n.deadline = now
+			now += max(n.busy, 1)
+		} else {
+			n.deadline = now + slack
+		}
+	}
+	nextLoad := now + 2*slack
+	for i := len(s.nodes) - 1; i >= 0; i-- {
+		n := &s.nodes[i]
+		for e := n.firstOut; e >= 0; e = s.edges[e].next {
+			n.deadline = min(n.deadline, s.nodes[s.edges[e].to].deadline-s.edges[e].latency)
+		}
+		if n.unit == memoryUnit && !s.insts[i].effect {
+			n.deadline = min(n.deadline, nextLoad-n.busy)
+			nextLoad = n.deadline
+		}
+	}
+}
+
+func (s *scheduler) order() []*inst {
+	order := make([]*inst, 0, len(s.insts)+1)
+	s.core = core{}
+	oldest, run := int32(0), int32(0)
+	for len(order) < len(s.insts) {
+		for s.nodes[oldest].done {
+			oldest++
+		}
+		for int(run) < len(s.runs) && s.runs[run] == 0 {
+			run++
+		}
+		s.findReady(oldest, run)
+		i := s.choose()
+		s.issue(i, oldest)
+		order = append(order, s.insts[i])
+	}
+	return order
+}
+
+// findReady lists the instructions that may issue next. The oldest always may.
+func (s *scheduler) findReady(oldest, run int32) {
+	s.ready = s.ready[:0]
+	var passed load // the peak among the waiting instructions so far
+	for i := oldest; i < min(oldest+window, int32(len(s.nodes))); i++ {
+		n := &s.nodes[i]
+		if n.done {
+			continue
+		}
+		if n.waits == 0 && n.run <= run && (i == oldest || s.fits(i, oldest, passed)) {
+			s.ready = append(s.ready, i)
+		}
+		passed = load{max(passed[0], n.peak[0]), max(passed[1], n.peak[1]), max(passed[2], n.peak[2])}
+	}
+}
+
+func (s *scheduler) fits(i, oldest int32, passed load) bool {
+	for class, births := range s.nodes[i].births {
+		if births > 0 && passed[class]+births > budget[class] && passed[class]+births-s.deaths(i, oldest)[class] > budget[class] {
+			return false
+		}
+	}
+	return true
+}
+
+// deaths returns the registers that would come free at once if node i issued now.
+func (s *scheduler) deaths(i, oldest int32) (freed load) {
+	in, seen := s.insts[i], none
+	in.reads(func(r *vreg, _ bool) {
+		if *r == seen || s.live.at(*r, s.start+2*moment(i)+1) {
+			return
+		}
+		seen = *r
+		for k := i - 1; k >= oldest; k-- {
+			if !s.nodes[k].done && s.insts[k].usesReg(*r) {
+				return
+			}
+		}
+		freed[classIndex(s.regs[*r].class)] += int16(s.regs[*r].size)
+	})
+	return freed
+}
+
+func (in *inst) usesReg(r vreg) bool {
+	return in.src[0].reg == r || in.src[1].reg == r || in.src[2].reg == r || in.src[3].reg == r || in.keep.reg == r || in.config.length == r
+}
+
+// choose takes the most urgent instruction, unless another can issue before it without delaying it.
+func (s *scheduler) choose() int32 {
+	best := s.ready[0]
+	for _, i := range s.ready[1:] {
+		if s.nodes[i].deadline < s.nodes[best].deadline {
+			best = i
+		}
+	}
+	urgent := &s.nodes[best]
+	due := s.core.earliest(urgent.timing, urgent.ready)
+	soonest := due + 1
+	for _, i := range s.ready {
+		n := &s.nodes[i]
+		cycle := s.core.earliest(n.timing, n.ready)
+		if n == urgent || cycle > soonest || cycle == soonest && (cycle > due || n.deadline >= s.nodes[best].deadline) {
+			continue
+		}
+		after := s.core
+		if after.issue(n.timing, cycle); after.earliest(urgent.timing, urgent.ready) == due {
+			best, soonest = i, cycle
+		}
+	}
+	return best
+}
+
+func (s *scheduler) issue(i, oldest int32) {
+	n := &s.nodes[i]
+	if i != oldest {
+		freed := s.deaths(i, oldest)
+		for k := oldest; k < i; k++ {
+			for class := range freed {
+				s.nodes[k].peak[class] += n.births[class] - freed[class]
+			}
+		}
+	}
+	cycle := s.core.earliest(n.timing, n.ready)
+	s.core.issue(n.timing, cycle)
+	n.done = true
+	if n.run >= 0 {
+		s.runs[n.run]--
+	}
+	for e := n.firstOut; e >= 0; e = s.edges[e].next {
+		next := &s.nodes[s.edges[e].to]
+		next.waits--
+		next.ready = max(next.ready, cycle+s.edges[e].latency)
+	}
+}

@@ -1,0 +1,94 @@
+package rvv
+
+import (
+	"strings"
+
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// The schedule is made for a dual-issue, in-order core whose results arrive in
+// order, with the costs of the SpacemiT X60. Other cores are less particular.
+
+// A unit is a part of the core that does one instruction at a time.
+type unit uint8
+
+const (
+	scalarUnits unit = iota // there are enough of them for the issue width
+	floatUnit
+	integerUnit
+	memoryUnit
+	numUnits
+)
+
+const issueWidth = 2
+
+// A timing is what an instruction costs, in cycles.
+type timing struct {
+	unit    unit
+	busy    int32 // how long it holds the unit
+	latency int32
+}
+
+func timingOf(in *inst) timing {
+	row, group := riscv.Info(in.as), int32(in.group)
+	name := row.Name
+	has := func(prefixes ...string) bool {
+		for _, p := range prefixes {
+			if strings.HasPrefix(name, p) {
+				return true
+			}
+		}
+		return false
+	}
+	vector := func(u unit, busy int32) timing { return timing{u, busy, max(busy, 4)} }
+	switch {
+	case in.as == copyAs && group == 0:
+		return timing{latency: 1}
+	case group == 0 && has("div", "rem", "fdiv", "fsqrt"):
+		return timing{latency: 20}
+	case group == 0 && has("mul"):
+		return timing{latency: 6}
+	case group == 0 && (name == "" && in.src[0].kind > argImm || has("f")):
+		return timing{latency: 4}
+	case group == 0:
+		return timing{latency: 1}
+	case in.access != nil && has("vle", "vse"):
+		return timing{memoryUnit, max(2*group, 3), max(2*group, 3)}
+	case in.access != nil:
+		return vector(memoryUnit, 8*group)
+	case has("vfmacc", "vfmadd", "vfnms"):
+		return timing{floatUnit, group, max(group, 5)}
+	case has("vfadd", "vfsub", "vfrsub", "vfmul", "vfmin", "vfmax"):
+		return timing{floatUnit, group, max(group, 4+group/4)}
+	case has("vmin", "vmax"):
+		return timing{integerUnit, group, max(group, 4+group/4)}
+	case has("vfdiv", "vfrdiv", "vfsqrt"):
+		return vector(floatUnit, 40*group)
+	case has("vfred", "vred"):
+		return timing{floatUnit, 6 * group, 9 + 6*group}
+	case has("vf", "vmf"):
+		return vector(floatUnit, 2*group)
+	}
+	return vector(integerUnit, 2*group)
+}
+
+// A core is the state of the pipeline after some instructions have issued.
+type core struct {
+	cycle   int32 // when the last one issued
+	issued  int32 // how many did in that cycle
+	written int32 // when its result arrives
+	free    [numUnits]int32
+}
+
+// earliest returns when an instruction could issue whose operands are there at ready.
+func (c *core) earliest(t timing, ready int32) int32 {
+	return max(c.cycle+c.issued/issueWidth, ready, c.free[t.unit], c.written-t.latency)
+}
+
+func (c *core) issue(t timing, cycle int32) {
+	if cycle > c.cycle {
+		c.cycle, c.issued = cycle, 0
+	}
+	c.issued++
+	c.written, c.free[t.unit] = cycle+t.latency, cycle+t.busy
+}

@@ -1,0 +1,263 @@
+package rvv
+
+import (
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
+
+func (l *selector) newVector(elem ir.Elem) arg {
+	return reg(l.newReg(riscv.ClassV, l.groupSize(elem), l.op.Site))
+}
+
+// emitVector emits an instruction on the lanes of the operation, under the SEW of elem.
+func (l *selector) emitVector(as obj.As, elem ir.Elem, dst arg, src ...arg) *inst {
+	config := l.config(elem)
+	in := l.emit(as, dst, src...)
+	in.config, in.group = config, uint8(l.groupSize(elem))
+	return in
+}
+
+// v emits an instruction that writes a new vector of elem.
+func (l *selector) v(as obj.As, elem ir.Elem, src ...arg) arg {
+	return l.emitVector(as, elem, l.newVector(elem), src...).dst
+}
+
+// mixed emits an instruction that writes a new vector of another type than SEW's.
+func (l *selector) mixed(as obj.As, result, sew ir.Elem, src ...arg) arg {
+	return l.emitVector(as, sew, l.newVector(result), src...).dst
+}
+
+func (l *selector) copyVector(elem ir.Elem, dst, src arg) *inst {
+	in := l.emit(copyAs, dst, src)
+	in.group = uint8(l.groupSize(elem))
+	return in
+}
+
+// mask puts m in v0 and returns the operand that names it.
+func (l *selector) mask(m *ir.Value) arg {
+	if r := l.vectorValue(m); r != l.inV0 {
+		l.copyVector(ir.Bool, reg(v0), r)
+		l.inV0 = r
+	}
+	return reg(v0).clashing()
+}
+
+func fits5(v *ir.Value) bool {
+	return v.Kind == ir.Const && !v.Elem.IsFloat() && -16 <= v.Bits && v.Bits <= 15
+}
+
+func isZero(v *ir.Value) bool { return v.Kind == ir.Const && v.Bits == 0 }
+
+// vectorValue returns v in a vector register, spreading it if it is a scalar.
+func (l *selector) vectorValue(v *ir.Value) arg {
+	switch {
+	case v.IsVector():
+		return l.values[v.ID]
+	case v.Elem == ir.Bool && v.Kind == ir.Const:
+		return l.v([...]obj.As{riscv.AVMCLRM, riscv.AVMSETM}[v.Bits], ir.Bool)
+	case v.Elem == ir.Bool:
+		return l.mixed(riscv.AVMSNEVI, ir.Bool, ir.Uint8, l.v(riscv.AVMVVX, ir.Uint8, l.value(v)).clashing(), imm(0))
+	case fits5(v) || isZero(v):
+		return l.v(riscv.AVMVVI, v.Elem, imm(v.Bits))
+	case v.Elem.IsFloat():
+		return l.v(riscv.AVFMVVF, v.Elem, l.value(v))
+	}
+	return l.v(riscv.AVMVVX, v.Elem, l.value(v))
+}
+
+func (l *selector) vector(op *ir.Op) {
+	var result arg
+	switch out := op.Out(); {
+	case op.Code == ir.Copy || op.Code == ir.Reinterpret:
+		result = l.snapshot(op.Args[0])
+	case op.Code >= ir.Iota:
+		result = l.acrossLanes(op)
+	case op.Code == ir.Convert:
+		result = l.convertVector(out.Elem, op.Args[0].Elem, l.snapshot(op.Args[0]))
+	case op.Code == ir.Select:
+		result = l.selectVector(op)
+	case op.Code == ir.MulAdd || op.Code == ir.MulSub:
+		result = l.mulAdd(op)
+	case op.Args[0].Elem == ir.Bool:
+		x, y := l.vectorValue(op.Args[0]), l.vectorValue(op.Args[len(op.Args)-1])
+		result = l.v([...]obj.As{ir.And: riscv.AVMANDMM, ir.Or: riscv.AVMORMM, ir.Xor: riscv.AVMXORMM, ir.Not: riscv.AVMNANDMM}[op.Code], ir.Bool, x, y)
+	case len(op.Args) == 1:
+		result = l.unary(op.Code, op.Args[0])
+	default:
+		result = l.binary(op.Code, out.Elem, op.Args[0], op.Args[1])
+	}
+	l.values[op.Out().ID] = result
+}
+
+// snapshot returns a new register that holds what v holds now.
+func (l *selector) snapshot(v *ir.Value) arg {
+	if !v.IsVector() {
+		return l.vectorValue(v)
+	}
+	return l.copyVector(v.Elem, l.newVector(v.Elem), l.values[v.ID]).dst
+}
+
+func (l *selector) unary(code ir.Code, v *ir.Value) arg {
+	elem, x := v.Elem, l.vectorValue(v)
+	switch {
+	case code == ir.Not:
+		return l.v(riscv.AVXORVI, elem, x, imm(-1))
+	case code == ir.Sqrt:
+		return l.v(riscv.AVFSQRTV, elem, x)
+	case code == ir.Recip:
+		return l.v(riscv.AVFREC7V, elem, x)
+	case code == ir.Relu:
+		// As integers, negative numbers are below zero and the NaN that arithmetic
+		// gives is above it. Unlike vfmax, this keeps the NaN, and it runs on another unit.
+		if !l.isComputed(v) {
+			x = l.v(riscv.AVFADDVF, elem, x, reg(l.floatConstant(elem, 0)))
+		}
+		return l.v(riscv.AVMAXVX, elem, x, reg(zero))
+	case code == ir.Neg && elem.IsFloat():
+		return l.v(riscv.AVFSGNJNVV, elem, x, x)
+	case code == ir.Neg:
+		return l.v(riscv.AVRSUBVI, elem, x, imm(0))
+	case elem.IsFloat():
+		return l.v(riscv.AVFSGNJXVV, elem, x, x)
+	case elem.IsSigned():
+		return l.v(riscv.AVMAXVV, elem, x, l.v(riscv.AVRSUBVI, elem, x, imm(0)))
+	}
+	return l.snapshot(v)
+}
+
+// A binaryOp has the stems of an operation's mnemonics.
+type binaryOp struct{ signed, unsigned, float string }
+
+func (b binaryOp) stem(elem ir.Elem) string {
+	if elem.IsFloat() {
+		return b.float
+	}
+	return bySign(elem, b.signed, b.unsigned)
+}
+
+var binaryOps = [...]binaryOp{
+	ir.Add: {"vadd", "vadd", "vfadd"}, ir.Sub: {"vsub", "vsub", "vfsub"}, ir.Mul: {"vmul", "vmul", "vfmul"},
+	ir.Div: {"vdiv", "vdivu", "vfdiv"}, ir.Rem: {"vrem", "vremu", ""},
+	ir.Min: {"vmin", "vminu", "vfmin"}, ir.Max: {"vmax", "vmaxu", "vfmax"},
+	ir.And: {"vand", "vand", ""}, ir.Or: {"vor", "vor", ""}, ir.Xor: {"vxor", "vxor", ""},
+	ir.Shl: {"vsll", "vsll", ""}, ir.Shr: {"vsra", "vsrl", ""}, ir.CopySign: {"", "", "vfsgnj"},
+	ir.MulWide: {"vwmul", "vwmulu", "vfwmul"}, ir.AddWide: {"vwadd", "vwaddu", "vfwadd"},
+	ir.Eq: {"vmseq", "vmseq", "vmfeq"}, ir.Ne: {"vmsne", "vmsne", "vmfne"},
+	ir.Lt: {"vmslt", "vmsltu", "vmflt"}, ir.Le: {"vmsle", "vmsleu", "vmfle"},
+}
+
+// reversedOps are those that take the scalar as their first operand.
+var reversedOps = [len(binaryOps)]binaryOp{
+	ir.Sub: {"vrsub", "vrsub", "vfrsub"}, ir.Div: {"", "", "vfrdiv"},
+	ir.Lt: {"vmsgt", "vmsgtu", "vmfgt"}, ir.Le: {"", "", "vmfge"},
+}
+
+func (l *selector) binary(code ir.Code, result ir.Elem, x, y *ir.Value) arg {
+	elem := y.Elem
+	stem := binaryOps[code].stem(elem)
+	if !x.IsVector() && y.IsVector() {
+		if code.Commutes() {
+			x, y = y, x
+		} else if reversed := reversedOps[code].stem(elem); reversed != "" {
+			x, y, stem = y, x, reversed
+		}
+	}
+	first, form := l.vectorValue(x), ".v"
+	if code == ir.AddWide {
+		form = ".w"
+	}
+	as, second := l.withOperand(stem+form, "", y)
+	first.clash = result != elem && code != ir.AddWide
+	second.clash = result != elem && y.IsVector()
+	return l.mixed(as, result, elem, first, second)
+}
+
+// withOperand completes a mnemonic with the letter for y: a vector, a scalar or, where that form exists, an immediate.
+func (l *selector) withOperand(prefix, suffix string, y *ir.Value) (obj.As, arg) {
+	switch {
+	case y.IsVector():
+		return l.named(prefix + "v" + suffix), l.values[y.ID]
+	case y.Elem.IsFloat():
+		return l.named(prefix + "f" + suffix), l.value(y)
+	case y.Kind == ir.Const:
+		if as := riscv.LookupGNU(prefix + "i" + suffix); as != obj.AXXX && !riscv.Info(as).Is(riscv.Pseudo) && riscv.Info(as).Base == obj.AXXX {
+			if least, greatest, _ := riscv.Info(as).Operand(riscv.ClassImm).Range(); least <= y.Bits && y.Bits <= greatest {
+				return as, imm(y.Bits)
+			}
+		}
+	}
+	return l.named(prefix + "x" + suffix), l.value(y)
+}
+
+func (l *selector) selectVector(op *ir.Op) arg {
+	elem, then := op.Out().Elem, op.Args[1]
+	prefix := "vmerge.v"
+	if elem.IsFloat() && isZero(then) {
+		then = l.f.NewConst(ir.Int, 0)
+	} else if elem.IsFloat() && !then.IsVector() {
+		prefix = "vfmerge.v"
+	}
+	els := l.vectorValue(op.Args[2])
+	as, second := l.withOperand(prefix, "m", then)
+	return l.v(as, elem, els, second, l.mask(op.Args[0]))
+}
+
+func (l *selector) mulAdd(op *ir.Op) arg {
+	a, b, c := op.Args[0], op.Args[1], op.Args[2]
+	elem := c.Elem
+	if !b.IsVector() {
+		a, b = b, a
+	}
+	if !c.IsVector() { // two instructions either way, and this needs no register for c
+		product := l.binary(ir.Mul, elem, a, b)
+		stem := binaryOps[ir.Add].stem(elem)
+		if op.Code == ir.MulSub {
+			stem = reversedOps[ir.Sub].stem(elem)
+		}
+		as, addend := l.withOperand(stem+".v", "", c)
+		return l.v(as, elem, product, addend)
+	}
+	overAddend, overFactor := binaryOp{"vmacc", "vmacc", "vfmacc"}, binaryOp{"vmadd", "vmadd", "vfmadd"}
+	if op.Code == ir.MulSub {
+		overAddend, overFactor = binaryOp{"vnmsac", "vnmsac", "vfnmsac"}, binaryOp{"vnmsub", "vnmsub", "vfnmsub"}
+	}
+	second := l.vectorValue(b)
+	as, first := l.withOperand(overAddend.stem(elem)+".v", "", a)
+	in := l.emitVector(as, elem, l.newVector(elem), first, second)
+	in.keep = l.values[c.ID]
+	in.alt, _ = l.withOperand(overFactor.stem(elem)+".v", "", a)
+	return in.dst
+}
+
+// convertVector converts x, a register of the operation's own. Each instruction at most doubles or halves the width.
+func (l *selector) convertVector(to, from ir.Elem, x arg) arg {
+	step := func(mnemonic string, result, sew ir.Elem) arg {
+		x.clash = result.Bits() != from.Bits()
+		return l.convertVector(to, result, l.mixed(l.named(mnemonic), result, sew, x))
+	}
+	integer := bySign(to, "x", "xu")
+	switch {
+	case to.Bits() == from.Bits() && to.IsFloat() == from.IsFloat():
+		return x
+	case from.IsFloat() && to == ir.Float64:
+		return step("vfwcvt.f.f.v", to, from)
+	case from.IsFloat() && to == ir.Float32:
+		return step("vfncvt.f.f.w", to, to)
+	case from.IsFloat() && to.Bits() > from.Bits():
+		return step("vfwcvt.rtz."+integer+".f.v", to, from)
+	case from.IsFloat() && max(to.Bits(), 32) == from.Bits():
+		return step("vfcvt.rtz."+integer+".f.v", ir.Resized(to, from.Bits()), from)
+	case from.IsFloat():
+		return step("vfncvt.rtz."+integer+".f.w", ir.Resized(to, 32), ir.Float32)
+	case to.Bits() > from.Bits():
+		wide := ir.Resized(from, to.Bits())
+		return step(bySign(from, "vsext.vf", "vzext.vf")+string(rune('0'+to.Bits()/from.Bits())), wide, wide)
+	case to.IsFloat() && to.Bits() == from.Bits():
+		return step("vfcvt.f."+bySign(from, "x", "xu")+".v", to, to)
+	case to.IsFloat():
+		return step("vfncvt.f."+bySign(from, "x", "xu")+".w", to, to)
+	}
+	half := ir.Resized(from, from.Bits()/2)
+	return l.convertVector(to, half, l.mixed(riscv.AVNSRLWI, half, half, x.clashing(), imm(0)))
+}

@@ -1,0 +1,147 @@
+package togo
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
+
+func name(v *ir.Value, lane int) string {
+	if lanes(v.Shape) == 1 {
+		return "v" + strconv.Itoa(v.ID)
+	}
+	return "v" + strconv.Itoa(v.ID) + "_" + strconv.Itoa(lane)
+}
+
+// define declares one lane of v, followed by any statements that correct it.
+func (l *lowering) define(v *ir.Value, lane int, expr string, corrections ...string) {
+	n := name(v, lane)
+	text := strings.Join(append([]string{n + " := " + expr}, corrections...), "\n")
+	if v.Kind == ir.Var {
+		l.do("%s\n_ = %s", text, n)
+	} else {
+		l.add(n, "%s", text)
+	}
+}
+
+// value returns an expression for one lane of v that needs no parentheses.
+func (l *lowering) value(v *ir.Value, lane int) string {
+	switch v.Kind {
+	case ir.Const:
+		return l.constant(v.Elem, v.Bits)
+	case ir.Sum:
+		return "(" + l.affine(v.Sum) + ")"
+	case ir.Arg:
+		for _, p := range l.f.Params {
+			if p.Value == v && p.Form == ir.Slice {
+				return "len(" + paramName(p) + ")"
+			} else if p.Value == v {
+				return paramName(p)
+			}
+		}
+	}
+	return l.use(name(v, lane))
+}
+
+func (l *lowering) values(vs []*ir.Value, lane int) []string {
+	exprs := make([]string, len(vs))
+	for i, v := range vs {
+		exprs[i] = l.value(v, lane)
+	}
+	return exprs
+}
+
+func (l *lowering) constant(e ir.Elem, bits int64) string {
+	switch x := math.Float64frombits(uint64(bits)); {
+	case e == ir.Bool:
+		return strconv.FormatBool(bits != 0)
+	case e.IsUnsigned():
+		return fmt.Sprintf("%v(%d)", e, uint64(bits))
+	case e.IsSigned():
+		return fmt.Sprintf("%v(%d)", e, bits)
+	case math.IsNaN(x) || math.IsInf(x, 0) || x == 0 && math.Signbit(x):
+		return fmt.Sprintf("%v(%s.Float64frombits(%#x))", e, l.use("math"), uint64(bits))
+	default:
+		return fmt.Sprintf("%v(%s)", e, strconv.FormatFloat(x, 'g', -1, e.Bits()))
+	}
+}
+
+func (l *lowering) affine(a ir.Affine) string {
+	var b strings.Builder
+	for _, t := range a.Terms {
+		b.WriteString("+" + l.value(t.Value, 0))
+		if t.Scale != 1 {
+			fmt.Fprintf(&b, "*%d", t.Scale)
+		}
+	}
+	if a.Const != 0 || a.IsConst() {
+		fmt.Fprintf(&b, "%+d", a.Const)
+	}
+	return strings.TrimPrefix(b.String(), "+")
+}
+
+// element returns the element of the operation's memory that lies offset past its
+// first, and further by the expression extra. A pointer is never kept, so none
+// ever points outside its allocation.
+func (l *lowering) element(op *ir.Op, offset ir.Affine, extra string) string {
+	index := op.Index.AddScaled(offset, 1)
+	if op.Base.Form == ir.Slice {
+		expr := l.affine(index) + extra
+		if index.IsConst() && index.Const < 0 {
+			expr = l.bind(expr)
+		}
+		return fmt.Sprintf("%s[%s]", paramName(op.Base), expr)
+	}
+	size := strconv.FormatInt(op.Base.Elem.Size(), 10)
+	if e := op.Base.Elem; e == ir.Int || e == ir.Uint {
+		size = "int(unsafe.Sizeof(0))"
+	}
+	return fmt.Sprintf("*(*%v)(%s.Add(unsafe.Pointer(%s), (%s%s)*%s))",
+		op.Base.Elem, l.use("unsafe"), paramName(op.Base), l.affine(index), extra, size)
+}
+
+// laneElement returns the element of one lane and field. address is the stride or index argument, if any.
+func (l *lowering) laneElement(op *ir.Op, lane, field, fields int) string {
+	switch address := op.Args[max(len(op.Args)-1, 0):]; op.Code {
+	case ir.LoadStrided, ir.StoreStrided:
+		return l.element(op, ir.AffineOf(address[0]).Times(int64(lane)), "")
+	case ir.LoadIndexed, ir.StoreIndexed:
+		return l.element(op, ir.Affine{}, "+int("+l.value(address[0], lane)+")")
+	}
+	return l.element(op, ir.Affine{Const: int64(lane*fields + field)}, "")
+}
+
+func (l *lowering) load(op *ir.Op) {
+	for lane := range lanes(op.Shape) {
+		for field, v := range op.Outs {
+			element := l.laneElement(op, lane, field, len(op.Outs))
+			if op.Mask == nil {
+				l.define(v, lane, element)
+			} else {
+				l.define(v, lane, l.constant(v.Elem, 0), guarded(l.value(op.Mask, lane), name(v, lane)+" = "+element))
+			}
+		}
+	}
+}
+
+func (l *lowering) store(op *ir.Op) {
+	if op.Code == ir.StoreSelected {
+		n := l.bind("0")
+		for lane := range lanes(op.Shape) {
+			l.masked(op, lane, fmt.Sprintf("%s = %s\n\t%s++", l.element(op, ir.Affine{}, "+"+l.use(n)), l.value(op.Args[0], lane), n))
+		}
+		return
+	}
+	fields := op.Args
+	if op.Code != ir.Store {
+		fields = fields[:1]
+	}
+	for lane := range lanes(op.Shape) {
+		for field, v := range fields {
+			l.masked(op, lane, l.laneElement(op, lane, field, len(fields))+" = "+l.value(v, lane))
+		}
+	}
+}

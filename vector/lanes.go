@@ -1,0 +1,100 @@
+package vector
+
+import "github.com/rvasm/rvasm/vector/internal/ir"
+
+// Iota returns 0, 1, 2 and so on, as integers of the given type.
+func (s Strip) Iota(elem Elem) Vec {
+	f := s.fn()
+	if f.require(integers(), elem); f.err != nil {
+		return Vec{f, f.invalid()}
+	}
+	return Vec{f, f.compute(s.shape, ir.Iota, elem)}
+}
+
+// ReduceAdd returns the sum of the lanes of x, added in an order that depends on the machine.
+func (s Strip) ReduceAdd(x Value) Scalar { return s.reduce(ir.Add, numbers(), x) }
+
+// ReduceMin returns the least lane of x, passing over NaNs.
+func (s Strip) ReduceMin(x Value) Scalar { return s.reduce(ir.Min, numbers(), x) }
+
+// ReduceMax returns the greatest lane of x, passing over NaNs.
+func (s Strip) ReduceMax(x Value) Scalar { return s.reduce(ir.Max, numbers(), x) }
+
+// ReduceAnd returns the bits that every lane of x has.
+func (s Strip) ReduceAnd(x Value) Scalar { return s.reduce(ir.And, integers(), x) }
+
+// ReduceOr returns the bits that any lane of x has.
+func (s Strip) ReduceOr(x Value) Scalar { return s.reduce(ir.Or, integers(), x) }
+
+// ReduceXor returns the bits that an odd number of lanes of x have.
+func (s Strip) ReduceXor(x Value) Scalar { return s.reduce(ir.Xor, integers(), x) }
+
+func (s Strip) reduce(fold ir.Code, c class, x Value) Scalar {
+	f := s.fn()
+	args, elem := f.operands(s.shape, x)
+	f.require(c, elem)
+	return s.toScalar(&ir.Op{Code: ir.Reduce, Fold: fold, Args: args, Mask: s.active()}, elem)
+}
+
+func (s Strip) toScalar(op *ir.Op, elem Elem) Scalar {
+	op.Shape = s.shape
+	v := s.f.emit(op, elem).Out()
+	v.Shape = nil
+	return Scalar{s.f, v}
+}
+
+// Count returns the number of lanes where mask holds.
+func (s Strip) Count(mask Value) Scalar { return s.scanMask(ir.Count, mask) }
+
+// FirstSet returns the number of the first lane where mask holds, or -1.
+func (s Strip) FirstSet(mask Value) Scalar { return s.scanMask(ir.FirstSet, mask) }
+
+func (s Strip) scanMask(code ir.Code, mask Value) Scalar {
+	f := s.fn()
+	if s.mask != nil {
+		mask = s.And(*s.mask, mask)
+	}
+	widest := s.shape.Family.Widest
+	n := s.toScalar(&ir.Op{Code: code, Args: []*ir.Value{f.operand(s.shape, mask, Bool)}}, Int)
+	s.shape.Family.Widest = widest // the int is no lane
+	return n
+}
+
+// FirstLane returns the first lane of x.
+func (s Strip) FirstLane(x Value) Scalar {
+	f := s.fn()
+	args, elem := f.operands(s.shape, x)
+	f.require(numbers(), elem)
+	return s.toScalar(&ir.Op{Code: ir.FirstLane, Args: args}, elem)
+}
+
+// SlideUp returns x moved up by one lane, with the scalar first in the first lane.
+func (s Strip) SlideUp(x, first Value) Vec { return s.slide(ir.SlideUp, x, first) }
+
+// SlideDown returns x moved down by one lane, with the scalar last in the last lane.
+func (s Strip) SlideDown(x, last Value) Vec { return s.slide(ir.SlideDown, x, last) }
+
+func (s Strip) slide(code ir.Code, x, enters Value) Vec {
+	f := s.fn()
+	args, elem := f.operands(s.shape, x)
+	f.require(numbers(), elem)
+	return Vec{f, f.compute(s.shape, code, elem, args[0], f.operand(nil, enters, elem))}
+}
+
+// Gather returns, in each lane, the lane of x that index numbers, or 0 if x has no
+// such lane. The index is unsigned and as wide as x. It needs a fixed number of
+// lanes, since the result would otherwise depend on the machine.
+func (s Strip) Gather(x, index Value) Vec {
+	f := s.fn()
+	args, elem := f.operands(s.shape, x)
+	f.require(numbers(), elem)
+	if s.shape.Lanes == 0 {
+		f.failf("Gather needs the fixed lanes of Func.Lanes; LoadIndexed gathers from memory")
+	}
+	indices := s.Splat(ir.Resized(Uint8, elem.Bits()), index)
+	lanes := Vec{f, f.compute(s.shape, ir.Permute, elem, args[0], indices.v)}
+	if elem.Bits() == 8 && s.shape.Lanes > 255 {
+		return lanes
+	}
+	return s.Select(s.Lt(indices, Const(s.shape.Lanes)), lanes, Const(0))
+}
