@@ -32,3 +32,5 @@ const maxFusedPool = 16
 
 // CanFusePool reports whether a [Conv] can take a max-pool of y by x pixels.
 func CanFusePool(y, x int) bool { return y >= 1 && x >= 1 && y*x <= maxFusedPool }
+
+func (Conv) plan(p *planner) { p.require(false, "Conv has no generator") }

@@ -7,3 +7,5 @@ type CumSum struct {
 	In, Out   Strides
 	Exclusive bool // each sum leaves its own element out
 }
+
+func (CumSum) plan(p *planner) { p.require(false, "CumSum has no generator") }

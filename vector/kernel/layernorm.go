@@ -9,3 +9,5 @@ type LayerNorm struct {
 	Epsilon  float32
 	Epilogue Epilogue // over Shape
 }
+
+func (LayerNorm) plan(p *planner) { p.require(false, "LayerNorm has no generator") }

@@ -9,3 +9,5 @@ type Map struct {
 	Out   Strides
 	Epilogue
 }
+
+func (Map) plan(p *planner) { p.require(false, "Map has no generator") }

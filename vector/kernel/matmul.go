@@ -13,3 +13,5 @@ type MatMul struct {
 	Bias     bool     // N adjacent values
 	Epilogue Epilogue // over (batch..., m, n)
 }
+
+func (MatMul) plan(p *planner) { p.require(false, "MatMul has no generator") }

@@ -22,3 +22,5 @@ type Pool struct {
 	In, Out  Strides  // over (n, y, x, c)
 	Epilogue Epilogue // over (n, y, x, c)
 }
+
+func (Pool) plan(p *planner) { p.require(false, "Pool has no generator") }

@@ -18,3 +18,5 @@ type Reduce struct {
 	Out         Strides  // over Shape
 	Epilogue    Epilogue // over Shape
 }
+
+func (Reduce) plan(p *planner) { p.require(false, "Reduce has no generator") }

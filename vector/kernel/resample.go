@@ -14,3 +14,5 @@ type Resample struct {
 	In, Out  Strides
 	Epilogue Epilogue // over Shape
 }
+
+func (Resample) plan(p *planner) { p.require(false, "Resample has no generator") }

@@ -7,3 +7,5 @@ type Softmax struct {
 	In, Out Strides
 	Log     bool // store the logarithm of the result
 }
+
+func (Softmax) plan(p *planner) { p.require(false, "Softmax has no generator") }
