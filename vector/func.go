@@ -98,3 +98,15 @@ func (f *Func) emit(op *ir.Op, results ...Elem) *ir.Op {
 func (f *Func) compute(shape *ir.Shape, code ir.Code, result Elem, args ...*ir.Value) *ir.Value {
 	return f.emit(&ir.Op{Code: code, Shape: shape, Args: args}, result).Out()
 }
+
+// Params returns the names of the parameters.
+func (f *Func) Params() []string {
+	names := make([]string, len(f.ir.Params))
+	for i, p := range f.ir.Params {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// Errorf returns an error at the line that declared f.
+func (f *Func) Errorf(format string, args ...any) error { return f.ir.Site.Errorf(format, args...) }

@@ -1,0 +1,144 @@
+package gopkg
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/riscv/plan9"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/cpu"
+)
+
+// oldestGo is the release whose assembler must accept the text.
+const oldestGo = 26
+
+const (
+	withVectors    = "//go:build linux && !purego\n\n"
+	withoutVectors = "//go:build !(linux && riscv64) || purego\n\n"
+)
+
+// A generator gathers the contents of the files.
+type generator struct {
+	name                   string
+	portable, decls, stubs strings.Builder
+	assembly               []byte
+	imports, declared      map[string]bool
+	errs                   []error
+}
+
+func newGenerator(name string) *generator {
+	g := &generator{name: name, imports: map[string]bool{}, declared: map[string]bool{}}
+	if !token.IsIdentifier(name) || name == "_" {
+		g.errs = append(g.errs, fmt.Errorf("%q is not a package name", name))
+	}
+	for _, name := range []string{"Backend", VLEN, "detectVLEN", "probeVLEN", "runtimeAuxv", "math", "syscall", "unsafe"} {
+		g.declared[name] = true
+	}
+	return g
+}
+
+func (g *generator) ok(err error) bool {
+	if err != nil {
+		g.errs = append(g.errs, err)
+	}
+	return err == nil
+}
+
+// declare takes a name of the package's scope for f.
+func (g *generator) declare(f *vector.Func, name string) string {
+	if g.declared[name] || types.Universe.Lookup(name) != nil {
+		g.ok(f.Errorf("the generated package has another use for the name %s", name))
+	}
+	g.declared[name] = true
+	return name
+}
+
+func (g *generator) bare(f *vector.Func) {
+	if f.Target().IsGo() {
+		g.plain(f, g.declare(f, f.Name()))
+	} else {
+		g.vectorized(f, g.declare(f, f.Name()))
+	}
+}
+
+func (g *generator) wrapped(f *vector.Func) {
+	if !g.ok(f.Allocate()) {
+		return
+	}
+	first, size := utf8.DecodeRuneInString(f.Name())
+	stem := string(unicode.ToLower(first)) + f.Name()[size:]
+	if g.declared[stem+"Go"] { // there is both a Sum and a sum
+		stem += "_"
+	}
+	plain, vectorized := g.declare(f, stem+"Go"), g.declare(f, stem+"RVV")
+	g.wrapper(f, plain, vectorized)
+	g.plain(f, plain)
+	g.vectorized(f, vectorized)
+}
+
+func (g *generator) plain(f *vector.Func, name string) {
+	decl, imports, err := f.Go(name)
+	g.ok(err)
+	g.portable.WriteString("\n" + decl)
+	for _, path := range imports {
+		g.imports[path] = true
+	}
+}
+
+func (g *generator) vectorized(f *vector.Func, name string) {
+	ctxt := new(obj.Link)
+	sym := ctxt.Lookup("." + name)
+	if !g.ok(f.Progs(ctxt, sym)) {
+		return
+	}
+	decl := "func " + name + f.Signature()
+	g.assembly = plan9.Printer{Stock: oldestGo}.Append(append(g.assembly, "\n// "+decl+"\n"...), ctxt, sym)
+	g.ok(ctxt.Err())
+	fmt.Fprintf(&g.decls, "\n//go:noescape\n%s\n", decl)
+	fmt.Fprintf(&g.stubs, "\n%s {\npanic(\"this build has no vector code\")\n}\n", decl)
+}
+
+const backend = `
+// Backend returns "rvv" if this package runs RISC-V vector code on this machine, and otherwise "go".
+func Backend() string {
+	if ` + VLEN + ` > 0 {
+		return "rvv"
+	}
+	return "go"
+}
+`
+
+const vlenComment = "\n// " + VLEN + " is the bits in a vector register, or 0 if vector code cannot run.\n"
+
+func (g *generator) files() []outfile.File {
+	if len(g.errs) > 0 {
+		return nil
+	}
+	detect, probe := cpu.Source()
+	clause, imports := "package "+g.name+"\n", ""
+	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
+		imports += fmt.Sprintf("%q\n", path)
+	}
+	if imports != "" {
+		imports = "import (\n" + imports + ")\n"
+	}
+	source := func(name string, parts ...string) outfile.File {
+		file, err := Source(name, strings.Join(parts, ""))
+		g.ok(err)
+		return file
+	}
+	return []outfile.File{
+		source("rvasm.go", clause, imports, backend, g.portable.String()),
+		source("rvasm_other.go", withoutVectors, clause, vlenComment, "const "+VLEN+" = 0\n", g.stubs.String()),
+		source("rvasm_riscv64.go", withVectors, clause, detect, vlenComment, "var "+VLEN+" = detectVLEN()\n", g.decls.String()),
+		{Name: "rvasm_riscv64.s", Data: append([]byte(Header+withVectors+strings.TrimSpace(plan9.Includes)+probe), g.assembly...)},
+	}
+}
