@@ -1,0 +1,196 @@
+package graph_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/modeltest"
+)
+
+func cast(n *net, x string, to graph.Type) string { return n.Op("Cast", with{"to": graph.Int(to)}, x) }
+
+// These forms are those that random graphs lack. Each input holds 1, 2, 3 and so on.
+func TestOperatorForms(t *testing.T) {
+	type text = graph.String
+	for _, c := range []struct {
+		name      string
+		opset     int
+		in, shape []int
+		want      []float32
+		build     func(n *net, x string) string
+	}{
+		{"view(size(0), -1)", 11, []int{2, 1, 2}, []int{2, 2}, []float32{1, 2, 3, 4}, func(n *net, x string) string {
+			first := n.Op("Gather", nil, n.Op("Shape", nil, x), n.Op("Constant", with{"value_int": graph.Int(0)}))
+			parts := []string{n.Op("Unsqueeze", with{"axes": list(0)}, first), n.Op("Constant", with{"value_ints": list(-1)})}
+			return n.Op("Reshape", nil, x, n.Op("Concat", with{"axis": graph.Int(0)}, parts...))
+		}},
+		{"chunk by integer division", 15, []int{5}, []int{2}, []float32{4, 5}, func(n *net, x string) string {
+			half := n.Op("Div", nil, n.Op("Add", nil, n.Op("Shape", with{"start": graph.Int(-1)}, x), n.Ints(2)), n.Ints(2))
+			return n.Op("Slice", nil, x, cast(n, half, graph.Int32), n.Op("Mul", nil, n.Ints(math.MaxInt), n.Ints(1)))
+		}},
+		{"interpolate by a computed size", 11, []int{3}, []int{4}, []float32{1, 1, 2, 3}, func(n *net, x string) string {
+			size := n.Op("Floor", nil, n.Op("Mul", nil, cast(n, n.Op("Shape", nil, x), graph.Float32), n.Floats(nil, 1.5)))
+			attributes := with{"coordinate_transformation_mode": text("asymmetric"), "nearest_mode": text("floor")}
+			return n.Op("Resize", attributes, x, n.Floats([]int{0}), n.Floats([]int{0}), cast(n, size, graph.Int64))
+		}},
+		{"expand(2, -1)", 13, []int{1, 2}, []int{2, 2}, []float32{1, 2, 1, 2}, func(n *net, x string) string {
+			shape, ones := n.Ints(2, -1), n.Op("ConstantOfShape", with{"value": &graph.Tensor{Type: graph.Int64, Ints: []int64{1}}}, n.Ints(2))
+			return n.Op("Expand", nil, x, n.Op("Where", nil, n.Op("Equal", nil, shape, n.Ints(-1)), ones, shape))
+		}},
+		{"dequantize by axis", 13, []int{1}, []int{2, 2}, []float32{1, 2, -5, 3}, func(n *net, x string) string {
+			q := n.Constant(&graph.Tensor{Type: graph.Int8, Shape: []int{2, 2}, Ints: []int64{1, 3, -4, 0}})
+			zero := n.Constant(&graph.Tensor{Type: graph.Int8, Shape: []int{2}, Ints: []int64{1, -1}})
+			return n.Op("Add", nil, x, n.Op("DequantizeLinear", with{"axis": graph.Int(0)}, q, n.Floats([]int{2}, 0.5, 2), zero))
+		}},
+		{"range", 11, []int{3}, []int{3}, []float32{3, 2, 1}, func(n *net, x string) string {
+			return n.Op("Gather", nil, x, n.Op("Range", nil, n.Ints(2), n.Ints(-1), n.Ints(-1)))
+		}},
+		{"broadcast from an axis", 6, []int{2, 2}, []int{2, 2}, []float32{11, 12, 23, 24}, func(n *net, x string) string {
+			return n.Op("Add", with{"broadcast": graph.Int(1), "axis": graph.Int(0)}, x, n.Floats([]int{2}, 10, 20))
+		}},
+		{"slopes by channel", 6, []int{1, 2, 2}, []int{1, 2, 2}, []float32{-2, -4, -9, -12}, func(n *net, x string) string {
+			return n.Op("PRelu", nil, n.Op("Neg", nil, x), n.Floats([]int{2}, 2, 3))
+		}},
+		{"bounds as attributes", 6, []int{4}, []int{4}, []float32{2, 2, 3, 3}, func(n *net, x string) string {
+			return n.Op("Clip", with{"min": graph.Float(2), "max": graph.Float(3)}, x)
+		}},
+		{"softmax over all later axes", 11, []int{1, 2, 2}, []int{1, 2, 2}, []float32{0.0320586, 0.0871443, 0.2368828, 0.6439143}, func(n *net, x string) string {
+			return n.Op("Softmax", nil, x)
+		}},
+		{"gelu by tanh", 20, []int{2}, []int{2}, []float32{0.841192, 1.954598}, func(n *net, x string) string {
+			return n.Op("Gelu", with{"approximate": text("tanh")}, x)
+		}},
+		{"inverse square root", 13, []int{2}, []int{2}, []float32{1, math.Sqrt2 / 2}, func(n *net, x string) string {
+			return n.Op("Pow", nil, x, n.Floats(nil, -0.5))
+		}},
+		{"division by a denormal", 13, []int{1}, []int{1}, []float32{1024}, func(n *net, x string) string {
+			return n.Op("Div", nil, n.Op("Mul", nil, x, n.Floats(nil, 0x1p-120)), n.Floats(nil, 0x1p-130))
+		}},
+		{"sum of all, to a scalar", 11, []int{2, 2}, nil, []float32{10}, func(n *net, x string) string {
+			return n.Op("ReduceSum", with{"keepdims": graph.Int(0)}, x)
+		}},
+		{"inverse deviation", 17, []int{1, 2}, []int{1, 1}, []float32{2}, func(n *net, x string) string {
+			return n.Ops("LayerNormalization", nil, 3, x, n.Floats([]int{2}, 1, 1))[2]
+		}},
+		{"upsample", 7, []int{1, 2}, []int{1, 4}, []float32{1, 1.5, 2, 2}, func(n *net, x string) string {
+			return n.Op("Upsample", with{"mode": text("linear"), "scales": graph.Floats{1, 2}}, x)
+		}},
+		{"aligned corners", 13, []int{2}, []int{3}, []float32{1, 1.5, 2}, func(n *net, x string) string {
+			return n.Op("Resize", with{"mode": text("linear"), "coordinate_transformation_mode": text("align_corners")}, x, "", "", n.Ints(3))
+		}},
+		{"tile", 13, []int{1, 2}, []int{2, 4}, []float32{1, 2, 1, 2, 1, 2, 1, 2}, func(n *net, x string) string {
+			return n.Op("Tile", nil, x, n.Ints(2, 2))
+		}},
+		{"space to depth", 13, []int{1, 2, 2, 2}, []int{1, 8, 1, 1}, []float32{1, 5, 2, 6, 3, 7, 4, 8}, func(n *net, x string) string {
+			return n.Op("SpaceToDepth", with{"blocksize": graph.Int(2)}, x)
+		}},
+		{"an empty part", 13, []int{2}, []int{2}, []float32{1, 2}, func(n *net, x string) string {
+			return n.Op("Concat", with{"axis": graph.Int(0)}, n.Op("Slice", nil, x, n.Ints(1), n.Ints(1)), x)
+		}},
+		{"uneven split", 18, []int{5}, []int{2}, []float32{4, 5}, func(n *net, x string) string {
+			return n.Ops("Split", with{"num_outputs": graph.Int(2)}, 2, x)[1]
+		}},
+		{"pool rounding up", 19, []int{1, 1, 5}, []int{1, 1, 3}, []float32{1.5, 3.5, 5}, func(n *net, x string) string {
+			return n.Op("AveragePool", with{"kernel_shape": list(2), "strides": list(2), "ceil_mode": graph.Int(1), "count_include_pad": graph.Int(1)}, x)
+		}},
+		{"same, lower", 13, []int{1, 1, 3}, []int{1, 1, 3}, []float32{1, 12, 23}, func(n *net, x string) string {
+			return n.Op("Conv", with{"auto_pad": text("SAME_LOWER")}, x, n.Floats([]int{1, 1, 2}, 10, 1))
+		}},
+		{"transposed, to a shape", 13, []int{1, 1, 2}, []int{1, 1, 4}, []float32{1, 10, 2, 20}, func(n *net, x string) string {
+			return n.Op("ConvTranspose", with{"strides": list(2), "output_shape": list(4)}, x, n.Floats([]int{1, 1, 2}, 1, 10))
+		}},
+		{"vector by vector", 13, []int{2}, nil, []float32{5}, func(n *net, x string) string { return n.Op("MatMul", nil, x, x) }},
+		{"a constant output", 13, []int{1}, []int{2}, []float32{7, 8}, func(n *net, _ string) string {
+			return n.Op("Constant", with{"value_floats": graph.Floats{7, 8}})
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			n := modeltest.NewNet(c.opset, 1)
+			p := compile(t, n.Done(c.build(n, n.Input("x", c.in...))))
+			input := make([]float32, graph.Count(c.in))
+			for i := range input {
+				input[i] = float32(i + 1)
+			}
+			assert.Equal(t, graph.FormatShape(c.shape), graph.FormatShape(p.Outputs[0].Shape))
+			assert.NoError(t, modeltest.Compare(modeltest.Interpret(p, [][]float32{input})[0], c.want))
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	type text = graph.String
+	huge := func(n *net, elem graph.Type) string {
+		one := &graph.Tensor{Type: elem, Ints: []int64{1}, Floats: []float32{1}}
+		return n.Op("ConstantOfShape", with{"value": one}, n.Ints(1<<14, 1<<14))
+	}
+	for want, build := range map[string]func(n *net, x string) string{
+		`Relu node with output "t1": attribute "alpha" is not supported`: func(n *net, x string) string {
+			return n.Op("Relu", with{"alpha": graph.Float(1)}, x)
+		},
+		`attribute "alpha" has the wrong type`: func(n *net, x string) string { return n.Op("LeakyRelu", with{"alpha": nil}, x) },
+		`mode "cubic" is not supported`:        func(n *net, x string) string { return n.Op("Resize", with{"mode": text("cubic")}, x) },
+		`mode "reflect" is not supported`:      func(n *net, x string) string { return n.Op("Pad", with{"mode": text("reflect")}, x) },
+		`input "x" must be a constant`:         func(n *net, x string) string { return n.Op("Gather", nil, x, x) },
+		`index 1 is out of range`:              func(n *net, x string) string { return n.Op("Gather", nil, x, n.Ints(1)) },
+		`input 2 is missing`:                   func(n *net, x string) string { return n.Op("Add", nil, x) },
+		`it has 2 inputs, and takes at most 1`: func(n *net, x string) string { return n.Op("Relu", nil, x, x) },
+		`its inputs mix float32 and int64`:     func(n *net, x string) string { return n.Op("Add", nil, x, n.Ints(1)) },
+		`do not broadcast together`:            func(n *net, x string) string { return n.Op("Add", nil, x, n.Weights(1, 3)) },
+		`shape [1 2 4 4] cannot become [5 -1]`: func(n *net, x string) string { return n.Op("Reshape", nil, x, n.Ints(5, -1)) },
+		`a cast to int32 is supported only`:    func(n *net, x string) string { return cast(n, x, graph.Int32) },
+		`is int64 of shape [4]; only float32`:  func(n *net, x string) string { return n.Op("Shape", nil, x) },
+		`tensor "y" is not an input`:           func(n *net, _ string) string { return n.Op("Relu", nil, "y") },
+		`integer division by zero`:             func(n *net, _ string) string { return n.Op("Div", nil, n.Ints(1), n.Ints(0)) },
+		`do not fit an input of shape`:         func(n *net, x string) string { return n.Conv(x, 3, 3, 1, 1, 1) },
+		`only 1-D and 2-D windows`:             func(n *net, _ string) string { return n.Conv(n.Input("v", 1, 1, 2, 2, 2), 1, 1, 1, 1, 1) },
+		`optional output that is not supported`: func(n *net, x string) string {
+			return n.Ops("MaxPool", with{"kernel_shape": list(2, 2)}, 2, x)[1]
+		},
+		`training mode is not supported`: func(n *net, x string) string {
+			return n.Op("BatchNormalization", with{"training_mode": graph.Int(1)}, x)
+		},
+		`more than the limit of 268435456 elements`: func(n *net, x string) string {
+			return n.Op("Expand", nil, x, n.Ints(1<<20, 1<<20, 1, 1, 1, 1))
+		},
+		`the constants to compute exceed the limit`: func(n *net, _ string) string { return n.Op("Neg", nil, huge(n, graph.Int64)) },
+		`the tensors that live at one time exceed`: func(n *net, _ string) string {
+			return n.Op("Softmax", nil, n.Op("Softmax", nil, n.Op("Softmax", nil, huge(n, graph.Float32))))
+		},
+	} {
+		n := modeltest.NewNet(17, 1)
+		_, err := graph.Compile(n.Done(build(n, n.Input("x", 1, 2, 4, 4))), graph.Options{})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestEachUnsupportedNodeIsNamed(t *testing.T) {
+	n := modeltest.NewNet(17, 1)
+	x := n.Input("x", 4)
+	n.Op("Unused", nil, x)
+	g := n.Done(n.Op("com.example.Odd\n", nil, n.Op("Relu", nil, n.Op("LSTM", nil, x))))
+	g.Nodes[1].Name = "encoder"
+	_, err := graph.Compile(g, graph.Options{})
+	assert.EqualError(t, err, `LSTM node "encoder": the operator is not supported
+"com.example.Odd\n" node with output "t4": the operator is not supported`)
+}
+
+func TestShapes(t *testing.T) {
+	n := modeltest.NewNet(17, 1)
+	g := n.Done(n.Op("Relu", nil, n.Input("x", 0, 3)))
+	given := func(name string, shape ...int) graph.Options {
+		return graph.Options{Shapes: map[string][]int{name: shape}}
+	}
+	p, err := graph.Compile(g, given("x", 5, 3))
+	require.NoError(t, err)
+	assert.Equal(t, []int{5, 3}, p.Outputs[0].Shape)
+
+	_, err = graph.Compile(g, given("y", 5, 3))
+	assert.EqualError(t, err, `input "x" has an open dimension: its shape is ?x3
+a shape is given for "y", but the inputs are ["x"]`)
+	_, err = graph.Compile(g, given("x", 5, 4))
+	assert.EqualError(t, err, `input "x" has shape ?x3, which [5 4] does not fit`)
+}

@@ -1,0 +1,170 @@
+package onnx_test
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/modeltest"
+	"github.com/rvasm/rvasm/vector/onnx"
+)
+
+type message = modeltest.Message
+
+func TestRoundTrip(t *testing.T) {
+	for seed := range uint64(50) {
+		file := modeltest.Encode(modeltest.Random(seed, 10).Graph)
+		g, err := onnx.Decode(file, nil)
+		require.NoError(t, err)
+		assert.Equal(t, file, modeltest.Encode(g))
+	}
+}
+
+func TestEachTruncationIsNamed(t *testing.T) {
+	file := modeltest.Encode(modeltest.Random(1, 3).Graph)
+	for size := 1; size < len(file); size++ {
+		_, err := onnx.Decode(file[:size], nil)
+		require.ErrorContains(t, err, "truncated", "%d of %d bytes", size, len(file))
+	}
+}
+
+const lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12345\n"
+
+func TestOtherFiles(t *testing.T) {
+	for content, want := range map[string]string{
+		"":                "the file is empty",
+		lfsPointer:        "Git LFS pointer",
+		"<!DOCTYPE html>": "not an ONNX model",
+		"PK\x03\x04":      "not an ONNX model",
+		"\x08\x07\x3b":    "damaged",
+	} {
+		_, err := onnx.Decode([]byte(content), nil)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestInitializerListedAsInput(t *testing.T) {
+	n := modeltest.NewNet(8, 1)
+	sum := n.Op("Add", nil, n.Input("x", 0, 2), n.Input(n.Weights(1, 2), 2))
+	g, err := onnx.Decode(modeltest.Encode(n.Done(sum)), nil)
+	require.NoError(t, err)
+	assert.Equal(t, []graph.Input{{Name: "x", Type: graph.Float32, Shape: []int{0, 2}}}, g.Inputs)
+}
+
+func TestElementEncodings(t *testing.T) {
+	head := func(elem graph.Type) message { return modeltest.TensorHead("w", elem, 2) }
+	inf := float32(math.Inf(1))
+	for _, c := range []struct {
+		tensor message
+		floats []float32
+		ints   []int64
+	}{
+		{tensor: head(graph.Float32).Float(4, 1).Float(4, -2), floats: []float32{1, -2}},
+		{tensor: head(graph.Float32).Text(4, "\x00\x00\x80\x3f\x00\x00\x00\xc0"), floats: []float32{1, -2}},
+		{tensor: head(graph.Float16).Text(9, "\x00\xc1\x01\x00"), floats: []float32{-2.5, 0x1p-24}},
+		{tensor: head(graph.Float16).Int(5, 0x7c00).Int(5, 0x7bff), floats: []float32{inf, 65504}},
+		{tensor: head(graph.BFloat16).Text(9, "\x80\x3f\x00\xc0"), floats: []float32{1, -2}},
+		{tensor: head(graph.Float64).Text(10, "\x00\x00\x00\x00\x00\x00\xf0\x3f\x00\x00\x00\x00\x00\x00\x00\xc0"), floats: []float32{1, -2}},
+		{tensor: head(graph.Int8).Text(9, "\xff\x7f"), ints: []int64{-1, 127}},
+		{tensor: head(graph.Uint8).Text(9, "\xff\x7f"), ints: []int64{255, 127}},
+		{tensor: head(graph.Int32).Int(5, -3).Int(5, 4), ints: []int64{-3, 4}},
+		{tensor: head(graph.Int64).Text(7, "\x01\x80\x01"), ints: []int64{1, 128}},
+	} {
+		got, err := onnx.DecodeTensor(c.tensor)
+		require.NoError(t, err)
+		assert.Equal(t, c.floats, got.Floats)
+		assert.Equal(t, c.ints, got.Ints)
+	}
+}
+
+func TestTensorLimits(t *testing.T) {
+	for want, tensor := range map[string]message{
+		"does not have the 3 elements":     modeltest.TensorHead("w", graph.Float32, 3).Float(4, 1),
+		"the limit of 268435456 elements":  modeltest.TensorHead("w", graph.Float32, 1<<30, 1<<30, 1<<4),
+		"has a negative dimension":         modeltest.TensorHead("w", graph.Float32, -1),
+		"9 axes, more than the limit of 8": modeltest.TensorHead("w", graph.Float32, 1, 1, 1, 1, 1, 1, 1, 1, 1),
+	} {
+		_, err := onnx.DecodeTensor(tensor)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestExternalData(t *testing.T) {
+	outside := t.TempDir()
+	dir, data := filepath.Join(outside, "model"), "skip\x00\x00\x80\x3f"
+	require.NoError(t, os.MkdirAll(filepath.Join(dir, "sub"), 0o777))
+	for name, content := range map[string]string{"sub/w.bin": data, "../other.bin": data, "short.bin": data[:6], "lfs.bin": lfsPointer} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
+	}
+	read := func(location string) (*graph.Graph, error) {
+		tensor := modeltest.TensorHead("w", graph.Float32, 1).Int(14, 1).
+			Bytes(13, message{}.Text(1, "location").Text(2, location)).Bytes(13, message{}.Text(1, "offset").Text(2, "4"))
+		path := filepath.Join(dir, "m.onnx")
+		require.NoError(t, os.WriteFile(path, modeltest.Encode(modeltest.NewNet(17, 1).Done("w"), tensor), 0o666))
+		return onnx.ReadFile(path)
+	}
+	for _, location := range []string{"sub/w.bin", "./sub/w.bin", `sub\w.bin`} {
+		g, err := read(location)
+		require.NoError(t, err)
+		assert.Equal(t, []float32{1}, g.Constants["w"].Floats)
+	}
+	refusals := map[string]string{
+		"../other.bin": "outside the model's folder",
+		"/other.bin":   "outside the model's folder",
+		"short.bin":    "truncated",
+		"lfs.bin":      "Git LFS pointer",
+		"sub":          "not a regular file",
+		"missing.bin":  "missing.bin",
+	}
+	if os.Symlink(filepath.Join(outside, "other.bin"), filepath.Join(dir, "link.bin")) == nil {
+		refusals["link.bin"] = "escapes"
+	}
+	for location, want := range refusals {
+		_, err := read(location)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+// FuzzModel reads and compiles. What compiles must stay within its buffers, which the interpreter's bounds checks tell.
+func FuzzModel(f *testing.F) {
+	for seed := range uint64(100) {
+		if file := modeltest.Encode(modeltest.Random(seed, 1+int(seed%3)).Graph); len(file) < 1000 {
+			f.Add(file)
+		}
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		g, err := onnx.Decode(file, nil)
+		if err != nil {
+			return
+		}
+		if p, err := graph.Compile(g, graph.Options{}); err == nil && quick(p) {
+			var inputs [][]float32
+			for _, in := range p.Inputs {
+				inputs = append(inputs, make([]float32, graph.Count(in.Shape)))
+			}
+			modeltest.Interpret(p, inputs)
+		}
+	})
+}
+
+func quick(p *graph.Program) bool {
+	size := p.Arena + len(p.Weights)
+	for _, port := range append(p.Inputs, p.Outputs...) {
+		size += graph.Count(port.Shape)
+	}
+	return size < 3000
+}
+
+func BenchmarkDecode(b *testing.B) {
+	file := modeltest.Encode(modeltest.ResNet50())
+	b.SetBytes(int64(len(file)))
+	for b.Loop() {
+		_, err := onnx.Decode(file, nil)
+		require.NoError(b, err)
+	}
+}
