@@ -27,6 +27,7 @@ func commands() []*command {
 		toolexecCommand,
 		forkCommand,
 		disCommand,
+		modelCommand,
 		versionCommand,
 	}
 }

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/modelpkg"
+	"github.com/rvasm/rvasm/vector/onnx"
+)
+
+var modelCommand = &command{
+	name:    "model",
+	summary: "compile an ONNX model to a Go package",
+	usage:   "-pkg NAME -o DIR [-shape INPUT=1,3,224,224]... MODEL.onnx",
+	help: `Model compiles a float32 ONNX model to a Go package that holds the weights,
+fused RISC-V vector kernels, and plain Go for all other machines:
+
+	m := net.New()
+	err := m.Run(input, output)
+
+With -explain or -dot, the flags -pkg and -o may be left out.`,
+	example: "rvasm model -pkg net -o internal/net -shape image=1,3,224,224 mobilenet.onnx",
+	run:     runModel,
+}
+
+type modelFlags struct {
+	pkg, dir, dot string
+	explain       bool
+	options       graph.Options
+}
+
+func runModel(c *command, args []string) error {
+	f := modelFlags{options: graph.Options{Shapes: map[string][]int{}}}
+	fs := c.flags()
+	fs.StringVar(&f.pkg, "pkg", "", "the Go package's `name`")
+	fs.StringVar(&f.dir, "o", "", "the `folder` to write the package into")
+	fs.Func("shape", "fix an input's open dimensions, as `INPUT=1,3,224,224`; may be repeated", f.addShape)
+	fs.BoolVar(&f.explain, "explain", false, "print a table of the kernels")
+	fs.StringVar(&f.dot, "dot", "", "write the fused graph to `file`, for Graphviz")
+	fs.BoolVar(&f.options.Direct, "direct", false, "never convolve by Winograd's algorithm, which is faster but rounds more")
+	if err := c.parse(fs, args); err != nil {
+		return err
+	}
+	if f.pkg == "" && f.dir == "" && (f.explain || f.dot != "") {
+		f.pkg = "model"
+	} else if f.pkg == "" || f.dir == "" {
+		return usagef("need -pkg and -o before the model's file")
+	}
+	if !token.IsIdentifier(f.pkg) || f.pkg == "_" {
+		return usagef("-pkg %q is not a Go package name", f.pkg)
+	}
+	if fs.NArg() != 1 {
+		return usagef("need one model, after the flags")
+	}
+	m, err := f.build(fs.Arg(0))
+	if err != nil {
+		return err
+	}
+	return f.write(m)
+}
+
+func (f *modelFlags) addShape(arg string) error {
+	// An input's name may itself hold an equals sign.
+	cut := strings.LastIndexByte(arg, '=')
+	if cut < 0 {
+		return errors.New("want INPUT=1,3,224,224")
+	}
+	name, shape := arg[:cut], []int{}
+	for field := range strings.FieldsFuncSeq(arg[cut+1:], func(r rune) bool { return r == ',' || r == 'x' }) {
+		size, err := strconv.Atoi(strings.TrimSpace(field))
+		if err != nil || size < 1 {
+			return fmt.Errorf("%q is not a positive integer", field)
+		}
+		shape = append(shape, size)
+	}
+	if f.options.Shapes[name] != nil {
+		return fmt.Errorf("%q already has a shape", name)
+	}
+	f.options.Shapes[name] = shape
+	return nil
+}
+
+func (f *modelFlags) build(path string) (*modelpkg.Model, error) {
+	g, err := onnx.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	program, err := graph.Compile(g, f.options)
+	if err != nil {
+		return nil, modelError(path, err)
+	}
+	progress, finish := kernelProgress()
+	defer finish()
+	m, err := modelpkg.Build(f.pkg, program, progress)
+	if err != nil {
+		return nil, modelError(path, err)
+	}
+	return m, nil
+}
+
+// modelError puts the file's name before each of the errors that err joins.
+func modelError(path string, err error) error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var errs []error
+		for _, err := range joined.Unwrap() {
+			errs = append(errs, modelError(path, err))
+		}
+		return errors.Join(errs...)
+	}
+	if open, ok := errors.AsType[*graph.OpenShapeError](err); ok {
+		sizes := "D1,D2,..."
+		if open.Input.Shape != nil {
+			sizes = strings.NewReplacer("x", ",", "?", "N").Replace(graph.FormatShape(open.Input.Shape))
+		}
+		return fmt.Errorf("%s: %w; fix it with -shape %q", path, err, open.Input.Name+"="+sizes)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// kernelProgress keeps a count on the terminal, once a second has passed.
+func kernelProgress() (update func(done, total int), finish func()) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return nil, func() {}
+	}
+	next, width := time.Now().Add(time.Second), 0
+	update = func(done, total int) {
+		if time.Now().After(next) {
+			width, _ = fmt.Fprintf(os.Stderr, "\rgenerating kernels: %d of %d", done, total)
+			next = time.Now().Add(100 * time.Millisecond)
+		}
+	}
+	return update, func() { fmt.Fprintf(os.Stderr, "\r%*s\r", width, "") }
+}
+
+func (f *modelFlags) write(m *modelpkg.Model) error {
+	if f.dir != "" {
+		files, err := m.Files()
+		if err != nil {
+			return err
+		}
+		if err := outfile.WriteDir(f.dir, files); err != nil {
+			return err
+		}
+	}
+	if f.explain {
+		fmt.Print(m.Explain())
+	}
+	if f.dot == "" {
+		return nil
+	}
+	return outfile.Write(f.dot, func(w io.Writer) error {
+		_, err := io.WriteString(w, m.Graphviz())
+		return err
+	})
+}

@@ -1,0 +1,91 @@
+package modelpkg
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/vector/gopkg"
+	"github.com/rvasm/rvasm/vector/graph"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// A port is an input or output as the templates need it.
+type port struct {
+	graph.Port
+	Param string // of Run
+	Len   int
+}
+
+// source is what the templates read. Names from the model reach them only through quote.
+type source struct {
+	*graph.Program
+	Package  string
+	Ports    []port
+	Header   string // of the weights' file
+	Variants []*variant
+	VLEN     string // the name of the machine's
+}
+
+// Files returns the files of the package, for [outfile.WriteDir].
+func (m *Model) Files() ([]outfile.File, error) {
+	pkg := gopkg.Package{Name: m.name}
+	for _, v := range m.variants {
+		pkg.Bare = append(pkg.Bare, v.pkg.Funcs()...)
+	}
+	weights := encodeWeights(m.program.Weights)
+	s := source{
+		Program: m.program, Package: m.name, Ports: m.ports(), Header: string(weights[:headerSize]),
+		Variants: m.variants, VLEN: gopkg.VLEN,
+	}
+	set, err := template.New("").Funcs(template.FuncMap{"quote": strconv.QuoteToASCII, "shape": graph.FormatShape}).ParseFS(templates, "templates/*")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"model.go", "model_test.go", "plan.go", "steps.go"} {
+		var text strings.Builder
+		if err := set.ExecuteTemplate(&text, name+".tmpl", s); err != nil {
+			return nil, err
+		}
+		file, err := gopkg.Source(name, text.String())
+		if err != nil {
+			return nil, err
+		}
+		pkg.Files = append(pkg.Files, file)
+	}
+	pkg.Files = append(pkg.Files, outfile.File{Name: "weights.bin", Data: weights})
+	return pkg.Generate()
+}
+
+func (m *Model) ports() (ports []port) {
+	for i, p := range m.program.Inputs {
+		ports = append(ports, port{p, fmt.Sprint("in", i), graph.Count(p.Shape)})
+	}
+	for i, p := range m.program.Outputs {
+		ports = append(ports, port{p, fmt.Sprint("out", i), graph.Count(p.Shape)})
+	}
+	return ports
+}
+
+// headerSize leaves room for a zero byte, by which Git knows that the file is not text.
+const headerSize = 96
+
+// encodeWeights returns a header and then the weights, little-endian. The
+// header's hash ties the file to the code that was generated with it.
+func encodeWeights(weights []float32) []byte {
+	data := make([]byte, headerSize, headerSize+4*len(weights))
+	for _, w := range weights {
+		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(w))
+	}
+	hash := sha256.Sum256(data[headerSize:])
+	copy(data, fmt.Sprintf("%s\nweights v1 %x\n", outfile.Marker, hash[:20]))
+	return data
+}
