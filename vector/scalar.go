@@ -178,6 +178,9 @@ type Var struct {
 
 func (x Var) value() (*Func, *ir.Value) { return x.f, x.v }
 
+// Elem returns the type of x.
+func (x Var) Elem() Elem { return Scalar(x).Elem() }
+
 // Var declares a variable with the type and value of init.
 func (f *Func) Var(init Value) Var { return Var{f, f.declare(nil, init)} }
 

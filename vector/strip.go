@@ -31,6 +31,9 @@ type VecVar struct {
 
 func (x VecVar) value() (*Func, *ir.Value) { return x.f, x.v }
 
+// Elem returns the type of the lanes of x.
+func (x VecVar) Elem() Elem { return Scalar(x).Elem() }
+
 // fn returns the function. The zero Strip gets one of its own, so that what it
 // makes is reported when the real function uses it.
 func (s *Strip) fn() *Func {
@@ -138,14 +141,23 @@ func (s Strip) Var(init Value) VecVar {
 }
 
 // Get returns what x holds now.
-func (s Strip) Get(x VecVar) Vec { return s.Splat(Vec(x).Elem(), x) }
+func (s Strip) Get(x VecVar) Vec { return s.Splat(x.Elem(), x) }
 
 // Set makes the lanes of s in x hold y. The other lanes of x stay as they are.
 func (s Strip) Set(x VecVar, y Value) {
 	f := s.fn()
-	v := f.operand(s.shape, x, Vec(x).Elem())
+	v := f.operand(s.shape, x, x.Elem())
 	if v.Elem == Bool && (v.Shape != s.shape || s.mask != nil) {
-		f.failf("a mask variable can only be set in all of its lanes")
+		s.setPartOfMask(x, y)
+		return
 	}
 	f.emit(&ir.Op{Code: ir.Set, Shape: s.shape, Mask: s.active(), Args: []*ir.Value{v, f.operand(s.shape, y, v.Elem)}})
+}
+
+// setPartOfMask goes through bytes, since the machine keeps no lane of a mask that an instruction leaves out.
+func (s Strip) setPartOfMask(x VecVar, y Value) {
+	all, one := Strip{f: s.f, shape: x.v.Shape}, s.f.Typed(Uint8, Const(1))
+	bytes := all.Var(all.Select(x, one, Const(0)))
+	s.Set(bytes, s.Select(y, one, Const(0)))
+	all.Set(x, all.Ne(bytes, Const(0)))
 }

@@ -117,12 +117,14 @@ type inst struct {
 	alt    obj.As // does the same with keep and src[1] exchanged
 	group  uint8  // the registers of its widest vector operand
 	effect bool   // it stays even if nothing reads dst
-	dst    arg
-	src    [4]arg
-	keep   arg // what dst holds beforehand, if the instruction reads that
-	config config
-	access *access
-	site   *ir.Site
+	// truncates makes it round toward zero, by way of frm: vfcvt.rtz aborts QEMU 7.2.
+	truncates bool
+	dst       arg
+	src       [4]arg
+	keep      arg // what dst holds beforehand, if the instruction reads that
+	config    config
+	access    *access
+	site      *ir.Site
 }
 
 // reads calls visit with each register that in reads, and whether dst must avoid it.

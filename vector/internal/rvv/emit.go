@@ -131,6 +131,10 @@ func (e *emitter) inst(in *inst, target *obj.Prog) {
 		e.copy(in)
 		return
 	}
+	if in.truncates {
+		e.add(riscv.ACSRRWI, riscv.REG_TMP, riscv.CSR_FRM, riscv.Imm(riscv.RTZ))
+		defer e.add(riscv.ACSRRW, riscv.REG_ZERO, riscv.CSR_FRM, riscv.REG_TMP)
+	}
 	args := make([]obj.Arg, 0, len(in.src)+2)
 	if in.dst.kind != argNone {
 		args = append(args, e.operand(in.dst))

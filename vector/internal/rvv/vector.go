@@ -236,7 +236,12 @@ func (l *selector) convertVector(to, from ir.Elem, x arg) arg {
 		x.clash = result.Bits() != from.Bits()
 		return l.convertVector(to, result, l.mixed(l.named(mnemonic), result, sew, x))
 	}
-	integer := bySign(to, "x", "xu")
+	truncate := func(stem, suffix string, result, sew ir.Elem) arg {
+		x.clash = result.Bits() != from.Bits()
+		in := l.emitVector(l.named(stem+bySign(to, ".x", ".xu")+suffix), sew, l.newVector(result), x)
+		in.truncates = true
+		return l.convertVector(to, result, in.dst)
+	}
 	switch {
 	case to.Bits() == from.Bits() && to.IsFloat() == from.IsFloat():
 		return x
@@ -245,11 +250,11 @@ func (l *selector) convertVector(to, from ir.Elem, x arg) arg {
 	case from.IsFloat() && to == ir.Float32:
 		return step("vfncvt.f.f.w", to, to)
 	case from.IsFloat() && to.Bits() > from.Bits():
-		return step("vfwcvt.rtz."+integer+".f.v", to, from)
+		return truncate("vfwcvt", ".f.v", to, from)
 	case from.IsFloat() && max(to.Bits(), 32) == from.Bits():
-		return step("vfcvt.rtz."+integer+".f.v", ir.Resized(to, from.Bits()), from)
+		return truncate("vfcvt", ".f.v", ir.Resized(to, from.Bits()), from)
 	case from.IsFloat():
-		return step("vfncvt.rtz."+integer+".f.w", ir.Resized(to, 32), ir.Float32)
+		return truncate("vfncvt", ".f.w", ir.Resized(to, 32), ir.Float32)
 	case to.Bits() > from.Bits():
 		wide := ir.Resized(from, to.Bits())
 		return step(bySign(from, "vsext.vf", "vzext.vf")+string(rune('0'+to.Bits()/from.Bits())), wide, wide)

@@ -1,0 +1,101 @@
+// This program runs the random functions that a test generates beside it, and
+// prints a line of results and hashes of memory for each call.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"unsafe"
+)
+
+type number interface {
+	int8 | int16 | int32 | int64 | int | uint8 | uint16 | uint32 | uint64 | uint | float32 | float64
+}
+
+type buffer interface {
+	reset()
+	hash() uint32
+}
+
+type data[T number] struct{ first, now []T }
+
+var buffers []buffer
+
+func newData[T number](rng *rand.Rand) []T {
+	d := &data[T]{make([]T, size), make([]T, size)}
+	for i := range d.first {
+		switch isFloat := T(1)/2 != 0; {
+		case rng.IntN(3) == 0:
+			d.first[i] = T(rng.IntN(7) - 3)
+		case !isFloat:
+			d.first[i] = T(rng.Int64() >> rng.IntN(64) * int64(rng.IntN(3)-1))
+		case rng.IntN(12) == 0:
+			d.first[i] = T([]float64{math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 1 << 31, 1 << 63}[rng.IntN(7)])
+		default:
+			d.first[i] = T(math.Ldexp(float64(rng.Int64N(1<<50)-1<<49), rng.IntN(70)-52))
+		}
+	}
+	buffers = append(buffers, d)
+	return d.now
+}
+
+func (d *data[T]) reset() { copy(d.now, d.first) }
+
+func bytesOf[T number](x []T) string {
+	return unsafe.String((*byte)(unsafe.Pointer(&x[0])), len(x)*int(unsafe.Sizeof(x[0])))
+}
+
+// hash covers what has changed. All NaNs are alike.
+func (d *data[T]) hash() uint32 {
+	const piece = 64
+	var h uint64
+	for start := 0; start < size; start += piece {
+		if bytesOf(d.now[start:start+piece]) == bytesOf(d.first[start:start+piece]) {
+			continue
+		}
+		for i := start; i < start+piece; i++ {
+			h += (bits(d.now[i]) - bits(d.first[i])) * (uint64(i)*0x9e3779b97f4a7c16 + 1)
+		}
+	}
+	return uint32(h ^ h>>32)
+}
+
+func bits[T number](x T) uint64 {
+	switch {
+	case x != x:
+		return 1
+	case T(1)/2 != 0:
+		b := math.Float64bits(float64(x))
+		return b ^ b>>32
+	}
+	return uint64(x)
+}
+
+func main() {
+	out := bufio.NewWriter(os.Stdout)
+	defer out.Flush()
+	fmt.Fprintln(out, Backend())
+	rng := rand.New(rand.NewPCG(1, 2))
+	i8, i16, i32, i64, is := newData[int8](rng), newData[int16](rng), newData[int32](rng), newData[int64](rng), newData[int](rng)
+	u8, u16, u32, u64, us := newData[uint8](rng), newData[uint16](rng), newData[uint32](rng), newData[uint64](rng), newData[uint](rng)
+	f32, f64 := newData[float32](rng), newData[float64](rng)
+	for _, fn := range funcs {
+		out.Flush() // should it crash
+		for _, counts := range [][2]int{{maxCount, 3}, {0, -1}, {1, 33}, {17, maxCount}} {
+			for _, b := range buffers {
+				b.reset()
+			}
+			n, k := counts[0], counts[0]+counts[1]+1
+			ok, sum, x := fn.call(n, counts[1], n%2 == 0, i8[k], u16[k], u32[k], f32[k], f64[k],
+				i8, i16, i32, i64, is, u8, u16, u32, u64, us, f32, f64, i16, f32, &i32[0], &f64[0])
+			fmt.Fprint(out, fn.name, counts, " ", ok, sum, x)
+			for _, b := range buffers {
+				fmt.Fprintf(out, " %x", b.hash())
+			}
+			fmt.Fprintln(out)
+		}
+	}
+}
