@@ -88,8 +88,18 @@ var goRelocNames = [...]string{
 	"R_RISCV_TLS_IE", "R_RISCV_TLS_LE", "R_CALLIND",
 }
 
+// Package debug/elf does not know these.
+var newRelocNames = [...]string{
+	"R_RISCV_SET_ULEB128", "R_RISCV_SUB_ULEB128", "R_RISCV_TLSDESC_HI20", "R_RISCV_TLSDESC_LOAD_LO12",
+	"R_RISCV_TLSDESC_ADD_LO12", "R_RISCV_TLSDESC_CALL",
+}
+
 func (t RelocType) String() string {
 	switch {
+	case t == R_RISCV_GOT32_PCREL:
+		return "R_RISCV_GOT32_PCREL"
+	case R_RISCV_SET_ULEB128 <= t && t <= R_RISCV_TLSDESC_CALL:
+		return newRelocNames[t-R_RISCV_SET_ULEB128]
 	case t < R_ADDR:
 		return elf.R_RISCV(t).String()
 	case t <= R_CALLIND:

@@ -238,7 +238,8 @@ func (r *elfReader) readRelocs(s *elf.Section) error {
 	data, err := s.Data()
 	for target := r.sections[elf.SectionIndex(s.Info)]; target != nil && err == nil && len(data) >= entrySize; data = data[entrySize:] {
 		offset, info := le.Uint64(data), le.Uint64(data[8:])
-		if elf.R_TYPE64(info) > uint32(obj.R_RISCV_TLSDESC_CALL) || offset > MaxSize {
+		// A number without a name prints as a sum.
+		if elf.R_TYPE64(info) > uint32(obj.R_RISCV_TLSDESC_CALL) || strings.Contains(obj.RelocType(info).String(), "+") || offset > MaxSize {
 			return fmt.Errorf("unsupported relocation %d at offset %d", elf.R_TYPE64(info), offset)
 		}
 		reloc := obj.Reloc{Off: int32(offset), Type: obj.RelocType(info), Add: int64(le.Uint64(data[16:]))}

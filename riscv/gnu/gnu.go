@@ -134,8 +134,8 @@ func (prog *Program) Assemble() (*objelf.File, error) {
 		if !p.stopped {
 			step()
 		}
-		if err := p.ctxt.Err(); err != nil {
-			return nil, err
+		if p.ctxt.Errors > 0 {
+			return nil, p.sortedErrors()
 		}
 	}
 	return file, nil

@@ -68,7 +68,12 @@ func (p *parser) operand(in *instr, o *riscv.Operand) {
 	case riscv.ClassMem:
 		p.memory(in, o)
 	case riscv.ClassTarget:
-		in.set(o, obj.Addr{Type: obj.TYPE_BRANCH}, p.target())
+		e := p.target()
+		// Whoever writes .+8 counts on the size of this instruction too.
+		if !e.isConstant() && (e.n != 0 || e.tree != nil) {
+			in.Mark |= obj.NoCompress
+		}
+		in.set(o, obj.Addr{Type: obj.TYPE_BRANCH}, e)
 	case riscv.ClassImm, riscv.ClassUpper:
 		e, reloc := p.immediate(in, o)
 		if o.Class == riscv.ClassUpper && e.isConstant() && reloc == obj.R_NONE && uint64(e.n) >= 1<<20 {

@@ -1,10 +1,12 @@
 package gnu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
@@ -149,7 +151,7 @@ func (p *parser) statement(stmt string) {
 			p.expected("an instruction, a directive or a label")
 		case next == ':':
 			p.accept(':')
-			p.defineLabel(name)
+			p.defineLabel(name, quoted)
 			continue
 		case next == '=':
 			p.accept('=')
@@ -193,6 +195,16 @@ func (p *parser) errorf(format string, args ...any) {
 		p.ctxt.Errorf(p.pos, "too many errors")
 		p.stopped = true
 	}
+}
+
+// sortedErrors returns the errors in the order of the source, whichever pass found them.
+func (p *parser) sortedErrors() obj.Diagnostics {
+	list, rank := slices.Clone(p.ctxt.Diagnostics()), map[string]int{}
+	for i, d := range slices.Backward(list) {
+		rank[d.File] = i
+	}
+	slices.SortStableFunc(list, func(a, b obj.Diagnostic) int { return cmp.Or(rank[a.File]-rank[b.File], a.Line-b.Line) })
+	return list
 }
 
 // expansions names the innermost and the outermost macro call that led to this statement.

@@ -103,6 +103,14 @@ func (p *parser) variant(in *instr) bool {
 		*in = build(in.As, riscv.REG_ZERO.Addr())
 		p.operand(in, &riscv.Info(in.As).Operands[1])
 		p.add(in)
+	case riscv.ASSPUSH, riscv.ASSPOPCHK:
+		// Each has a 16-bit form for one register, in an extension of its own.
+		short := riscv.LookupGNU("c." + riscv.Info(in.As).Name)
+		ahead, inst := p.scanner, riscv.Info(short)
+		if p.mode.marks&obj.NoCompress != 0 || !p.mode.isa.Supports(inst) || !inst.Operands[0].Allows(ahead.anyRegister()) {
+			return false
+		}
+		p.sequence(build(short, p.xreg().Addr()))
 	case riscv.ACNOP:
 		if p.atEnd() {
 			return false

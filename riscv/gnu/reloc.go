@@ -145,7 +145,7 @@ func (p *parser) addReloc(s *Section, at int64, size int, typ obj.RelocType, e e
 
 // settle fills in all that waited for addresses.
 func (p *parser) settle() {
-	p.resolvePCRelative()
+	unpaired := p.resolvePCRelative()
 	for i := range p.fixups {
 		if f := &p.fixups[i]; p.resume(f.pos) {
 			p.applyFixup(f)
@@ -158,6 +158,12 @@ func (p *parser) settle() {
 			if r.Sym != nil {
 				p.noteRelocation(p.Symbols[r.Sym.Index], r.Type)
 			}
+		}
+	}
+	for _, u := range unpaired {
+		label := p.Symbols[operandOf(u.prog, u.operand).Sym.Index]
+		if p.resume(u.prog.Pos) && !labelsHighPart(label) {
+			p.errorf("%%pcrel_lo needs the label of an auipc with %%pcrel_hi or the like, and no auipc of that kind is at %s", label.describe())
 		}
 	}
 }
@@ -198,71 +204,6 @@ func (p *parser) applyFixup(f *fixup) {
 		relocate(obj.R_RISCV_32, v.add, v.n)
 	default:
 		p.errorf("the address of %s does not fit in %d bits", v.add.describe(), 8*size)
-	}
-}
-
-// resolvePCRelative fills in the AUIPC pairs that stay within their section,
-// and drops their relocations. For RVV 0.7.1, which llvm-mc lacks, the reference
-// is GNU as, and that leaves calls to the linker.
-func (p *parser) resolvePCRelative() {
-	type place struct {
-		section *obj.LSym
-		pc      int32
-	}
-	distances, done := map[place]int64{}, map[place]bool{}
-	put := func(u *use, q obj.Prog, o *riscv.Operand, n int64) {
-		a := operandOf(&q, o)
-		a.Offset, a.Sym, a.Reloc = n, nil, obj.R_NONE
-		p.encodeAgain(u.section, q)
-		done[place{u.section.LSym, q.Pc}] = true
-	}
-	calls := !p.ISA.Has(riscv.ExtXTheadVector)
-	for u, v := range p.localUses(obj.R_RISCV_PCREL_HI20, obj.R_RISCV_CALL_PLT) {
-		distance := v.add.at.offset() + v.n - int64(u.prog.Pc)
-		high, low := riscv.SplitImm(distance)
-		switch isCall := u.prog.From.Reloc.IsPair(); {
-		case high<<12+low != distance:
-			p.errorf("%s is more than 2 GiB away", v.add.describe())
-		case !isCall:
-			put(u, *u.prog, u.operand, high)
-			distances[place{u.section.LSym, u.prog.Pc}] = distance
-		case calls:
-			put(u, *u.prog, u.operand, high)
-			put(u, *u.prog.Link, &riscv.Info(riscv.AJALR).Operands[1], low)
-		}
-	}
-	for u, v := range p.localUses(obj.R_RISCV_PCREL_LO12_I, obj.R_RISCV_PCREL_LO12_S) {
-		if distance, ok := distances[place{v.add.Sect, int32(v.add.at.offset())}]; ok {
-			high, _ := riscv.SplitImm(distance)
-			put(u, *u.prog, u.operand, distance+v.n-high<<12)
-		}
-	}
-	for _, s := range p.Sections {
-		if len(done) > 0 {
-			s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool { return done[place{s.LSym, r.Off}] })
-		}
-	}
-}
-
-// localUses yields the uses with either relocation that name a place in their own section.
-func (p *parser) localUses(one, other obj.RelocType) func(func(*use, value) bool) {
-	return func(yield func(*use, value) bool) {
-		for i := range p.uses {
-			u := &p.uses[i]
-			if u.operand.Class == riscv.ClassTarget {
-				continue
-			}
-			a := operandOf(u.prog, u.operand)
-			if a.Sym == nil || a.Reloc != one && a.Reloc != other {
-				continue
-			}
-			v := value{n: a.Offset, add: p.Symbols[a.Sym.Index]}
-			// The label of an AUIPC only identifies it, so it may be global.
-			isLabel := one == obj.R_RISCV_PCREL_LO12_I && v.add.kind == label
-			if (isLabel || isLocal(v, u.section)) && p.resume(u.prog.Pos) && !yield(u, v) {
-				return
-			}
-		}
 	}
 }
 

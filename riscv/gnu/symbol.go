@@ -131,13 +131,13 @@ func (p *parser) fresh(s *Symbol) bool {
 	return s.kind == undefined
 }
 
-func (p *parser) defineLabel(name string) {
+func (p *parser) defineLabel(name string, quoted bool) {
 	switch {
-	case isDecimal(name):
+	case isDecimal(name) && !quoted:
 		s := p.numericReference(name, true)
 		p.place(s)
 		*p.numericLabel(name) = numericLabel{last: s}
-	case isDigit(name[0]) || name == ".":
+	case isDigit(name[0]) && !quoted || name == ".":
 		p.errorf("%s cannot be a label", quote(name))
 	default:
 		if s := p.symbol(name); p.fresh(s) {

@@ -1,0 +1,101 @@
+package gnu
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// resolvePCRelative fills in the AUIPC pairs that stay within their section, and
+// drops their relocations. It returns the uses of %pcrel_lo that are left.
+func (p *parser) resolvePCRelative() (left []*use) {
+	type place struct {
+		section *obj.LSym
+		pc      int64
+	}
+	distances := map[place]int64{}
+	var lows []*use
+	for i := range p.uses {
+		u := &p.uses[i]
+		if u.operand.Class == riscv.ClassTarget {
+			continue
+		}
+		switch a := operandOf(u.prog, u.operand); {
+		case a.Sym == nil || !p.resume(u.prog.Pos):
+		case a.Reloc == obj.R_RISCV_PCREL_LO12_I || a.Reloc == obj.R_RISCV_PCREL_LO12_S:
+			lows = append(lows, u)
+		case a.Reloc == obj.R_RISCV_PCREL_HI20:
+			if distance, ok := p.resolveHigh(u); ok {
+				distances[place{u.section.LSym, int64(u.prog.Pc)}] = distance
+			}
+		// For RVV 0.7.1, which llvm-mc lacks, the reference is GNU as, and that leaves each call to the linker.
+		case a.Reloc == obj.R_RISCV_CALL_PLT && !p.ISA.Has(riscv.ExtXTheadVector):
+			if distance, ok := p.resolveHigh(u); ok {
+				_, low := riscv.SplitImm(distance)
+				p.resolve(u.section, *u.prog.Link, &riscv.Info(riscv.AJALR).Operands[1], low)
+			}
+		}
+	}
+	for _, u := range lows {
+		a := operandOf(u.prog, u.operand)
+		label := p.Symbols[a.Sym.Index]
+		if distance, ok := distances[place{label.Sect, label.at.offset()}]; !ok {
+			left = append(left, u)
+		} else if high, _ := riscv.SplitImm(distance); p.resume(u.prog.Pos) {
+			p.resolve(u.section, *u.prog, u.operand, distance+a.Offset-high<<12)
+		}
+	}
+	for _, s := range p.Sections {
+		s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool { return r.Type == obj.R_NONE })
+	}
+	return left
+}
+
+// resolveHigh fills in an AUIPC whose target is local, and returns the distance to that.
+func (p *parser) resolveHigh(u *use) (distance int64, ok bool) {
+	v := value{n: u.prog.From.Offset, add: p.Symbols[u.prog.From.Sym.Index]}
+	if !isLocal(v, u.section) {
+		return 0, false
+	}
+	distance = v.add.at.offset() + v.n - int64(u.prog.Pc)
+	high, low := riscv.SplitImm(distance)
+	if high<<12+low != distance {
+		p.errorf("the target is more than 2 GiB away")
+	}
+	p.resolve(u.section, *u.prog, u.operand, high)
+	return distance, true
+}
+
+// resolve gives an operand the value n, and makes its relocation an R_NONE.
+func (p *parser) resolve(s *Section, q obj.Prog, o *riscv.Operand, n int64) {
+	a := operandOf(&q, o)
+	a.Offset, a.Sym, a.Reloc = n, nil, obj.R_NONE
+	p.encodeAgain(s, q)
+	if relocs := relocsFrom(s.LSym, int64(q.Pc)); len(relocs) > 0 && relocs[0].Off == q.Pc {
+		relocs[0].Type = obj.R_NONE
+	}
+}
+
+// relocsFrom returns the sorted relocations of a section from an offset on.
+func relocsFrom(s *obj.LSym, offset int64) []obj.Reloc {
+	i, _ := slices.BinarySearchFunc(s.R, offset, func(r obj.Reloc, offset int64) int { return cmp.Compare(int64(r.Off), offset) })
+	return s.R[i:]
+}
+
+// labelsHighPart reports whether the linker will find at s the relocation that a %pcrel_lo completes.
+func labelsHighPart(s *Symbol) bool {
+	if s.kind != label {
+		return false
+	}
+	for _, r := range relocsFrom(s.Sect, s.at.offset()) {
+		if int64(r.Off) != s.at.offset() {
+			break
+		}
+		if m := modifierFor(r.Type); m != nil && m.auipc == r.Type {
+			return true
+		}
+	}
+	return false
+}
