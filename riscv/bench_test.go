@@ -65,3 +65,22 @@ func BenchmarkLookup(b *testing.B) {
 		LookupGo(names[i%len(names)])
 	}
 }
+
+// BenchmarkFunc writes a list by hand and assembles it.
+func BenchmarkFunc(b *testing.B) {
+	const rounds, progs = 250, 1000
+	for b.Loop() {
+		var ctxt obj.Link
+		f := NewFunc(&ctxt, "f", obj.AttrNoSplit, 0, 0)
+		for range rounds {
+			top := f.Add(AVLE32V, REG_V8, Mem(REG_A0, 0))
+			f.Add(AVFMACCVF, REG_V16, REG_F10, REG_V8)
+			f.Add(AADDI, REG_A2, REG_A2, Imm(-1))
+			f.Add(ABNEZ, REG_A2, top)
+		}
+		if err := f.Assemble(GoOptions{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*progs), "ns/Prog")
+}
