@@ -17,6 +17,7 @@ var layers = [][]string{
 	{"obj/goobj", "obj/elf", "obj/jit", "obj/outfile", "riscv"},
 	{"riscv/plan9", "riscv/gnu", "riscv/vet"},
 	{"riscv/goasm"},
+	{"riscv/source"},
 	{"riscv/dis", "riscv/port", "vector"},
 	{"vector/gopkg"},
 	{"vector/kernel"},

@@ -28,6 +28,8 @@ func commands() []*command {
 		forkCommand,
 		disCommand,
 		modelCommand,
+		vetCommand,
+		portCommand,
 		versionCommand,
 	}
 }

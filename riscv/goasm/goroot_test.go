@@ -1,11 +1,9 @@
 package goasm_test
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -57,24 +55,9 @@ func gorootConfig(t testing.TB, toolchain *goasm.Toolchain, path string) *goasm.
 	require.NoError(t, err)
 	return &goasm.Config{
 		Toolchain: toolchain, Package: filepath.ToSlash(pkg), Std: toolchain.Target.Minor() >= 27,
-		IncludeDirs: []string{asmtest.WriteFiles(t, map[string]string{"go_asm.h": fakeHeader(string(text))})},
+		IncludeDirs: []string{asmtest.WriteFiles(t, map[string]string{"go_asm.h": asmtest.StandInHeader(string(text))})},
 		Defines:     []string{"GOOS_" + goos, "GOARCH_riscv64", "GORISCV64_" + toolchain.Profile.String()},
 	}
-}
-
-// structField matches names such as g_stack and const_StackGuard where an operand uses them as numbers.
-var structField = regexp.MustCompile(`[\s$(+-]((?:const|g|m|p|gobuf|stack|libcall|moduledata|wbBuf)_\w+)`)
-
-func fakeHeader(source string) string {
-	var header strings.Builder
-	seen := map[string]bool{}
-	for i, m := range structField.FindAllStringSubmatch(source, -1) {
-		if name := m[1]; !seen[name] && !strings.Contains(source, "#define "+name) {
-			seen[name] = true
-			fmt.Fprintf(&header, "#define %s %d\n", name, i%100*8)
-		}
-	}
-	return header.String()
 }
 
 func TestGOROOTMatchesGoToolAsm(t *testing.T) {

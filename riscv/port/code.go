@@ -1,0 +1,231 @@
+package port
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/gnu"
+)
+
+// A node is one instruction of the source, in a form that does not depend on
+// the layout: 32 bits long, no alias, and with calls and addresses in one piece.
+type node struct {
+	obj.Prog
+	index        int
+	next, target *node
+	label        string   // the name of its place in the source
+	align        int64    // what it is aligned to
+	address      location // what an AMOV loads
+	isData       bool     // it was written as bytes
+	refusal      string   // why it cannot be ported, should it be reached
+}
+
+// A location is a place in a section, or in a common symbol.
+type location struct {
+	section *obj.LSym
+	offset  int64
+	bias    int64 // added to the address once the place has been found
+}
+
+// code is the instructions of all code sections.
+type code struct {
+	program  *gnu.Program
+	sections map[*obj.LSym]*gnu.Section
+	nodes    map[*obj.LSym][]*node // by section, in order of Pc
+	count    int
+}
+
+// readCode takes the instructions of an assembled program.
+func readCode(program *gnu.Program) *code {
+	c := &code{program: program, sections: map[*obj.LSym]*gnu.Section{}, nodes: map[*obj.LSym][]*node{}}
+	for _, s := range program.Sections {
+		c.sections[s.LSym] = s
+		if s.IsCode() && s.Func != nil {
+			c.readSection(s.LSym)
+		}
+	}
+	for _, s := range program.Symbols {
+		if n := c.at(s.Sect, s.Value); n != nil && !strings.Contains(s.Name, "$") && (n.label == "" || !s.Temporary()) {
+			n.label = s.Name
+		}
+	}
+	for section, nodes := range c.nodes {
+		for _, n := range nodes {
+			c.resolveTarget(section, n)
+			c.resolveAddress(n)
+		}
+	}
+	return c
+}
+
+func (c *code) readSection(section *obj.LSym) {
+	var align int64
+	var last *node
+	add := func(p obj.Prog) *node {
+		n := &node{Prog: p, index: c.count, align: align}
+		n.Link, n.Mark = nil, 0
+		widen(n)
+		if last != nil {
+			last.next = n
+		}
+		c.nodes[section] = append(c.nodes[section], n)
+		c.count, last, align = c.count+1, n, 0
+		return n
+	}
+	for p := section.Func.Text; p != nil; p = p.Link {
+		switch {
+		case p.As == obj.ANOP:
+		case p.As == obj.APCALIGN:
+			align = p.From.Offset
+		case p.From.Reloc.IsPair() && p.Link != nil: // call or tail
+			add(obj.Prog{As: riscv.AJAL, Pos: p.Pos, Pc: p.Pc, From: p.Link.From, To: obj.Addr{Sym: p.From.Sym, Offset: p.From.Offset}})
+			p = p.Link
+		case p.As == obj.ABYTES:
+			for pc, end := p.Pc, p.Pc+int32(p.To.Offset); pc < end; {
+				var q obj.Prog
+				ok := riscv.Decode(&q, section.P[pc:end], c.program.ISA)
+				q.Pos, q.Pc = p.Pos, pc
+				add(q).isData = true
+				if pc += int32(q.Size); !ok {
+					break
+				}
+			}
+		default:
+			add(*p).isData = riscv.Info(p.As).Size == 0
+		}
+	}
+}
+
+// at returns the instruction at an offset of a section, or right after the padding there, or nil.
+func (c *code) at(section *obj.LSym, offset int64) *node {
+	nodes := c.nodes[section]
+	i := sort.Search(len(nodes), func(i int) bool { return int64(nodes[i].Pc) >= offset })
+	if i == len(nodes) || int64(nodes[i].Pc)-offset >= max(nodes[i].align, 1) {
+		return nil
+	}
+	return nodes[i]
+}
+
+func (n *node) refuse(format string, args ...any) {
+	if n.refusal == "" {
+		n.refusal = fmt.Sprintf(format, args...)
+	}
+}
+
+// widen rewrites a compressed instruction or an alias to the plain instruction,
+// in which any register can be renamed.
+func widen(n *node) {
+	inst := riscv.Info(n.As)
+	if inst.Size == 0 {
+		n.refuse("execution reaches bytes that are no known instruction, so their registers cannot be checked")
+		return
+	}
+	if name, short := strings.CutPrefix(inst.Name, "c."); short {
+		var operands []obj.Addr
+		for _, o := range inst.Operands {
+			operands = append(operands, o.Get(&n.Prog))
+		}
+		as, operands := wideForm(name, operands)
+		n.Prog = obj.Prog{As: as, Pos: n.Pos, Pc: n.Pc, Target: n.Target}
+		for i, a := range operands {
+			riscv.Info(as).Operands[i].Set(&n.Prog, a)
+		}
+	} else if inst.Size == 2 {
+		n.refuse("%s has no 32-bit form; compile without Zcmp and Zcmt", inst.Name)
+	}
+	riscv.Unalias(&n.Prog)
+}
+
+// wideForm returns the 32-bit instruction for c.name, and its operands in GNU order.
+func wideForm(name string, operands []obj.Addr) (obj.As, []obj.Addr) {
+	zero := obj.RegAddr(riscv.REG_ZERO)
+	switch name {
+	case "li":
+		return riscv.AADDI, []obj.Addr{operands[0], zero, operands[1]}
+	case "j":
+		return riscv.AJAL, []obj.Addr{zero, operands[0]}
+	case "jr":
+		return riscv.AJALR, []obj.Addr{zero, riscv.Mem(operands[0].Reg, 0)}
+	case "jalr":
+		return riscv.AJALR, []obj.Addr{obj.RegAddr(riscv.REG_RA), riscv.Mem(operands[0].Reg, 0)}
+	case "addi16sp", "addi4spn":
+		name = "addi"
+	}
+	as := riscv.LookupGNU(strings.TrimSuffix(name, "sp"))
+	if as == obj.AXXX { // c.mop.N
+		return riscv.ANOOP, nil
+	}
+	if len(riscv.Info(as).Operands) > len(operands) {
+		operands = append([]obj.Addr{operands[0]}, operands...)
+	}
+	return as, operands
+}
+
+func (c *code) resolveTarget(section *obj.LSym, n *node) {
+	if riscv.Info(n.As).Operand(riscv.ClassTarget) == nil {
+		return
+	}
+	offset := int64(n.Pc)
+	switch sym := n.To.Sym; {
+	case n.Target != nil:
+		offset = int64(n.Target.Pc)
+	case sym != nil && sym.Sect == nil:
+		n.refuse("%s is not in this file, and Go cannot call C; define it here, or compile with -fno-builtin and -fno-stack-protector", sym.Name)
+	case sym != nil:
+		section, offset = sym.Sect, sym.Value
+	}
+	if n.target = c.at(section, offset+n.To.Offset); n.target == nil {
+		n.refuse("the target is not an instruction")
+	}
+	n.Target, n.To = nil, obj.Addr{Type: obj.TYPE_BRANCH}
+}
+
+// resolveAddress makes the instruction for the high part of an address a MOV,
+// and leaves the one for the low part what remains to be added.
+func (c *code) resolveAddress(n *node) {
+	a := &n.From
+	if n.To.Reloc != obj.R_NONE {
+		a = &n.To
+	}
+	if a.Reloc == obj.R_NONE {
+		if n.As == riscv.AAUIPC {
+			n.refuse("auipc reads the program counter, and Go lays code out anew; use lla with a symbol")
+		}
+		return
+	}
+	place, ok := locate(a.Sym, a.Offset)
+	if !ok {
+		n.refuse("%v is not defined in this file", a.Sym)
+	}
+	_, low := riscv.SplitImm(place.offset + place.bias)
+	switch a.Reloc {
+	case obj.R_RISCV_HI20: // as if the section started on a page, since one lui may serve several addresses
+		place.bias -= low
+		fallthrough
+	case obj.R_RISCV_PCREL_HI20, obj.R_RISCV_GOT_HI20:
+		n.As, n.address, n.From.Type = riscv.AMOV, place, obj.TYPE_ADDR
+	case obj.R_RISCV_LO12_I, obj.R_RISCV_LO12_S:
+		*a = obj.Addr{Type: a.Type, Reg: a.Reg, Offset: low}
+	case obj.R_RISCV_PCREL_LO12_I, obj.R_RISCV_PCREL_LO12_S:
+		*a = obj.Addr{Type: a.Type, Reg: a.Reg, Offset: a.Offset}
+		if high := c.at(place.section, place.offset); high != nil && high.From.Reloc == obj.R_RISCV_GOT_HI20 && n.As == riscv.ALD {
+			n.As, n.Reg, n.From = riscv.AADDI, a.Reg, obj.ConstAddr(0)
+		}
+	default:
+		n.refusal = fmt.Sprintf("it uses %v, and thread-local variables of C do not exist in Go", a.Reloc)
+	}
+}
+
+// locate returns where sym plus addend lies.
+func locate(sym *obj.LSym, addend int64) (location, bool) {
+	switch {
+	case sym == nil:
+		return location{}, false
+	case sym.Sect != nil:
+		return location{sym.Sect, sym.Value, addend}, true
+	}
+	return location{sym, 0, addend}, sym.Size > 0 // a common symbol is a section of its own
+}

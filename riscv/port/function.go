@@ -1,0 +1,224 @@
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/plan9"
+	"github.com/rvasm/rvasm/riscv/source"
+)
+
+func (p *porter) fromGNU(file source.File, opts source.Options, funcs []*Func) {
+	p.fromC = true
+	opts.ISA = cmp.Or(opts.ISA, riscv.ISA{}.With(riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtC, riscv.ExtV, riscv.ExtZifencei))
+	program := file.ParseGNU(p.ctxt, opts)
+	if _, err := program.Assemble(); err != nil {
+		return
+	}
+	d := newData(p.ctxt, readCode(program))
+	for _, f := range funcs {
+		var entry *node
+		if s := program.Lookup(f.symbol); s != nil {
+			entry = d.at(s.Sect, s.Value)
+		}
+		if entry == nil {
+			p.ctxt.Errorf(p.comments.filePos(), "there is no function %s", f.symbol)
+			continue
+		}
+		fn := function{porter: p, Func: f, data: d, entry: entry, pos: program.Lookup(f.symbol).Pos}
+		if err := fn.port(); err != nil {
+			p.ctxt.Errorf(fn.pos, "cannot port %s: %v", f.symbol, err)
+		}
+	}
+}
+
+// A function is a C function on its way to Go. It becomes one TEXT that holds
+// all that it calls, with one frame for all of their stack. So SP never moves,
+// and the return address stays where a traceback expects it.
+type function struct {
+	*porter
+	*Func
+	data  *data
+	entry *node
+	pos   obj.Pos
+
+	trace trace
+	nodes []*node // those reached, in the order of the source
+	plan  plan
+
+	last   *obj.Prog
+	labels map[*node]*obj.Prog
+	done   *obj.Prog
+}
+
+func (fn *function) port() error {
+	args, results, err := fn.cConvention()
+	if err != nil {
+		return err
+	}
+	fn.trace = trace{ctxt: fn.ctxt}
+	for _, arg := range args {
+		if arg.reg == obj.REG_NONE {
+			fn.trace.stackArgs += 8
+		}
+	}
+	if fn.trace.run(fn.entry); fn.trace.failed {
+		return nil
+	}
+	fn.nodes = slices.SortedFunc(maps.Keys(fn.trace.reached), func(a, b *node) int { return cmp.Compare(a.index, b.index) })
+	if fn.plan, err = newPlan(&fn.trace, fn.nodes, slices.Concat(args, results)); err != nil {
+		return err
+	}
+	text := riscv.NewText(fn.ctxt, fn.goSymbol(fn.goName), 0, fn.plan.frame, fn.argsSize())
+	fn.last, text.Pos, fn.done = text, fn.pos, fn.newLabel("done")
+	fn.makeLabels()
+	fn.enter(args)
+	if fn.plan.callsBody {
+		fn.add(riscv.AJAL, riscv.REG_RA, fn.labels[fn.entry])
+		fn.add(obj.AJMP, fn.done)
+	} else if fn.nodes[0] != fn.entry {
+		fn.add(obj.AJMP, fn.labels[fn.entry])
+	}
+	for _, n := range fn.nodes {
+		fn.copy(n)
+	}
+	fn.leave(results)
+	fn.keepComments(text)
+	fn.remarks[text] = strings.TrimSpace(fn.remarks[text] + "\nfunc " + fn.goName + fn.signatureText() + "\n" + fn.plan.describe())
+	return nil
+}
+
+func (fn *function) newLabel(name string) *obj.Prog {
+	label := fn.ctxt.NewProg()
+	label.As, label.From.Sym = obj.ANOP, &obj.LSym{Name: name}
+	return label
+}
+
+func (fn *function) makeLabels() {
+	fn.labels = map[*node]*obj.Prog{fn.entry: fn.newLabel(fn.symbol)}
+	for _, n := range fn.nodes {
+		if to := n.target; to != nil && fn.labels[to] == nil {
+			fn.labels[to] = fn.newLabel(to.label)
+		}
+	}
+}
+
+func (fn *function) place(label *obj.Prog) {
+	label.Pos, fn.last.Link, fn.last = fn.last.Pos, label, label
+}
+
+func (fn *function) add(as obj.As, args ...obj.Arg) *obj.Prog {
+	fn.last = fn.ctxt.Appendp(fn.last)
+	if err := riscv.Fill(fn.last, as, args...); err != nil {
+		fn.ctxt.Errorf(fn.last.Pos, "%v", err)
+	}
+	return fn.last
+}
+
+// enter sets up C's stack and moves the arguments to where C has them.
+func (fn *function) enter(args []transfer) {
+	const scratch, limit = riscv.REG_T0, riscv.REG_T1
+	if fn.trace.scales {
+		fits := fn.newLabel("fits")
+		fn.remarks[fn.add(riscv.ACSRR, scratch, riscv.CSR_VLENB)] = fmt.Sprintf("the frame has room for a VLEN of up to %d", 8*maxVLENB)
+		fn.add(riscv.AMOV, limit, riscv.Imm(maxVLENB))
+		fn.add(riscv.ABLEU, scratch, limit, fits)
+		fn.add(obj.AUNDEF)
+		fn.place(fits)
+	}
+	slot := riscv.Mem(riscv.REG_SP, fn.plan.top)
+	if sp := fn.plan.renames[riscv.REG_SP]; sp != obj.REG_NONE {
+		fn.add(riscv.AADDI, sp, riscv.REG_SP, riscv.Imm(fn.plan.top))
+		fn.add(riscv.AANDI, sp, sp, riscv.Imm(-stackAlign))
+		slot = riscv.Mem(sp, 0)
+	}
+	for _, arg := range args {
+		if arg.reg == obj.REG_NONE {
+			fn.add(arg.as, riscv.REG_A0, arg.param) // A0 is loaded below
+			fn.add(riscv.AMOV, slot, riscv.REG_A0)
+			slot.Offset += 8
+		}
+	}
+	for _, arg := range args {
+		if arg.reg != obj.REG_NONE && arg.param.Sym.Name != "_" {
+			fn.add(arg.as, arg.reg, arg.param)
+		}
+	}
+}
+
+func (fn *function) leave(results []transfer) {
+	if fn.last.As == obj.AJMP && fn.last.Target == fn.done {
+		*fn.last = obj.Prog{As: obj.ANOP, Pos: fn.last.Pos}
+	}
+	fn.place(fn.done)
+	for _, result := range results {
+		fn.add(result.as, result.param, result.reg)
+	}
+	fn.add(obj.ARET)
+}
+
+// copy appends the Go form of one instruction.
+func (fn *function) copy(n *node) {
+	const leastAlign, mostAlign = 8, 2048
+	fn.add(obj.ANOP).Pos = n.Pos
+	if leastAlign <= n.align && n.align <= mostAlign && n != fn.entry {
+		fn.add(obj.APCALIGN, riscv.Imm(n.align))
+	}
+	if label := fn.labels[n]; label != nil {
+		fn.place(label)
+	}
+	facts := fn.trace.reached[n]
+	if facts.returnsToGo && !fn.plan.callsBody {
+		fn.add(obj.AJMP, fn.done)
+		return
+	}
+	p := fn.add(obj.ANOP)
+	*p = n.Prog
+	p.Target = fn.labels[n.target]
+	if n.As == riscv.AMOV {
+		var err error
+		if p.From, err = fn.data.address(n.address); err != nil {
+			fn.ctxt.Errorf(n.Pos, "cannot port this: %v", err)
+		}
+	}
+	fn.plan.apply(p, facts.sp)
+	if fn.plan.keepsScratch && riscv.Info(p.As).Ext == riscv.ExtZbb {
+		fn.freeze(p)
+	}
+	prettify(p)
+}
+
+// freeze turns p into a WORD, which Go cannot expand through its scratch register.
+func (fn *function) freeze(p *obj.Prog) {
+	bits, err := riscv.Encode(p, riscv.GoSyntax)
+	if err != nil {
+		fn.ctxt.Errorf(p.Pos, "%v", err)
+	}
+	fn.remarks[p] = plan9.Format(p) + " "
+	*p = obj.Prog{As: riscv.AWORD, From: obj.ConstAddr(int64(bits)), Pos: p.Pos}
+}
+
+// prettify respells p as a Go programmer would write it.
+func prettify(p *obj.Prog) {
+	switch move := riscv.MoveFor(p.As); {
+	case move != obj.AXXX:
+		p.As = move
+	case p.As == riscv.AJAL && p.From.Reg == riscv.REG_ZERO:
+		p.As, p.From = obj.AJMP, obj.Addr{}
+	case p.As == riscv.AADDI && p.Reg == riscv.REG_ZERO:
+		p.As, p.Reg = riscv.AMOV, obj.REG_NONE
+	case p.As == riscv.AADDI && p.From.Offset == 0 && p.Reg == p.To.Reg:
+		*p = obj.Prog{As: obj.ANOP, Pos: p.Pos}
+	case p.As == riscv.AADDI && p.From.Offset == 0:
+		p.As, p.From, p.Reg = riscv.AMOV, obj.RegAddr(p.Reg), obj.REG_NONE
+	case p.As == riscv.ABEQ && p.Reg == riscv.REG_ZERO:
+		p.As, p.Reg = riscv.ABEQZ, obj.REG_NONE
+	case p.As == riscv.ABNE && p.Reg == riscv.REG_ZERO:
+		p.As, p.Reg = riscv.ABNEZ, obj.REG_NONE
+	}
+}

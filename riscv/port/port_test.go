@@ -1,0 +1,150 @@
+package port_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/port"
+	"github.com/rvasm/rvasm/riscv/source"
+)
+
+func portFile(t testing.TB, pkg string, file source.File, opts source.Options, specs ...string) ([]outfile.File, error) {
+	var funcs []*port.Func
+	for _, spec := range specs {
+		f, err := port.ParseFunc(spec)
+		require.NoError(t, err)
+		funcs = append(funcs, f)
+	}
+	return port.Package(pkg, file, opts, funcs...)
+}
+
+func read(t testing.TB, path string) source.File {
+	file, err := source.Read(path)
+	require.NoError(t, err)
+	return file
+}
+
+var compiledFuncs = []string{
+	"dot=Dot(x, y *float32, n int) float32",
+	"spill=Spill(x *int32, n int)",
+	"histogram=Histogram(*byte, int) int64",
+	"many=Many(a int8, b uint8, c int16, d uint16, e int32, f uint32, ok bool, f0, f1, f2, f3, f4, f5, f6 float32, " +
+		"f7 float64, f8 float32, h int64, f9 float64, i int8) float64",
+}
+
+func compiled(t testing.TB, flags ...string) source.File {
+	args := append([]string{"--target=riscv64-linux-gnu", "-ffreestanding", "-S", "-o", "-", "testdata/compiled.c"}, flags...)
+	return source.File{Name: "compiled.s", Text: asmtest.Clang.Run(t, args...)}
+}
+
+func TestPortedCodeRuns(t *testing.T) {
+	main, err := os.ReadFile("testdata/run/main_riscv64.go")
+	require.NoError(t, err)
+	dir := asmtest.WriteFiles(t, map[string]string{"go.mod": "module m\ngo 1.26\n", "main_riscv64.go": string(main)})
+	opts := source.Options{Toolchain: asmtest.GoToolchain(t, "", riscv.RVA20U64)}
+	write := func(pkg string, file source.File, specs ...string) {
+		files, err := portFile(t, pkg, file, opts, specs...)
+		require.NoError(t, err)
+		require.NoError(t, outfile.WriteDir(filepath.Join(dir, pkg), files))
+	}
+	write("hand", read(t, "testdata/hand.s"), "popcount=Popcount(p *byte, n int) int", "fourth=Fourth(i int) int", "count=Count() int")
+	write("o0", compiled(t, "-march=rv64gcv", "-O0", "-fno-pic"), compiledFuncs...)
+	write("o2", compiled(t, "-march=rv64gcv_zba_zbb", "-O2", "-g", "-fPIC"), compiledFuncs...)
+	write("syntax", read(t, "testdata/syntax_riscv64.s"), "AtLeast(x *[16]int8, limit int8) int", "AddDown(a, b float32) float32")
+
+	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet", "./hand", "./o0", "./o2", "./syntax"))
+	program := asmtest.Build(t, dir)
+	for _, cpu := range []asmtest.CPU{{VLEN: 128}, {VLEN: 1024}} {
+		assert.Equal(t, "ok", cpu.Run(t, program))
+	}
+}
+
+// usesAllBut returns instructions that name every register that C may change, but the given ones.
+func usesAllBut(spare ...string) (text string) {
+	for r := riscv.REG_X0; r <= riscv.REG_X31; r++ {
+		if name := riscv.GNUSyntax.RegName(r); !strings.Contains("sp gp tp "+strings.Join(spare, " ")+" ", name+" ") {
+			text += fmt.Sprintf("add %s, %[1]s, a0\n", name)
+		}
+	}
+	return text
+}
+
+func TestRefusals(t *testing.T) {
+	for body, want := range map[string]string{
+		"call memcpy\nret":                           "a.s:2: cannot port this: memcpy is not in this file",
+		"lla a0, elsewhere\nret":                     "elsewhere is not defined in this file",
+		"jalr a0\nret":                               "calls through a register",
+		"jr a0":                                      "jumps through a register",
+		"call f\nret":                                "recursive",
+		"sub sp, sp, a0\nret":                        "sp changes by an amount with no known bound",
+		"1: addi sp, sp, -16\nbnez a0, 1b\nret":      "sp differs between the paths",
+		"ld a0, 0(sp)\nret":                          "past the arguments",
+		"ld a0, 0(tp)\nret":                          "it uses tp",
+		"lui a0, %tprel_hi(x)\nret":                  "thread-local",
+		"auipc a0, 0\nret":                           "reads the program counter",
+		"lla a0, f\nret":                             "address of code",
+		"lla a0, 1f\nret\n.data\n1: .dword f":        "address of code",
+		".word 0x0000000b\nret":                      "no known instruction",
+		"nop":                                        "past the end",
+		"vslideup.vi v1, v1, 1\nret":                 "overlaps the source",
+		usesAllBut() + "ret":                         "a.s:1: cannot port f: it uses s11",
+		usesAllBut("s11") + "vle8.v v1, (sp)\nret":   "past the arguments",
+		usesAllBut("s11") + "addi a0, sp, -16\nret":  "needs a register to stand for sp",
+		"li t0, -0x10000000\nadd sp, sp, t0\nebreak": "more than 64 MiB of stack",
+	} {
+		_, err := portFile(t, "p", source.File{Name: "a.s", Text: "f:\n" + body + "\n"}, source.Options{}, "f=F(n int) int")
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+// With no register to spare, t6 stays, and nothing that Go expands through it may remain.
+func TestScratchRegisterStays(t *testing.T) {
+	text := ".option arch, +zbb\nf:\naddi sp, sp, -16\nsd ra, 8(sp)\n" + usesAllBut("s11") + "min a0, a0, a1\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"
+	files, err := portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F(n int) int")
+	require.NoError(t, err)
+	assert.Contains(t, string(files[0].Data), "X10, X31, X31")
+	assert.Contains(t, string(files[0].Data), "WORD\t$0x0ab54533 // MIN")
+}
+
+func TestSignatures(t *testing.T) {
+	for spec, want := range map[string]string{
+		"f=F(":                   "expected sym=GoName",
+		"f=F(); func G()":        "expected sym=GoName",
+		"f=F() { println() }":    "plain function",
+		"f=F(x io.Reader)":       "undefined: io",
+		"f=F(x int, x *float32)": "redeclared",
+	} {
+		_, err := port.ParseFunc(spec)
+		assert.ErrorContains(t, err, want)
+	}
+	for spec, want := range map[string]string{
+		"f=F(x []int32)":       "x has type []int32, which C lacks",
+		"f=F() (int32, int32)": "returns one value",
+		"g=G()":                "a.s: there is no function g",
+	} {
+		_, err := portFile(t, "p", source.File{Name: "a.s", Text: "f: ret\n"}, source.Options{}, spec)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func BenchmarkPort(b *testing.B) {
+	for _, loops := range []int{100, 10_000} {
+		text := "f:\n" + strings.Repeat("1: vsetvli t6, a2, e32, m4, ta, ma\nvle32.v v8, (a0)\nvfmacc.vf v16, fa0, v8\nsub a2, a2, t6\nbnez a2, 1b\n", loops) + "ret\n"
+		b.Run(fmt.Sprint(5*loops), func(b *testing.B) {
+			for b.Loop() {
+				_, err := portFile(b, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F()")
+				require.NoError(b, err)
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*5*loops), "ns/instruction")
+		})
+	}
+}

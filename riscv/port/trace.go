@@ -1,0 +1,195 @@
+package port
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+)
+
+// A trace follows one C function through its branches and calls. It finds the
+// instructions that belong to it, its returns, and how deep its stack goes.
+type trace struct {
+	ctxt      *obj.Link
+	stackArgs int64 // bytes of arguments on the stack
+
+	reached map[*node]*facts
+	depth   int64 // the most bytes below the entry's sp
+	scales  bool  // the depth grows with VLEN
+	calls   []*node
+	steps   int
+	failed  bool
+}
+
+// facts is what a trace knows of one instruction.
+type facts struct {
+	sp            value // unknown if it varies
+	returnsToGo   bool
+	returnsWithin bool
+}
+
+// Beyond these, a function is refused.
+const (
+	maxSteps     = 20_000_000
+	maxCallDepth = 100
+	maxStack     = 64 << 20
+)
+
+func (t *trace) fail(n *node, format string, args ...any) {
+	if !t.failed {
+		t.ctxt.Errorf(n.Pos, "cannot port this: "+format, args...)
+	}
+	t.failed = true
+}
+
+func (t *trace) run(entry *node) {
+	var regs registers
+	regs[riscv.RegNum(riscv.REG_SP)] = value{kind: stackAddress}
+	t.reached = map[*node]*facts{}
+	t.call(entry, riscv.REG_RA, regs)
+}
+
+// A walk is the trace of one call.
+type walk struct {
+	*trace
+	link   obj.Reg
+	before map[*node]*registers
+	work   []*node
+	exit   *registers // nil if the call never returns
+}
+
+// call traces a call of entry, and returns the registers after it.
+func (t *trace) call(entry *node, link obj.Reg, regs registers) *registers {
+	regs[riscv.RegNum(link)] = value{kind: returnAddress, n: int32(len(t.calls))}
+	t.calls = append(t.calls, entry)
+	defer func() { t.calls = t.calls[:len(t.calls)-1] }()
+	w := walk{trace: t, link: link, before: map[*node]*registers{}}
+	w.reach(entry, entry, regs)
+	for len(w.work) > 0 && !t.failed {
+		n := w.work[len(w.work)-1]
+		w.work = w.work[:len(w.work)-1]
+		w.visit(n, *w.before[n])
+	}
+	return w.exit
+}
+
+func (w *walk) reach(from, n *node, regs registers) {
+	switch known := w.before[n]; {
+	case n == nil:
+		w.fail(from, "execution runs past the end of the section")
+	case known == nil:
+		w.before[n] = &regs
+		w.work = append(w.work, n)
+	case known.join(&regs):
+		w.work = append(w.work, n)
+	}
+}
+
+func (w *walk) visit(n *node, regs registers) {
+	w.check(n, &regs)
+	if w.failed {
+		return
+	}
+	switch flow := riscv.FlowOf(&n.Prog); {
+	case flow == riscv.FlowCall:
+		w.visitCall(n, regs)
+	case n.As == riscv.AJALR:
+		w.visitReturn(n, regs)
+	case flow == riscv.FlowReturn: // a trap
+	default:
+		regs.step(&n.Prog)
+		if regs.sp().kind != stackAddress {
+			w.fail(n, "sp changes by an amount with no known bound, and a Go frame has a fixed size")
+		}
+		if n.target != nil {
+			w.reach(n, n.target, regs)
+		}
+		if flow != riscv.FlowJump {
+			w.reach(n, n.next, regs)
+		}
+	}
+}
+
+// check refuses what is unsafe in n, and notes where the stack is.
+func (w *walk) check(n *node, regs *registers) {
+	sp := regs.sp()
+	switch w.steps++; {
+	case n.refusal != "":
+		w.fail(n, "%s", n.refusal)
+	case sp.kind != stackAddress:
+		w.fail(n, "sp differs between the paths that lead here, and a Go frame has a fixed size")
+	case w.steps > maxSteps:
+		w.fail(n, "the function's calls take more than %d steps to follow", maxSteps)
+	case -sp.least() > maxStack:
+		w.fail(n, "the function needs more than %d MiB of stack", maxStack>>20)
+	}
+	w.depth, w.scales = max(w.depth, -sp.least()), w.scales || sp.scaled != 0
+	if f := w.reached[n]; f == nil {
+		w.reached[n] = &facts{sp: sp}
+	} else if f.sp != sp {
+		f.sp = value{}
+	}
+	for ref := range riscv.Regs(&n.Prog, 0) {
+		if *ref.Reg == riscv.REG_GP || *ref.Reg == riscv.REG_TP {
+			w.fail(n, "it uses %s, which does not hold in Go what it holds in C", riscv.GNUSyntax.RegName(*ref.Reg))
+		}
+		if n.As == riscv.AAMOCASQ && (*ref.Reg == riscv.REG_S10 || *ref.Reg == riscv.REG_T5) {
+			w.fail(n, "its pair of registers ends in one that Go reserves")
+		}
+	}
+	if o := riscv.Info(n.As).Operand(riscv.ClassMem); o != nil {
+		w.checkAccess(n, regs, o.Get(&n.Prog))
+	}
+}
+
+func (w *walk) checkAccess(n *node, regs *registers, a obj.Addr) {
+	base := regs.get(a.Reg)
+	if base.kind != stackAddress {
+		return
+	}
+	offset := base.least() + a.Offset
+	if offset >= w.stackArgs && base.exact() {
+		w.fail(n, "it reaches into the caller's stack, past the arguments that the Go signature has")
+	}
+	w.depth, w.scales = max(w.depth, -offset), w.scales || base.scaled != 0
+}
+
+func (w *walk) visitCall(n *node, regs registers) {
+	switch {
+	case n.target == nil:
+		w.fail(n, "it calls through a register, so its stack has no known bound")
+		return
+	case slices.Contains(w.calls, n.target) || len(w.calls) > maxCallDepth:
+		w.fail(n, "the call is recursive, so its stack has no known bound")
+		return
+	}
+	after := w.call(n.target, n.From.Reg, regs)
+	if after == nil {
+		return
+	}
+	// The callee restores s0 to s11 through memory, which a trace does not follow.
+	for r := riscv.REG_S0; r <= riscv.REG_S11; r++ {
+		if i := riscv.RegNum(r); (r <= riscv.REG_S1 || r >= riscv.REG_S2) && after[i].kind == unknown {
+			after[i] = regs[i]
+		}
+	}
+	w.reach(n, n.next, *after)
+}
+
+func (w *walk) visitReturn(n *node, regs registers) {
+	level := int32(len(w.calls) - 1)
+	to := regs.get(n.To.Reg)
+	if n.To.Offset != 0 || to != (value{kind: returnAddress, n: level}) && (to.kind != unknown || n.To.Reg != w.link) {
+		w.fail(n, "it jumps through a register to an unknown place; for a switch, compile with -fno-jump-tables")
+		return
+	}
+	if f := w.reached[n]; level == 0 {
+		f.returnsToGo = true
+	} else {
+		f.returnsWithin = true
+	}
+	if w.exit == nil {
+		w.exit = &regs
+	}
+	w.exit.join(&regs)
+}
