@@ -155,15 +155,16 @@ func TestChainsRelaxWhole(t *testing.T) {
 
 // Growth of a far jump does not spread, so this chain outlasts the passes.
 func TestChainOfFarJumps(t *testing.T) {
-	const n = 100
+	const n, gap = 100, 5000
 	var jumps, rest []*obj.Prog
 	for range n {
 		target := label()
-		jumps = append(jumps, prog(AJAL, REG_ZERO, target))
-		rest = append(rest, target, space(8), prog(obj.APCALIGN, Imm(4)))
+		jumps = append(jumps, prog(AJAL, REG_ZERO, target), space(gap-4))
+		rest = append(rest, target, space(gap+4), prog(obj.APCALIGN, Imm(4)))
 	}
-	progs := slices.Concat(jumps, []*obj.Prog{space(1<<20 - 8*n + 4)}, rest)
+	progs := slices.Concat(jumps, []*obj.Prog{space(1<<20 - gap*n - 4*(n-1))}, rest)
 	assertBranchesArrive(t, Options{}, progs)
+	assert.EqualValues(t, 8, progs[0].Size)
 }
 
 func TestGoBranchesAtEachLimit(t *testing.T) {
@@ -211,6 +212,23 @@ func TestPaddingAfterTwoBytes(t *testing.T) {
 		assert.Equal(t, want, fmt.Sprintf("%x", sym.P))
 		assert.EqualValues(t, 8, sym.Align)
 	}
+}
+
+func TestDataBetweenInstructions(t *testing.T) {
+	text := &obj.LSym{Name: "text", P: []byte("abcdef")}
+	word := func(from obj.Addr) *obj.Prog { return &obj.Prog{As: obj.AINT, Aux: 4, From: from} }
+	sym, err := span(gnuOptions,
+		prog(AWORD, Imm(0x11223344)),
+		word(obj.ConstAddr(-2)),
+		word(obj.Addr{Reloc: obj.R_RISCV_32, Sym: text, Offset: 5}),
+		&obj.Prog{As: obj.ABYTES, From: obj.Addr{Sym: text, Offset: 1}, To: obj.ConstAddr(3)},
+		&obj.Prog{As: obj.AFILL, Aux: 2, From: obj.ConstAddr(0x102), To: obj.ConstAddr(3)},
+		&obj.Prog{As: obj.APCALIGN, From: obj.ConstAddr(64), To: obj.ConstAddr(4)},
+		&obj.Prog{As: obj.APCALIGN, From: obj.ConstAddr(4), Mark: obj.FillByte, Aux: 0xcc},
+		prog(ANOOP))
+	require.NoError(t, err)
+	assert.Equal(t, "44332211"+"feffffff"+"00000000"+"626364"+"020102010201"+"cccccc"+"0100", fmt.Sprintf("%x", sym.P))
+	assert.Equal(t, []obj.Reloc{{Off: 8, Siz: 4, Type: obj.R_RISCV_32, Sym: text, Add: 5}}, sym.R)
 }
 
 func TestSpanErrors(t *testing.T) {

@@ -92,7 +92,7 @@ func (pl *plan) rename(used map[obj.Reg]bool) error {
 			pl.renames[reserved], used[spareOrder[i]] = spareOrder[i], true
 		case reserved == riscv.REG_TMP:
 			pl.keepsScratch = true
-		case reserved == riscv.REG_G && !used[riscv.REG_TMP] && !pl.keepsScratch:
+		case !used[riscv.REG_TMP] && !pl.keepsScratch:
 			pl.renames[reserved], pl.keepsScratch = riscv.REG_TMP, true
 		case reserved == riscv.REG_G:
 			return errors.New("it uses s11, where Go keeps the goroutine, and no register is free to take its place; compile with -ffixed-x27")
