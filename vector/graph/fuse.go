@@ -66,7 +66,11 @@ func (b *buffer) readOnlyBy(t *task) bool {
 }
 
 // maxWriters bounds the kernels into which one map is repeated, which is also what keeps fusion linear.
-const maxWriters = 64
+// A list of writers longer than maxListedWriters is not even worth pruning.
+const (
+	maxWriters       = 64
+	maxListedWriters = 16 * maxWriters
+)
 
 // fuseMaps moves each map into the kernels that write one of its operands.
 // That covers activations, residual sums, batch norm, changes of layout, and
@@ -100,7 +104,7 @@ func (m *task) fusableOperands() []int {
 	written := make([]int, len(m.operands))
 	for i, v := range m.operands {
 		written[i] = -1
-		if v.place.Space == ArenaSpace && v.covers() && len(v.writers) <= maxWriters*maxOperations {
+		if v.place.Space == ArenaSpace && v.covers() && len(v.writers) <= maxListedWriters {
 			if writers := v.liveWriters(); len(writers) <= maxWriters {
 				written[i] = slices.MaxFunc(writers, func(a, b *task) int { return cmp.Compare(a.position, b.position) }).position
 			}

@@ -51,15 +51,7 @@ func (n *call) shape() view {
 	return constantView(t)
 }
 
-// evaluate applies f to each element of the node's inputs, which are constants that broadcast together.
-func (n *call) evaluate(elem Type, f func([]float64) float64) view {
-	in := make([]view, len(n.node.Inputs))
-	for i := range in {
-		in[i] = n.constant(i)
-	}
-	return n.tabulate(elem, f, in...)
-}
-
+// tabulate applies f to each element of constants that broadcast together.
 func (c *compiler) tabulate(elem Type, f func([]float64) float64, in ...view) view {
 	in = broadcastTogether(in)
 	c.spend(checkedCount(in[0].shape))
@@ -86,7 +78,7 @@ func (n *call) cast() view {
 	case to.Size() == 0 || to.IsFloat() && to != Float32:
 		refuse("a cast to %v is not supported", to)
 	}
-	return n.evaluate(to, func(v []float64) float64 { return v[0] })
+	return n.tabulate(to, func(v []float64) float64 { return v[0] }, x)
 }
 
 func (n *call) dequantize() view {
@@ -128,7 +120,7 @@ func (n *call) sequence() view {
 
 func rounding(f func(float64) float64) func(*call) view {
 	return func(n *call) view {
-		return n.evaluate(n.input(0).elem(), func(v []float64) float64 { return f(v[0]) })
+		return n.tabulate(n.input(0).elem(), func(v []float64) float64 { return f(v[0]) }, n.constant(0))
 	}
 }
 
@@ -138,10 +130,25 @@ func (n *call) equal() view {
 }
 
 func (n *call) where() view {
-	return n.evaluate(n.input(2).elem(), func(v []float64) float64 {
+	choose := func(v []float64) float64 {
 		if v[0] != 0 {
 			return v[1]
 		}
 		return v[2]
-	})
+	}
+	return n.tabulate(n.input(1).elem(), choose, n.constant(0), n.constant(1), n.constant(2))
+}
+
+// productOf multiplies out a constant vector, as exporters do with parts of a shape.
+func productOf(c *compiler, x view, axes []int) view {
+	if x.constant == nil || x.rank() != 1 || len(axes) != 1 {
+		refuse("only the product of a constant vector is supported")
+	}
+	c.spend(x.count())
+	product, t := 1.0, newTensor(x.elem(), []int{1})
+	for i := range x.count() {
+		product *= x.at([]int{i})
+	}
+	t.set(0, product)
+	return constantView(t)
 }

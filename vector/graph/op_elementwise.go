@@ -116,7 +116,7 @@ func (n *call) pow() view {
 		n.allow("broadcast")
 	}
 	if x.constant != nil {
-		return n.evaluate(Float32, func(v []float64) float64 { return math.Pow(v[0], v[1]) })
+		return n.tabulate(Float32, func(v []float64) float64 { return math.Pow(v[0], v[1]) }, x, n.constant(1))
 	}
 	exponent, base := n.number(1), kernel.Operand(0)
 	square := kernel.Mul(base, base)

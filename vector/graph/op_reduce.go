@@ -41,21 +41,22 @@ func globalPool(reduce reducer) func(*call) view {
 }
 
 func reduction(reduce reducer) func(*call) view {
-	return func(n *call) view {
-		x := n.float(0)
-		axes, keep := axesOf(n.list("axes", 1), x.rank()), n.int("keepdims", 1) != 0
-		if !n.flag("noop_with_empty_axes") && axes == nil {
-			axes = upTo(x.rank())
-		}
-		out := reduce(n.compiler, x, axes)
-		var shape []int
-		for axis, d := range out.shape {
-			if keep || !slices.Contains(axes, axis) {
-				shape = append(shape, d)
-			}
-		}
-		return out.split(shape...)
+	return func(n *call) view { return n.reduceNode(reduce, n.float(0)) }
+}
+
+func (n *call) reduceNode(reduce reducer, x view) view {
+	axes, keep := axesOf(n.list("axes", 1), x.rank()), n.int("keepdims", 1) != 0
+	if !n.flag("noop_with_empty_axes") && axes == nil {
+		axes = upTo(x.rank())
 	}
+	out := reduce(n.compiler, x, axes)
+	var shape []int
+	for axis, d := range out.shape {
+		if keep || !slices.Contains(axes, axis) {
+			shape = append(shape, d)
+		}
+	}
+	return out.split(shape...)
 }
 
 // alongAxis runs a kernel that works on the rows of x along axis.

@@ -84,6 +84,9 @@ func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
 		if st.out < 1 || st.out > maxResampled {
 			refuse("size %d is not from 1 to %d", st.out, maxResampled)
 		}
+		if st.scale == 1 {
+			continue
+		}
 		shape[st.axis] = st.out
 		c.spend(4 * st.out)
 		indices, weights := s.positions(st)

@@ -172,6 +172,8 @@ func constantOperator(name string) operator {
 		return operator{3, (*call).dequantize}
 	case "Range":
 		return operator{3, (*call).sequence}
+	case "ReduceProd":
+		return operator{2, func(n *call) view { return n.reduceNode(productOf, n.input(0)) }}
 	case "Floor":
 		return operator{1, rounding(math.Floor)}
 	case "Ceil":

@@ -2,6 +2,8 @@ package graph_test
 
 import (
 	"math"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,6 +29,9 @@ func TestOperatorForms(t *testing.T) {
 			first := n.Op("Gather", nil, n.Op("Shape", nil, x), n.Op("Constant", with{"value_int": graph.Int(0)}))
 			parts := []string{n.Op("Unsqueeze", with{"axes": list(0)}, first), n.Op("Constant", with{"value_ints": list(-1)})}
 			return n.Op("Reshape", nil, x, n.Op("Concat", with{"axis": graph.Int(0)}, parts...))
+		}},
+		{"flatten by a product", 13, []int{2, 2}, []int{4}, []float32{1, 2, 3, 4}, func(n *net, x string) string {
+			return n.Op("Reshape", nil, x, n.Op("ReduceProd", nil, n.Op("Shape", nil, x)))
 		}},
 		{"chunk by integer division", 15, []int{5}, []int{2}, []float32{4, 5}, func(n *net, x string) string {
 			half := n.Op("Div", nil, n.Op("Add", nil, n.Op("Shape", with{"start": graph.Int(-1)}, x), n.Ints(2)), n.Ints(2))
@@ -193,4 +198,19 @@ func TestShapes(t *testing.T) {
 a shape is given for "y", but the inputs are ["x"]`)
 	_, err = graph.Compile(g, given("x", 5, 4))
 	assert.EqualError(t, err, `input "x" has shape ?x3, which [5 4] does not fit`)
+}
+
+func TestDocumentedOperatorsExist(t *testing.T) {
+	page, err := os.ReadFile("../../docs/models.md")
+	require.NoError(t, err)
+	_, table, _ := strings.Cut(string(page), "| Operators | Limits |\n|---|---|\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	require.NotEmpty(t, table)
+	for row := range strings.Lines(table) {
+		for op := range strings.SplitSeq(strings.Split(row, "|")[1], ",") {
+			n := modeltest.NewNet(17, 1)
+			_, err := graph.Compile(n.Done(n.Op(strings.TrimSpace(op), nil)), graph.Options{})
+			assert.ErrorContains(t, err, "is missing", op)
+		}
+	}
 }

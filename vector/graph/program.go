@@ -52,7 +52,7 @@ type Kernel struct {
 	Repack bool    // its weights are computed, so each run must pack them
 	Same   int     // the first kernel with an equal Op, whose code it can share
 	Nodes  []*Node // whose work it does; none for a copy to an output
-	After  []int   // the earlier kernels that write the buffers that it reads
+	After  []int   // the earlier kernels that write the buffers that it reads, up to 64 for each
 }
 
 // FormatShape returns a shape as in "1x3x224x224", with a question mark for an open dimension.
@@ -85,7 +85,8 @@ func (c *compiler) listKernels() {
 		}
 		k := Kernel{Op: t.describe(), Out: t.out.ref(), Shape: t.out.shape, Repack: t.repacks(), Same: first[key], Nodes: t.nodes}
 		for _, v := range t.reads() {
-			k.In, k.After = append(k.In, v.ref()), append(k.After, written[v.buffer]...)
+			writers := written[v.buffer]
+			k.In, k.After = append(k.In, v.ref()), append(k.After, writers[max(len(writers)-maxWriters, 0):]...)
 		}
 		slices.Sort(k.After)
 		k.After = slices.Compact(k.After)

@@ -1,18 +1,18 @@
 package graph_test
 
 import (
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rvasm/rvasm/asmtest"
 	"github.com/rvasm/rvasm/vector/graph"
 	"github.com/rvasm/rvasm/vector/internal/modeltest"
 )
 
 func TestRandomGraphs(t *testing.T) {
 	graphs := uint64(1500)
-	if os.Getenv("RVASM_LONG") != "" {
+	if asmtest.Long() {
 		graphs *= 40
 	}
 	for seed := range graphs {

@@ -130,7 +130,7 @@ func TestExternalData(t *testing.T) {
 	}
 }
 
-// FuzzModel reads and compiles. What compiles must stay within its buffers, which the interpreter's bounds checks tell.
+// FuzzModel reads and compiles. What compiles must stay within its buffers.
 func FuzzModel(f *testing.F) {
 	for seed := range uint64(100) {
 		if file := modeltest.Encode(modeltest.Random(seed, 1+int(seed%3)).Graph); len(file) < 1000 {
@@ -142,22 +142,10 @@ func FuzzModel(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if p, err := graph.Compile(g, graph.Options{}); err == nil && quick(p) {
-			var inputs [][]float32
-			for _, in := range p.Inputs {
-				inputs = append(inputs, make([]float32, graph.Count(in.Shape)))
-			}
-			modeltest.Interpret(p, inputs)
+		if p, err := graph.Compile(g, graph.Options{}); err == nil {
+			modeltest.CheckBounds(p)
 		}
 	})
-}
-
-func quick(p *graph.Program) bool {
-	size := p.Arena + len(p.Weights)
-	for _, port := range append(p.Inputs, p.Outputs...) {
-		size += graph.Count(port.Shape)
-	}
-	return size < 3000
 }
 
 func BenchmarkDecode(b *testing.B) {

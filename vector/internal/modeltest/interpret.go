@@ -34,6 +34,22 @@ func Interpret(p *graph.Program, inputs [][]float32) (outputs [][]float32) {
 	return outputs
 }
 
+// CheckBounds panics if p reaches outside its buffers. It passes over a program that would take long to run.
+func CheckBounds(p *graph.Program) {
+	size := p.Arena + len(p.Weights)
+	for _, port := range slices.Concat(p.Inputs, p.Outputs) {
+		size += graph.Count(port.Shape)
+	}
+	if size > maxTensor {
+		return
+	}
+	var inputs [][]float32
+	for _, port := range p.Inputs {
+		inputs = append(inputs, make([]float32, graph.Count(port.Shape)))
+	}
+	Interpret(p, inputs)
+}
+
 // Compare returns an error unless each value is within the documented accuracy:
 // 1e-3 of itself plus 1e-4 of the tensor's largest magnitude.
 func Compare(got, want []float32) error {
