@@ -35,7 +35,12 @@ func (s Strip) Min(x, y Value) Vec { return s.with(ir.Min, numbers(), x, y) }
 func (s Strip) Max(x, y Value) Vec { return s.with(ir.Max, numbers(), x, y) }
 
 // Relu returns 0 where x is negative, and otherwise x. Unlike Max, it keeps a NaN.
-func (s Strip) Relu(x Value) Vec { return s.with(ir.Relu, floats(), x) }
+func (s Strip) Relu(x Value) Vec { return s.AtLeast(x, 0) }
+
+// AtLeast returns floor where x is less, and otherwise x. Unlike Max, it keeps a NaN.
+func (s Strip) AtLeast(x Value, floor float64) Vec {
+	return s.with(ir.AtLeast, floats(), x, Const(floor))
+}
 
 // Neg returns -x.
 func (s Strip) Neg(x Value) Vec { return s.with(ir.Neg, numbers(), x) }

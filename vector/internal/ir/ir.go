@@ -198,15 +198,15 @@ const (
 	Shl
 	Shr
 	CopySign
-	MulAdd // a*b + c
-	MulSub // c - a*b
+	AtLeast // the value, and a constant floor; keeps a NaN
+	MulAdd  // a*b + c
+	MulSub  // c - a*b
 	MulWide
 	AddWide // wide, narrow
 	Neg
 	Not
 	Abs
 	Sqrt
-	Relu
 	Recip // an estimate of 7 bits or more
 	Convert
 	Reinterpret

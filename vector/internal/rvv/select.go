@@ -210,7 +210,7 @@ func (l *selector) isComputed(v *ir.Value) bool {
 		return l.computed[v]
 	}
 	switch v.Def.Code {
-	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max, ir.MulAdd, ir.MulSub, ir.Sqrt, ir.Relu:
+	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max, ir.MulAdd, ir.MulSub, ir.Sqrt, ir.AtLeast:
 		return true
 	}
 	return false

@@ -1,6 +1,8 @@
 package rvv
 
 import (
+	"math"
+
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -75,6 +77,8 @@ func (l *selector) vector(op *ir.Op) {
 		result = l.acrossLanes(op)
 	case op.Code == ir.Convert:
 		result = l.convertVector(out.Elem, op.Args[0].Elem, l.snapshot(op.Args[0]))
+	case op.Code == ir.AtLeast:
+		result = l.atLeast(op.Args[0], op.Args[1].Float())
 	case op.Code == ir.Select:
 		result = l.selectVector(op)
 	case op.Code == ir.MulAdd || op.Code == ir.MulSub:
@@ -107,13 +111,6 @@ func (l *selector) unary(code ir.Code, v *ir.Value) arg {
 		return l.v(riscv.AVFSQRTV, elem, x)
 	case code == ir.Recip:
 		return l.v(riscv.AVFREC7V, elem, x)
-	case code == ir.Relu:
-		// As integers, negative numbers are below zero and the NaN that arithmetic
-		// gives is above it. Unlike vfmax, this keeps the NaN, and it runs on another unit.
-		if !l.isComputed(v) {
-			x = l.v(riscv.AVFADDVF, elem, x, reg(l.floatConstant(elem, 0)))
-		}
-		return l.v(riscv.AVMAXVX, elem, x, reg(zero))
 	case code == ir.Neg && elem.IsFloat():
 		return l.v(riscv.AVFSGNJNVV, elem, x, x)
 	case code == ir.Neg:
@@ -124,6 +121,24 @@ func (l *selector) unary(code ir.Code, v *ir.Value) arg {
 		return l.v(riscv.AVMAXVV, elem, x, l.v(riscv.AVRSUBVI, elem, x, imm(0)))
 	}
 	return l.snapshot(v)
+}
+
+// atLeast compares bits as integers. The NaN that arithmetic gives is then above
+// every positive number if they are signed, and below every negative one if not.
+// Unlike vfmax, this keeps the NaN, and it runs on another unit.
+func (l *selector) atLeast(v *ir.Value, floor float64) arg {
+	elem, x := v.Elem, l.vectorValue(v)
+	if !l.isComputed(v) {
+		x = l.v(riscv.AVFADDVF, elem, x, reg(l.floatConstant(elem, 0)))
+	}
+	as, bits := riscv.AVMAXVX, int64(math.Float64bits(floor))
+	if elem == ir.Float32 {
+		bits = int64(int32(math.Float32bits(float32(floor))))
+	}
+	if bits < 0 {
+		as = riscv.AVMINUVX
+	}
+	return l.v(as, elem, x, reg(l.constant(bits)))
 }
 
 // A binaryOp has the stems of an operation's mnemonics.

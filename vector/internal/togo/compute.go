@@ -79,8 +79,8 @@ func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []
 		return plain("%v(%s.Copysign(float64(%s), float64(%s)))", to, l.use("math"), x, y)
 	case ir.Sqrt:
 		return plain("%v(%s.Sqrt(float64(%s)))", to, l.use("math"), x)
-	case ir.Relu:
-		return plain("max(%s, 0)", x)
+	case ir.AtLeast:
+		return plain("max(%s, %s)", x, y)
 	case ir.Recip:
 		return plain("1 / %s", x)
 	case ir.Select:
