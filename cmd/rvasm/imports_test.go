@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"riscv/goasm"},
 	{"riscv/source"},
 	{"riscv/dis", "riscv/port", "vector"},
-	{"vector/gopkg"},
+	{"vector/gopkg", "vector/vmath"},
 	{"vector/kernel"},
 	{"vector/graph"},
 	{"vector/onnx"},

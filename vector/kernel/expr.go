@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector"
+)
 
 // An Epilogue is element-wise work that a kernel does on each result before it
 // stores it.
@@ -24,6 +28,7 @@ const (
 	ExprMin
 	ExprMax
 	ExprPRelu
+	ExprRelu
 	ExprNeg
 	ExprAbs
 	ExprSqrt
@@ -32,6 +37,7 @@ const (
 	ExprSigmoid
 	ExprTanh
 	ExprErf
+	ExprCustom
 )
 
 // An Expr is a node of an element-wise expression. Nodes may be shared, and a
@@ -39,8 +45,9 @@ const (
 type Expr struct {
 	Kind  ExprKind
 	Args  []*Expr
-	Index int     // of an ExprOperand
-	Value float32 // of an ExprConst
+	Index int        // of an ExprOperand
+	Value float32    // of an ExprConst
+	Code  CustomCode // of an ExprCustom
 }
 
 func apply(kind ExprKind, args ...*Expr) *Expr { return &Expr{Kind: kind, Args: args} }
@@ -63,19 +70,19 @@ func Sub(x, y *Expr) *Expr { return apply(ExprSub, x, y) }
 // Mul is x * y.
 func Mul(x, y *Expr) *Expr { return apply(ExprMul, x, y) }
 
-// Div is x / y.
+// Div is x / y. Division by a [Const] may be a product with its reciprocal, which is within 1.5 ULP.
 func Div(x, y *Expr) *Expr { return apply(ExprDiv, x, y) }
 
-// Min is the smaller of x and y.
+// Min is the smaller of x and y. If one is a NaN it is the other.
 func Min(x, y *Expr) *Expr { return apply(ExprMin, x, y) }
 
-// Max is the larger of x and y.
+// Max is the larger of x and y. If one is a NaN it is the other.
 func Max(x, y *Expr) *Expr { return apply(ExprMax, x, y) }
 
-// Relu is Max(x, Const(0)).
-func Relu(x *Expr) *Expr { return Max(x, Const(0)) }
+// Relu is 0 where x is negative, and x elsewhere. Unlike [Max], it keeps a NaN.
+func Relu(x *Expr) *Expr { return apply(ExprRelu, x) }
 
-// PRelu is x * slope where x is negative, and x elsewhere.
+// PRelu is x * slope where x is negative, and x elsewhere. The slope must be finite.
 func PRelu(x, slope *Expr) *Expr { return apply(ExprPRelu, x, slope) }
 
 // Neg is -x.
@@ -102,7 +109,18 @@ func Tanh(x *Expr) *Expr { return apply(ExprTanh, x) }
 // Erf is the error function of x.
 func Erf(x *Expr) *Expr { return apply(ExprErf, x) }
 
-// Monotone reports whether e is known to read no operand and never to fall as
+// CustomCode is builder code that computes float32 lanes from the matching lanes of
+// its arguments, each of which is a vector or a scalar. It is called for each vector
+// of the generated code. Which elements share a vector depends on the kernel, so it
+// must treat each lane alike and apart.
+type CustomCode func(s vector.Strip, args ...vector.Value) vector.Value
+
+// Custom is what code computes from args.
+func Custom(code CustomCode, args ...*Expr) *Expr {
+	return &Expr{Kind: ExprCustom, Args: args, Code: code}
+}
+
+// Monotone reports whether e, which is well formed, is known to read no operand and never to fall as
 // [Result] rises, so that it commutes with a max-pool. A nil Expr does.
 func (e *Expr) Monotone() bool {
 	if e == nil {
@@ -119,7 +137,7 @@ func (e *Expr) Monotone() bool {
 		return e.Args[1].positive() && e.Args[0].Monotone() || e.Args[0].positive() && e.Args[1].Monotone()
 	case ExprDiv, ExprPRelu:
 		return e.Args[1].positive() && e.Args[0].Monotone()
-	case ExprExp, ExprSigmoid, ExprTanh, ExprErf:
+	case ExprRelu, ExprExp, ExprSigmoid, ExprTanh, ExprErf:
 		return e.Args[0].Monotone()
 	}
 	return false

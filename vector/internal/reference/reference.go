@@ -124,6 +124,8 @@ func Eval(e *kernel.Expr, result float64, operand func(int) float64) float64 {
 			return x * y
 		}
 		return x
+	case kernel.ExprRelu:
+		return max(x, 0)
 	case kernel.ExprNeg:
 		return -x
 	case kernel.ExprAbs:

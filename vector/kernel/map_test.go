@@ -1,0 +1,66 @@
+package kernel_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/rvasm/rvasm/vector/internal/kerneltest"
+	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/kernel"
+)
+
+// raggedShape returns a shape of at most limit elements, whose sizes lie around the lengths of vectors and tiles.
+func raggedShape(rng *rand.Rand, rank, limit int) []int {
+	shape := make([]int, rank)
+	for _, axis := range rng.Perm(rank) {
+		shape[axis] = 1 + rng.IntN(min([]int{3, 4, 20, 70, 300, 3000}[rng.IntN(6)], limit))
+		limit /= shape[axis]
+	}
+	return shape
+}
+
+// spoil puts zeros, infinities and NaNs of both signs, and subnormal numbers, here and there in b.
+func spoil(rng *rand.Rand, b reference.Buffer) {
+	bits := []uint32{0, 1, 0x7f800000, 0x7fc00000, 0x7f800001}
+	for range 1 + len(b.Data)/100 {
+		b.Data[rng.IntN(len(b.Data))] = math.Float32frombits(bits[rng.IntN(len(bits))] | rng.Uint32()<<31)
+	}
+}
+
+// broadcastOperands returns n operands over shape, each with strides of its own.
+func broadcastOperands(rng *rand.Rand, n int, shape []int) (all []kernel.Strides, data []reference.Buffer) {
+	for range n {
+		strides := kerneltest.Layout(rng, shape...)
+		for axis := range strides {
+			if rng.IntN(4) == 0 {
+				strides[axis] = 0
+			}
+		}
+		all, data = append(all, strides), append(data, kerneltest.Tensor(rng, shape, strides))
+	}
+	return all, data
+}
+
+func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
+	x, y, z := kernel.Operand(0), kernel.Operand(1), kernel.Operand(2)
+	sum := kernel.Add(x, y)
+	exprs := []*kernel.Expr{
+		x, x, x, kernel.Const(3), sum, kernel.Relu(x), kernel.Relu(kernel.Sub(x, y)), kernel.PRelu(x, z), kernel.PRelu(x, kernel.Const(0.1)),
+		kernel.Add(kernel.Mul(x, y), z), kernel.Mul(sum, kernel.Sigmoid(sum)), kernel.Div(kernel.Neg(x), z), kernel.Div(x, kernel.Const(255)),
+		kernel.Min(kernel.Max(x, y), kernel.Const(0.5)), kernel.Sqrt(kernel.Abs(x)), kernel.Exp(x), kernel.Log(x), kernel.Tanh(y), kernel.Erf(x),
+	}
+	for i := range n {
+		shape := raggedShape(rng, rng.IntN(5), 6000)
+		op := kernel.Map{Shape: shape, Out: kerneltest.Layout(rng, shape...)}
+		operands, in := broadcastOperands(rng, 3, shape)
+		op.Epilogue = kernel.Epilogue{Expr: exprs[i%len(exprs)], Operands: operands}
+		spoil(rng, in[0])
+		cases = append(cases, kerneltest.Case{Op: op, In: in, Out: kerneltest.Tensor(rng, shape, op.Out), Relative: 1e-6, Absolute: 2e-7})
+	}
+	return cases
+}
+
+func TestMap(t *testing.T) {
+	kerneltest.Check(t, mapCases(rand.New(rand.NewPCG(1, 1)), 57))
+}
