@@ -94,7 +94,7 @@ func readObject(t testing.TB, data []byte) *goobj.File {
 // symbols, code, data, relocations and tables for the runtime.
 func CompareFile(t testing.TB, c *goasm.Config, path string) {
 	t.Helper()
-	sources, err := goasm.ReadSources(path)
+	sources, err := goasm.Files(path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv/goasm"
+	"github.com/rvasm/rvasm/riscv/plan9"
 )
 
 // Golden checks a file of Go assembly against the notes in its comments, and
@@ -58,11 +59,11 @@ const errorNote = "ERROR"
 
 // CheckGolden returns the mismatches that [Golden] would report.
 func CheckGolden(c *goasm.Config, path string) ([]Mismatch, error) {
-	sources, err := goasm.ReadSources(path)
+	text, err := plan9.ReadSource(path)
 	if err != nil {
 		return nil, err
 	}
-	lines := strings.Split(sources[0].Text, "\n")
+	lines := strings.Split(text, "\n")
 	refusals, code, err := assembleLines(*c, path, slices.Clone(lines))
 	if err != nil {
 		return nil, err

@@ -72,6 +72,11 @@ func (ctxt *Link) NewProg() *Prog {
 func (ctxt *Link) nextSlab() {
 	if ctxt.used == len(ctxt.slabs) {
 		ctxt.slabs = append(ctxt.slabs, make([]Prog, firstSlab<<min(ctxt.used, slabDoublings)))
+		if ctxt.used >= slabDoublings {
+			prefault(ctxt.slabs[ctxt.used])
+		}
+	} else {
+		clear(ctxt.slabs[ctxt.used])
 	}
 	ctxt.free = ctxt.slabs[ctxt.used]
 	ctxt.used++
@@ -79,15 +84,7 @@ func (ctxt *Link) nextSlab() {
 
 // FreeProgs takes back every Prog that NewProg has returned, for reuse.
 // Calling it after each function keeps one function in memory at a time.
-func (ctxt *Link) FreeProgs() {
-	for i, slab := range ctxt.slabs[:ctxt.used] {
-		if i == ctxt.used-1 {
-			slab = slab[:len(slab)-len(ctxt.free)]
-		}
-		clear(slab)
-	}
-	ctxt.used, ctxt.free = 0, nil
-}
+func (ctxt *Link) FreeProgs() { ctxt.used, ctxt.free = 0, nil }
 
 // Appendp inserts a new Prog after p, with p's position, and returns it.
 func (ctxt *Link) Appendp(p *Prog) *Prog {

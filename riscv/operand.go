@@ -150,6 +150,20 @@ func (o *Operand) Set(p *obj.Prog, a obj.Addr) bool {
 	return o.Slot < SlotAux || a.Type == obj.TYPE_CONST && a.Sym == nil && o.aux(p) == a.Offset
 }
 
+// SetReg gives a register operand the value r in p, where it has none yet.
+func (o *Operand) SetReg(p *obj.Prog, r obj.Reg) {
+	switch o.Slot {
+	case SlotFrom:
+		p.From.Type, p.From.Reg = obj.TYPE_REG, r
+	case SlotTo:
+		p.To.Type, p.To.Reg = obj.TYPE_REG, r
+	case SlotReg:
+		p.Reg = r
+	case SlotReg3:
+		p.Reg3 = r
+	}
+}
+
 // Reg returns the field of p that holds the operand's register or base
 // register, or nil for an operand that lives in Aux.
 func (o *Operand) Reg(p *obj.Prog) *obj.Reg {

@@ -17,7 +17,7 @@ var immediateForms = [ALAST]obj.As{
 // first source too, as in ADD X5, X6. The integer instructions do.
 func (inst *Inst) HasTwoOperandForm() bool {
 	o := inst.GoOperands
-	return len(o) == 3 && o[1].Class == ClassX && o[2].Class == ClassX && o[2].Role == Def && inst.Flags == 0
+	return inst.Flags == 0 && len(o) == 3 && o[1].Class == ClassX && o[2].Class == ClassX && o[2].Role == Def
 }
 
 // Canonicalize rewrites Go's shorthands to the instruction that they stand for:
@@ -38,20 +38,71 @@ func Canonicalize(p *obj.Prog) {
 	}
 }
 
+// An expansion is a way to turn a Prog into machine instructions.
+type expansion uint8
+
+const (
+	asItIs expansion = iota
+	asMove
+	asLoad
+	asStore
+	asImmediate
+	asZbb
+	asOther
+)
+
+var expansions = [ALAST]expansion{
+	AMOV: asMove, AMOVB: asMove, AMOVBU: asMove, AMOVH: asMove, AMOVHU: asMove,
+	AMOVW: asMove, AMOVWU: asMove, AMOVF: asMove, AMOVD: asMove,
+
+	ALB: asLoad, ALBU: asLoad, ALH: asLoad, ALHU: asLoad, ALW: asLoad, ALWU: asLoad, ALD: asLoad,
+	AFLH: asLoad, AFLW: asLoad, AFLD: asLoad, AFLQ: asLoad,
+
+	ASB: asStore, ASH: asStore, ASW: asStore, ASD: asStore, AFSH: asStore, AFSW: asStore, AFSD: asStore, AFSQ: asStore,
+
+	AADDI: asImmediate, AANDI: asImmediate, AORI: asImmediate, AXORI: asImmediate,
+
+	AROL: asZbb, AROLW: asZbb, AROR: asZbb, ARORW: asZbb, ARORI: asZbb, ARORIW: asZbb,
+	AMIN: asZbb, AMINU: asZbb, AMAX: asZbb, AMAXU: asZbb, AANDN: asZbb, AORN: asZbb, AXNOR: asZbb,
+
+	obj.ACALL: asOther, obj.AJMP: asOther, obj.AUNDEF: asOther, obj.APCALIGN: asOther, AFNES: asOther, AFNED: asOther,
+	ACSRRCI: asOther, ACSRRSI: asOther, ACSRRWI: asOther, ACSRCI: asOther, ACSRSI: asOther, ACSRWI: asOther,
+}
+
 // expand replaces p by machine instructions, and leaves pp.last at the last of them.
 func (pp *preprocessor) expand(p *obj.Prog) {
 	pp.as, pp.first, pp.last, pp.fresh = p.As, p, p, true
-	switch p.As {
-	case AMOV, AMOVB, AMOVBU, AMOVH, AMOVHU, AMOVW, AMOVWU, AMOVF, AMOVD:
+	if p.As >= ALAST {
+		return // for Span to refuse
+	}
+	switch expansions[p.As] {
+	case asItIs:
+	case asMove:
 		pp.expandMove(p)
-	case ALB, ALBU, ALH, ALHU, ALW, ALWU, ALD, AFLH, AFLW, AFLD, AFLQ:
+	case asLoad:
 		pp.load(p.As, p)
-	case ASB, ASH, ASW, ASD, AFSH, AFSW, AFSD, AFSQ:
+	case asStore:
 		pp.store(p.As, p)
-	case AADDI, AANDI, AORI, AXORI:
+	case asImmediate:
 		if !fitsSigned(p.From.Offset, 12) && p.From.Type == obj.TYPE_CONST && p.From.Sym == nil && p.To.Type == obj.TYPE_REG {
 			pp.opLargeImm(p.As, p.To.Reg, p.Reg, p.From.Offset)
 		}
+	case asZbb:
+		if pp.Profile < RVA22U64 {
+			pp.withoutZbb(p)
+		}
+	case asOther:
+		pp.expandOther(p)
+	}
+	if pp.last == p {
+		p.Mark |= tmpMark(p)
+	} else {
+		pp.finishSequence()
+	}
+}
+
+func (pp *preprocessor) expandOther(p *obj.Prog) {
+	switch p.As {
 	case obj.ACALL:
 		pp.jump(p, REG_LR)
 	case obj.AJMP:
@@ -60,24 +111,15 @@ func (pp *preprocessor) expand(p *obj.Prog) {
 		p.As = AEBREAK
 	case AFNES, AFNED:
 		pp.notEqual(p)
-	case AROL, AROLW, AROR, ARORW, ARORI, ARORIW, AMIN, AMINU, AMAX, AMAXU, AANDN, AORN, AXNOR:
-		if pp.Profile < RVA22U64 {
-			pp.withoutZbb(p)
-		}
-	case ACSRRCI, ACSRRSI, ACSRRWI, ACSRCI, ACSRSI, ACSRWI:
-		// Go's assembler takes 31 in the register field for X31. Doing so too keeps the tables equal.
-		if p.From.Offset == int64(RegNum(REG_TMP)) {
-			p.Mark |= obj.UsesTmp
-		}
 	case obj.APCALIGN:
 		if n := p.From.Offset; n < 4 || n > 2048 || n&(n-1) != 0 {
 			pp.fail("alignment %d is not a power of two in the range [4, 2048]", n)
 		}
-	}
-	if pp.last == p {
-		p.Mark |= tmpMark(p)
-	} else {
-		pp.finishSequence()
+	default:
+		// Go's assembler takes a CSR instruction's constant 31 for X31. Doing so too keeps the tables equal.
+		if p.From.Offset == int64(RegNum(REG_TMP)) {
+			p.Mark |= obj.UsesTmp
+		}
 	}
 }
 

@@ -26,10 +26,10 @@ func (l *layout) relax() {
 		}
 	}
 	for pass := 0; ; pass++ {
-		l.place((*site).sizeAt)
+		l.place(false)
 		if pass == maxPasses {
 			// Choosing for the worst layout ends the search, at the price of some longer branches.
-			l.place((*site).largestSize)
+			l.place(true)
 		}
 		grew := l.reachTrampolines()
 		for i := range l.sites {
@@ -56,7 +56,7 @@ func (st *site) sizeAt(pc int64) int64 {
 	return int64(st.size)
 }
 
-func (st *site) largestSize(int64) int64 {
+func (st *site) largestSize() int64 {
 	if st.form == formAlign {
 		return st.p.From.Offset - 1
 	}
@@ -64,12 +64,17 @@ func (st *site) largestSize(int64) int64 {
 }
 
 // place sets each site's pc and distance, and the size of the whole.
-func (l *layout) place(size func(*site, int64) int64) {
+// With worst set, it takes every site at its largest.
+func (l *layout) place(worst bool) {
 	var shift int64
 	for i := range l.sites {
 		st := &l.sites[i]
 		st.pc = int64(st.p.Pc) + shift
-		shift += size(st, st.pc) - int64(st.initial)
+		if worst {
+			shift += st.largestSize() - int64(st.initial)
+		} else {
+			shift += st.sizeAt(st.pc) - int64(st.initial)
+		}
 	}
 	l.size = l.provisional + shift
 	for i := range l.sites {

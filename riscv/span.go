@@ -29,7 +29,7 @@ func Span(ctxt *obj.Link, cursym *obj.LSym, opts Options) {
 	if cursym.Func == nil {
 		return
 	}
-	var buffer [32]site
+	var buffer [64]site
 	s := spanner{ctxt: ctxt, sym: cursym, Options: opts}
 	errors := ctxt.Errors
 	l := s.encodeAll(buffer[:0])
@@ -71,7 +71,7 @@ func (s *spanner) encodeAll(sites []site) layout {
 		} else {
 			compress := s.Compress && p.Mark&obj.NoCompress == 0 && !pinned
 			if s.encode(p, compress) {
-				sites = append(sites, s.branchSite(p, compress))
+				sites = appendSite(sites, s.branchSite(p, compress))
 			}
 			pinned = p.From.Reloc.IsPair()
 			pc += int64(p.Size)
@@ -87,6 +87,21 @@ func (s *spanner) encodeAll(sites []site) layout {
 		}
 	}
 	return layout{sites: sites, provisional: pc, syntax: s.Syntax}
+}
+
+// appendSite is append, but makes room at once for the branches that follow,
+// where append would leave four times the list behind as garbage.
+func appendSite(sites []site, st site) []site {
+	if len(sites) == cap(sites) {
+		more := 0
+		for p := st.p; p != nil; p = p.Link {
+			if p.Target != nil || p.As == AJAL || p.As == obj.APCALIGN {
+				more++
+			}
+		}
+		sites = append(make([]site, 0, len(sites)+max(more, len(sites))+1), sites...)
+	}
+	return append(sites, st)
 }
 
 // expand rewrites the pseudo-instructions that both syntaxes have, and reports whether p was one.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -111,14 +112,22 @@ func runAsm(c *command, args []string, toolchain func() (*goasm.Toolchain, error
 }
 
 func (f *asmFlags) assemble(paths []string) error {
-	if out, err := os.Stat(f.output); err == nil && out.Mode().IsRegular() {
-		for _, path := range paths {
-			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
-				return usagef("the output would overwrite the input %s", path)
-			}
+	out, _ := os.Stat(f.output)
+	for _, path := range paths {
+		in, err := os.Stat(path)
+		if err != nil || !in.Mode().IsRegular() {
+			continue
+		}
+		if os.SameFile(in, out) {
+			return usagef("the output would overwrite the input %s", path)
+		}
+		// Nearly all that an assembly allocates stays in use, so collecting early gains nothing.
+		if in.Size() > 256<<10 {
+			debug.SetGCPercent(1000)
+			debug.SetMemoryLimit(1 << 30)
 		}
 	}
-	sources, err := goasm.ReadSources(paths...)
+	sources, err := goasm.Files(paths...)
 	if err != nil {
 		return err
 	}

@@ -35,8 +35,8 @@ type lineProgram struct {
 	file     obj.FileID
 }
 
-func (l *lineProgram) reset() {
-	*l = lineProgram{buf: append(l.buf[:0], lnsExtended, 9, lneSetAddress, 0, 0, 0, 0, 0, 0, 0, 0), line: 1, file: 1}
+func (l *lineProgram) reset(buf []byte) {
+	*l = lineProgram{buf: append(buf, lnsExtended, 9, lneSetAddress, 0, 0, 0, 0, 0, 0, 0, 0), line: 1, file: 1}
 }
 
 // row says that the code from pc on comes from pos.

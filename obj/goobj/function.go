@@ -1,7 +1,6 @@
 package goobj
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"slices"
@@ -23,7 +22,7 @@ const (
 	maxTables = 255
 )
 
-// tables is the state of the one walk over a function. Its buffers serve every function.
+// tables is the state of the one walk over a function.
 type tables struct {
 	sp, file, line pcTable
 	lines          lineProgram
@@ -42,9 +41,8 @@ type pcdata struct {
 // unsafe points, function data and DWARF. After it, the function's Progs may be freed.
 func (w *Writer) AddFunc(s *obj.LSym) {
 	t, size := &w.tables, int32(s.Size)
-	w.collectDirectives(s)
+	w.walk(s)
 	w.addDefaultFuncdata(s)
-	t.walk(s.Func.Text)
 
 	aux := make([]auxSym, 0, 7+len(t.funcdata)+len(t.pcdata))
 	add := func(kind auxKind, space uint32, d *def) {
@@ -56,14 +54,15 @@ func (w *Writer) AddFunc(s *obj.LSym) {
 	}
 	add(auxDWARFInfo, spaceOwn, w.dwarfEntry(s))
 	add(auxDWARFLines, spaceOwn, &def{
-		kind: kindDWARFLines, data: bytes.Clone(t.lines.finish(size)), relocs: []reloc{addressOf(s, lineAddressAt, 0)},
+		kind: kindDWARFLines, data: t.lines.finish(size), relocs: []reloc{addressOf(s, lineAddressAt, 0)},
 	})
 	add(auxPCSP, spaceHashed, w.pcTableDef(t.sp.finish(size)))
 	add(auxPCFile, spaceHashed, w.pcTableDef(t.file.finish(size)))
 	add(auxPCLine, spaceHashed, w.pcTableDef(t.line.finish(size)))
-	t.sp.reset()
-	t.sp.set(0, -1)
-	add(auxPCInline, spaceHashed, w.pcTableDef(t.sp.finish(size)))
+	var inline pcTable
+	inline.reset(nil)
+	inline.set(0, -1)
+	add(auxPCInline, spaceHashed, w.pcTableDef(inline.finish(size)))
 	for i := range t.pcdata {
 		var table []byte
 		if t.pcdata[i].used {
@@ -79,41 +78,38 @@ func (w *Writer) pcTableDef(table []byte) *def {
 	hash := contentHash(table, int64(len(table)), sectionPCData)
 	d := w.pcTables[hash]
 	if d == nil {
-		d = &def{kind: kindCodes[obj.SRODATA], align: 1, data: bytes.Clone(table), hash: hash}
+		d = &def{kind: kindCodes[obj.SRODATA], align: 1, data: table, hash: hash}
 		w.pcTables[hash] = d
 	}
 	return d
 }
 
-// collectDirectives finds the function data, and the pc tables that are in use.
-func (w *Writer) collectDirectives(s *obj.LSym) {
+// directive obeys a PCDATA or a FUNCDATA.
+func (w *Writer) directive(s *obj.LSym, p *obj.Prog) {
 	t := &w.tables
-	t.pcdata, t.funcdata = t.pcdata[:0], t.funcdata[:0]
-	for p := s.Func.Text; p != nil; p = p.Link {
-		if p.Mark&obj.UsesTmp != 0 {
-			t.usePCData(pcdataUnsafePoint)
-		}
-		if p.As != obj.APCDATA && p.As != obj.AFUNCDATA {
-			continue
-		}
-		switch n := p.From.Offset; {
-		case n < 0 || n >= maxTables:
-			w.ctxt.Errorf(p.Pos, "table number %d is not in the range 0 to %d", n, maxTables-1)
-		case p.As == obj.AFUNCDATA:
-			w.setFuncdata(s, p)
-		case p.To.Offset != int64(int32(p.To.Offset)):
-			w.ctxt.Errorf(p.Pos, "PCDATA: %d does not fit in 32 bits", p.To.Offset)
-		case p.To.Offset != -1:
-			t.usePCData(int(n))
-		}
+	switch n, value := p.From.Offset, p.To.Offset; {
+	case n < 0 || n >= maxTables:
+		w.ctxt.Errorf(p.Pos, "table number %d is not in the range [0, %d]", n, maxTables-1)
+	case p.As == obj.AFUNCDATA:
+		w.setFuncdata(s, p)
+	case value != int64(int32(value)):
+		w.ctxt.Errorf(p.Pos, "PCDATA: %d does not fit in 32 bits", value)
+	case value != -1 || n < int64(len(t.pcdata)) && t.pcdata[n].used:
+		t.usePCData(int(n), p.Pc).now = int32(value)
 	}
 }
 
-func (t *tables) usePCData(n int) {
+// usePCData returns table n, which has held -1 up to pc if it is new.
+func (t *tables) usePCData(n int, pc int32) *pcdata {
 	for len(t.pcdata) <= n {
 		t.pcdata = append(t.pcdata, pcdata{pcTable: pcTable{val: -1}, now: -1})
 	}
-	t.pcdata[n].used = true
+	table := &t.pcdata[n]
+	if !table.used && pc > 0 {
+		table.set(0, -1)
+	}
+	table.used = true
+	return table
 }
 
 func (t *tables) funcdataSlot(n int) **obj.LSym {
@@ -181,17 +177,14 @@ func (w *Writer) noPointers() *obj.LSym {
 	return s
 }
 
-// walk fills the pc tables. Of the Progs at one offset, the last decides.
-func (t *tables) walk(text *obj.Prog) {
-	t.sp.reset()
-	t.file.reset()
-	t.line.reset()
-	t.lines.reset()
-	t.files = append(t.files[:0], text.Pos.File)
-	pos, frame, prologueEnd := text.Pos, int32(0), false
-	for p := text; p != nil; p = p.Link {
-		if p.As == obj.APCDATA && uint64(p.From.Offset) < uint64(len(t.pcdata)) {
-			t.pcdata[p.From.Offset].now = int32(p.To.Offset)
+// walk fills the tables. Of the Progs at one offset, the last decides.
+func (w *Writer) walk(s *obj.LSym) {
+	t, pos := &w.tables, s.Func.Text.Pos
+	t.reset(pos.File, len(s.P))
+	frame, prologueEnd := int32(0), false
+	for p := s.Func.Text; p != nil; p = p.Link {
+		if p.As == obj.APCDATA || p.As == obj.AFUNCDATA {
+			w.directive(s, p)
 		}
 		if p.As != obj.ANOP && p.Pos.Line != 0 {
 			if p.Pos.File != pos.File && !slices.Contains(t.files, p.Pos.File) {
@@ -205,16 +198,32 @@ func (t *tables) walk(text *obj.Prog) {
 			t.file.set(p.Pc, int32(pos.File)-1)
 			t.line.set(p.Pc, pos.Line)
 			t.lines.row(p.Pc, pos, prologueEnd)
+			t.setPCData(p)
 			prologueEnd = false
-			for i := range t.pcdata {
-				val := t.pcdata[i].now
-				if i == pcdataUnsafePoint && p.Mark&obj.UsesTmp != 0 {
-					val = unsafePoint
-				}
-				t.pcdata[i].set(p.Pc, val)
-			}
 		}
 		frame += p.Spadj
+	}
+}
+
+func (t *tables) reset(file obj.FileID, size int) {
+	t.sp.reset(nil)
+	t.file.reset(nil)
+	// A line takes two bytes of one table and one of the other, and most take four of code.
+	t.line.reset(make([]byte, 0, size*5/8+8))
+	t.lines.reset(make([]byte, 0, size*3/8+24))
+	t.pcdata, t.funcdata, t.files = t.pcdata[:0], t.funcdata[:0], append(t.files[:0], file)
+}
+
+func (t *tables) setPCData(p *obj.Prog) {
+	first := 0
+	if p.Mark&obj.UsesTmp != 0 {
+		t.usePCData(pcdataUnsafePoint, p.Pc).set(p.Pc, unsafePoint)
+		first = pcdataUnsafePoint + 1
+	}
+	for i := first; i < len(t.pcdata); i++ {
+		if table := &t.pcdata[i]; table.used {
+			table.set(p.Pc, table.now)
+		}
 	}
 }
 

@@ -12,7 +12,7 @@ type pcTable struct {
 	pc, val int32
 }
 
-func (t *pcTable) reset() { *t = pcTable{buf: t.buf[:0], val: -1} }
+func (t *pcTable) reset(buf []byte) { *t = pcTable{buf: buf, val: -1} }
 
 // set gives the value from pc on.
 func (t *pcTable) set(pc, val int32) {
@@ -29,7 +29,7 @@ func (t *pcTable) change(pc, val int32) {
 	t.pc, t.val = pc, val
 }
 
-// finish returns the table of a function of the given size, valid until reset.
+// finish returns the table of a function of the given size.
 func (t *pcTable) finish(size int32) []byte {
 	t.buf = append(binary.AppendUvarint(t.buf, uint64(size-t.pc)/pcQuantum), 0)
 	return t.buf

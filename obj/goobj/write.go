@@ -190,7 +190,11 @@ func (l *layout) encodeFiles() {
 
 // encodeContents encodes relocations, auxiliary symbols and the indexes, and returns the size of the data.
 func (l *layout) encodeContents() (dataSize int64) {
-	var relocs, aux []byte
+	var numRelocs, numAux int
+	for d := range l.definitions {
+		numRelocs, numAux = numRelocs+len(d.relocs), numAux+len(d.aux)
+	}
+	relocs, aux := make([]byte, 0, numRelocs*relocSize), make([]byte, 0, numAux*auxSize)
 	index := func() {
 		l.blocks[blkRelocIndex] = le.AppendUint32(l.blocks[blkRelocIndex], uint32(len(relocs)/relocSize))
 		l.blocks[blkAuxIndex] = le.AppendUint32(l.blocks[blkAuxIndex], uint32(len(aux)/auxSize))

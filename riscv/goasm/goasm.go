@@ -40,22 +40,6 @@ type Config struct {
 	KeepProgs bool
 }
 
-// A Source is a file of Go assembly.
-type Source struct{ Name, Text string }
-
-// ReadSources reads the named files.
-func ReadSources(paths ...string) ([]Source, error) {
-	sources := make([]Source, len(paths))
-	for i, path := range paths {
-		text, err := plan9.ReadSource(path)
-		if err != nil {
-			return nil, err
-		}
-		sources[i] = Source{path, text}
-	}
-	return sources, nil
-}
-
 // An Object is the outcome of an assembly.
 type Object struct {
 	Link    *obj.Link // its Text and Data hold the symbols
@@ -74,8 +58,9 @@ func Assemble(c *Config, sources ...Source) (*Object, error) {
 	if late := lateThreadLocals(o.Link); len(late) > 0 {
 		o = c.assemble(sources, late)
 	}
-	if err := o.Link.Err(); err != nil {
-		return nil, err
+	if list := o.Link.Diagnostics(); len(list) > 0 {
+		sortByLine(list)
+		return nil, list
 	}
 	if c.Listing != nil {
 		for _, s := range o.Link.Data {
@@ -86,6 +71,18 @@ func Assemble(c *Config, sources ...Source) (*Object, error) {
 		}
 	}
 	return o, nil
+}
+
+// sortByLine undoes the order of the stages, within each run of errors from one file.
+func sortByLine(list obj.Diagnostics) {
+	for len(list) > 0 {
+		n := 1
+		for n < len(list) && list[n].File == list[0].File {
+			n++
+		}
+		slices.SortStableFunc(list[:n], func(a, b obj.Diagnostic) int { return a.Line - b.Line })
+		list = list[n:]
+	}
 }
 
 func (c *Config) assemble(sources []Source, threadLocals []*obj.LSym) *Object {
@@ -118,7 +115,7 @@ func (c *Config) assemble(sources []Source, threadLocals []*obj.LSym) *Object {
 		}
 	}
 	for _, src := range sources {
-		plan9.Parse(ctxt, src.Name, src.Text, opts)
+		src.read(ctxt, func(r io.Reader) { plan9.ParseReader(ctxt, src.Name, r, opts) })
 	}
 	return o
 }
@@ -158,7 +155,7 @@ func SymABIs(c *Config, sources ...Source) ([]byte, error) {
 	var ctxt obj.Link
 	var out []byte
 	for _, src := range sources {
-		out = plan9.AppendSymABIs(out, &ctxt, src.Name, src.Text, c.parserOptions())
+		src.read(&ctxt, func(r io.Reader) { out = plan9.AppendSymABIs(out, &ctxt, src.Name, r, c.parserOptions()) })
 	}
 	return out, ctxt.Err()
 }

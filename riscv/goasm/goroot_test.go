@@ -84,7 +84,7 @@ func assertSameSymABIs(t *testing.T, c *goasm.Config, path string) {
 	asmtest.Output(t, asmtest.GoToolAsm(t, c, "-gensymabis", "-o", out, path))
 	want, err := os.ReadFile(out)
 	require.NoError(t, err)
-	sources, err := goasm.ReadSources(path)
+	sources, err := goasm.Files(path)
 	require.NoError(t, err)
 	got, err := goasm.SymABIs(c, sources...)
 	require.NoError(t, err)

@@ -9,19 +9,44 @@ import (
 
 // A function is the state of the TEXT being parsed. Its slices serve every function.
 type function struct {
-	sym     *obj.LSym
-	last    *obj.Prog
-	stmts   []*obj.Prog // what n(PC) counts
-	pending []*word     // labels of the next statement
-	labels  []*word
-	uses    []labelUse
+	sym      *obj.LSym
+	last     *obj.Prog
+	number   int32       // counts the file's functions
+	count    int32       // of statements; until the function ends, each has its number in Pc
+	pending  []*word     // labels of the next statement
+	awaited  *word       // heads the list of labels that were used before they were defined
+	relative []*obj.Prog // branches to the statement numbered To.Offset
 }
 
-// A labelUse is a branch to a label, or without one to a statement by number.
-type labelUse struct {
-	branch *obj.Prog
-	label  *word
-	stmt   int64
+// A label is what a word stands for as a branch's target.
+type label struct {
+	// prog is its place. Until it is defined, prog is the last branch to it,
+	// whose Target is the branch before, and so on.
+	prog        *obj.Prog
+	nextAwaited *word
+	function    int32 // the number of the function that this holds for
+	defined     bool
+}
+
+// label returns what w stands for in this function.
+func (fn *function) label(w *word) *label {
+	if w.label.function != fn.number {
+		w.label = label{function: fn.number}
+	}
+	return &w.label
+}
+
+// branchTo makes a branch go to the label w, now or once that is defined.
+func (fn *function) branchTo(branch *obj.Prog, w *word) {
+	l := fn.label(w)
+	branch.SetTarget(l.prog)
+	if l.defined {
+		return
+	}
+	if l.prog == nil {
+		l.nextAwaited, fn.awaited = fn.awaited, w
+	}
+	l.prog = branch
 }
 
 // text parses TEXT name(SB), [flags,] $frame[-args].
@@ -51,7 +76,7 @@ func (p *parser) text() {
 	}
 	text.Pos = p.in.pos(p.line)
 	sym.Pos = text.Pos
-	p.fn.sym, p.fn.last, p.fn.stmts = sym, text, append(p.fn.stmts, text)
+	p.fn.sym, p.fn.last = sym, text
 }
 
 // definition parses the name and the optional flags of a TEXT or GLOBL, up to the $.
@@ -85,8 +110,9 @@ func (p *parser) add() *obj.Prog {
 	if len(fn.pending) > 0 {
 		p.placeLabels(prog)
 	}
-	fn.last.Link, fn.last = prog, prog
-	if fn.stmts = append(fn.stmts, prog); len(fn.stmts) > maxStatements {
+	fn.count++
+	fn.last.Link, fn.last, prog.Pc = prog, prog, fn.count
+	if fn.count > maxStatements {
 		p.in.stop(p.line, "%s has more than %d instructions", fn.sym.Name, maxStatements)
 	}
 	return prog
@@ -95,16 +121,20 @@ func (p *parser) add() *obj.Prog {
 func (p *parser) placeLabels(prog *obj.Prog) {
 	fn := &p.fn
 	for _, w := range fn.pending {
-		if w.label != nil {
-			p.errorf("label %s is already defined at line %d", w.text, w.label.Pos.Line)
+		l, place := fn.label(w), prog
+		if l.defined {
+			p.errorf("label %s is already defined at line %d", w.text, l.prog.Pos.Line)
 			continue
 		}
-		if w.label = prog; p.LabelNames {
-			w.label = p.ctxt.Appendp(fn.last)
-			w.label.As, w.label.Pos, w.label.From.Sym = obj.ANOP, prog.Pos, &obj.LSym{Name: w.text}
-			fn.last = w.label
+		if p.LabelNames {
+			place = p.ctxt.Appendp(fn.last)
+			place.As, place.Pos, place.From.Sym = obj.ANOP, prog.Pos, &obj.LSym{Name: w.text}
+			fn.last = place
 		}
-		fn.labels = append(fn.labels, w)
+		for branch := l.prog; branch != nil; {
+			branch, branch.Target = branch.Target, place
+		}
+		l.prog, l.defined = place, true
 	}
 	fn.pending = fn.pending[:0]
 }
@@ -112,39 +142,53 @@ func (p *parser) placeLabels(prog *obj.Prog) {
 // endFunc resolves the function's branches and hands it on.
 func (p *parser) endFunc() {
 	fn := &p.fn
-	for _, use := range fn.uses {
-		p.resolve(use)
-	}
-	for _, w := range fn.labels {
-		w.label = nil
-	}
 	// After a fatal error the function is only a fragment.
-	if fn.sym != nil && p.Func != nil && !p.in.failed {
-		p.Func(fn.sym)
-		if !p.KeepProgs {
+	if fn.sym != nil && !p.in.failed {
+		p.reportMissingLabels()
+		p.resolveRelative()
+		if p.Func != nil {
+			p.Func(fn.sym)
+		}
+		if p.Func != nil && !p.KeepProgs {
 			fn.sym.Func.Text = nil
 			p.ctxt.FreeProgs()
 		}
 	}
-	*fn = function{stmts: fn.stmts[:0], pending: fn.pending[:0], labels: fn.labels[:0], uses: fn.uses[:0]}
+	*fn = function{number: fn.number + 1, pending: fn.pending[:0], relative: fn.relative[:0]}
 }
 
-func (p *parser) resolve(use labelUse) {
-	branch := use.branch
-	switch {
-	case use.label != nil && use.label.label != nil:
-		branch.Target = use.label.label
-		return
-	case use.label == nil && 0 <= use.stmt && use.stmt < int64(len(p.fn.stmts)):
-		branch.Target = p.fn.stmts[use.stmt]
-		return
-	case p.in.failed:
-	case use.label == nil:
-		p.ctxt.Errorf(branch.Pos, "%s: the target lies outside the function", riscv.Info(branch.As).GoName)
-	default:
-		p.ctxt.Errorf(branch.Pos, "no instruction of this function has the label %s", use.label.text)
+func (p *parser) reportMissingLabels() {
+	for w := p.fn.awaited; w != nil; w = w.label.nextAwaited {
+		for branch := w.label.prog; branch != nil && !w.label.defined; {
+			p.ctxt.Errorf(branch.Pos, "no instruction of this function has the label %s", w.text)
+			next := branch.Target
+			makeNop(branch)
+			branch = next
+		}
 	}
-	makeNop(branch)
 }
 
-func makeNop(prog *obj.Prog) { *prog = obj.Prog{As: obj.ANOP, Pos: prog.Pos, Link: prog.Link} }
+// resolveRelative finds the target of each n(PC), which counts statements.
+func (p *parser) resolveRelative() {
+	if len(p.fn.relative) == 0 {
+		return
+	}
+	stmts := make([]*obj.Prog, 0, p.fn.count+1)
+	for prog := p.fn.sym.Func.Text; prog != nil; prog = prog.Link {
+		if int(prog.Pc) == len(stmts) {
+			stmts = append(stmts, prog)
+		}
+	}
+	for _, branch := range p.fn.relative {
+		if number := uint64(branch.To.Offset); number < uint64(len(stmts)) {
+			branch.Target, branch.To.Offset = stmts[number], 0
+		} else {
+			p.ctxt.Errorf(branch.Pos, "%s: the target lies outside the function", riscv.Info(branch.As).GoName)
+			makeNop(branch)
+		}
+	}
+}
+
+func makeNop(prog *obj.Prog) {
+	*prog = obj.Prog{As: obj.ANOP, Pos: prog.Pos, Pc: prog.Pc, Link: prog.Link}
+}

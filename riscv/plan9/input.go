@@ -2,13 +2,11 @@ package plan9
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 )
@@ -26,15 +24,16 @@ type input struct {
 	scanned, expanded, actuals []token // reused for each line
 	bounds                     []int   // of each argument in actuals
 
-	bytesRead, includes, expansion int
-	stopped, failed                bool
+	budget, includes, expansion int
+	stopped, failed             bool
 }
 
 type source struct {
 	scanner
-	name    string
-	file    obj.FileID // 0 until a position needs it
-	pending []token    // yet to be read, last first
+	name     string
+	included *os.File   // to be closed; nil for the caller's own
+	file     obj.FileID // 0 until a position needs it
+	pending  []token    // yet to be read, last first
 }
 
 // pos returns the position of a line of the current file. Files are numbered on
@@ -84,7 +83,12 @@ func (in *input) nextLine() []token {
 }
 
 func (in *input) closeFile() {
+	if in.err != io.EOF {
+		in.stop(0, "%v", in.err)
+		return
+	}
 	if n := len(in.outer); n > 0 {
+		in.included.Close()
 		in.source, in.outer = in.outer[n-1], in.outer[:n-1]
 		return
 	}
@@ -104,6 +108,7 @@ func (in *input) unread(toks []token) {
 // raw returns the next token of the current file, unexpanded.
 func (in *input) raw() token {
 	if len(in.pending) == 0 {
+		in.done() // moves the window; at the end, the line is empty
 		in.scanned = in.scanLine(in.scanned[:0])
 		in.unread(in.scanned)
 	}
@@ -159,7 +164,7 @@ func (in *input) include(line int32, name string) {
 	}
 	for _, dir := range in.includeDirs {
 		path := filepath.Join(dir, name)
-		src, err := readSource(path, maxSourceBytes-in.bytesRead)
+		f, err := Open(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -168,37 +173,26 @@ func (in *input) include(line int32, name string) {
 			return
 		}
 		in.outer = append(in.outer, in.source)
-		in.open(path, src)
+		in.open(path, f)
+		in.included = f
 		return
 	}
 	in.stop(line, "#include: cannot find %q; name its folder with -I", name)
 }
 
-func (in *input) open(name, src string) {
-	in.bytesRead += len(src)
-	in.source = source{scanner: newScanner(&in.words, src), name: name}
+func (in *input) open(name string, r io.Reader) {
+	in.source = source{scanner: in.newScanner(r), name: name}
 }
 
-// ReadSource returns the text of a file, or an error if it is larger than [Parse] allows.
-func ReadSource(path string) (string, error) { return readSource(path, maxSourceBytes) }
+func (in *input) newScanner(r io.Reader) scanner {
+	return scanner{window: window{r: r, budget: &in.budget}, words: &in.words, line: 1}
+}
 
-func readSource(path string, limit int) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	if size := info.Size(); size <= int64(limit) {
-		text.Grow(int(size))
-		buf := make([]byte, min(max(size, 4<<10), 64<<10))
-		if _, err := io.CopyBuffer(&text, io.LimitReader(f, int64(limit)+1), buf); err != nil || text.Len() <= limit {
-			return text.String(), err
+// close closes the included files that an error has left open.
+func (in *input) close() {
+	for _, s := range append(in.outer, in.source) {
+		if s.included != nil {
+			s.included.Close()
 		}
 	}
-	return "", fmt.Errorf("%s: more than %d MiB of source", path, maxSourceBytes>>20)
 }

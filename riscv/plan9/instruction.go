@@ -17,7 +17,7 @@ func (p *parser) instruction(as obj.As) {
 		p.suffix(prog)
 		inst = riscv.Info(prog.As)
 	}
-	ops, uses := p.operandList(), len(p.fn.uses)
+	ops := p.operandList()
 	switch {
 	case p.failed:
 	case inst.Name == "":
@@ -27,7 +27,6 @@ func (p *parser) instruction(as obj.As) {
 	}
 	if p.failed {
 		makeNop(prog)
-		p.fn.uses = p.fn.uses[:uses]
 	}
 }
 
@@ -62,14 +61,21 @@ func (p *parser) place(prog *obj.Prog, inst *riscv.Inst, ops []operand) {
 		return
 	}
 	for i := range want {
-		if o := &want[i]; o.Optional && omit > 0 {
+		o := &want[i]
+		if omit > 0 && o.Optional {
 			omit--
-		} else {
-			p.placeOperand(prog, o, &ops[0])
-			ops = ops[1:]
+			continue
 		}
+		if op := &ops[0]; op.Type == obj.TYPE_REG && o.Class <= riscv.ClassCarry {
+			o.SetReg(prog, op.Reg)
+		} else {
+			p.placeOperand(prog, o, op)
+		}
+		ops = ops[1:]
 	}
-	riscv.Canonicalize(prog)
+	if prog.From.Type == obj.TYPE_CONST {
+		riscv.Canonicalize(prog)
+	}
 }
 
 func countOptional(operands []riscv.Operand) (n int) {
@@ -108,7 +114,6 @@ func (p *parser) placeShorthand(prog *obj.Prog, inst *riscv.Inst, ops []operand)
 
 func (p *parser) placeOperand(prog *obj.Prog, o *riscv.Operand, op *operand) {
 	switch {
-	case op.Type == obj.TYPE_REG && o.Class <= riscv.ClassCarry:
 	case o.Class == riscv.ClassTarget:
 		p.target(prog, op, prog.As == riscv.AJAL)
 		return
@@ -194,9 +199,12 @@ func (p *parser) joinVType(inst *riscv.Inst, ops []operand) []operand {
 // target gives prog a label or n(PC) to go to, or if far is set, a symbol or a distance in bytes.
 func (p *parser) target(prog *obj.Prog, op *operand, far bool) {
 	switch {
-	case op.name != nil || op.Type == obj.TYPE_BRANCH:
-		prog.To.Type = obj.TYPE_BRANCH
-		p.fn.uses = append(p.fn.uses, labelUse{prog, op.name, int64(len(p.fn.stmts)-1) + op.Offset})
+	case p.failed: // the target is the last operand, so no error can follow that would undo the branch
+	case op.name != nil:
+		p.fn.branchTo(prog, op.name)
+	case op.Type == obj.TYPE_BRANCH:
+		prog.To = obj.Addr{Type: obj.TYPE_BRANCH, Offset: int64(prog.Pc) + op.Offset}
+		p.fn.relative = append(p.fn.relative, prog)
 	case far && (op.Type == obj.TYPE_MEM && isSymbol(op.Addr) || op.Type == obj.TYPE_CONST):
 		prog.To = op.Addr
 	default:

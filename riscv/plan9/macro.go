@@ -1,6 +1,7 @@
 package plan9
 
 import (
+	"io"
 	"slices"
 	"strings"
 )
@@ -16,16 +17,20 @@ func (in *input) predefine(definition string) {
 	if !ok {
 		value = "1"
 	}
-	s := newScanner(&in.words, name)
-	toks := s.scanLine(nil)
+	toks := in.scanText(name)
 	if len(toks) != 2 || toks[0].kind != tIdent {
 		in.stop(0, "-D %s: %q is not a name", definition, name)
 		return
 	}
-	s = newScanner(&in.words, value)
-	body := s.scanLine(nil)
+	body := in.scanText(value)
 	slices.Reverse(body)
 	toks[0].word.macro = &macro{params: -1, body: body[1:]}
+}
+
+// scanText returns the tokens of a text's first line.
+func (in *input) scanText(text string) []token {
+	s := scanner{window: window{src: []byte(text), buf: []byte(text), err: io.EOF}, words: &in.words}
+	return s.scanLine(nil)
 }
 
 func (in *input) undefine(line int32) {

@@ -14,7 +14,7 @@ type meaning struct {
 	reg   obj.Reg
 	sym   *obj.LSym // as name(SB), once it has been used so
 	local *obj.LSym // as name(FP) or name(SP), likewise
-	label *obj.Prog // in the current function
+	label label
 }
 
 func meaningOf(name string) meaning {

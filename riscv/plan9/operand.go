@@ -22,7 +22,15 @@ func (p *parser) operandList() []operand {
 		return nil
 	}
 	for n := range p.operands {
-		if p.operand(&p.operands[n]); !p.accept(',') {
+		o := &p.operands[n]
+		if t := p.peek(); t.kind == tIdent && t.word.reg > riscv.REG_GP { // most are, and need no more checks
+			*o = operand{}
+			o.Type, o.Reg = obj.TYPE_REG, t.word.reg
+			p.at++
+		} else {
+			p.operand(o)
+		}
+		if !p.accept(',') {
 			if !p.atEnd() {
 				p.errorf("unexpected %v after operand %d", p.peek(), n+1)
 			}
@@ -140,9 +148,9 @@ func (p *parser) selector(w *word) (static bool, abi obj.ABI) {
 	}
 	switch name := p.next().String(); {
 	case name != abiNames[obj.ABI0] && name != abiNames[obj.ABIInternal]:
-		p.errorf("expected <>, <ABI0> or <ABIInternal> after %s", w.spelling)
+		p.errorf("expected <>, <ABI0> or <ABIInternal> after %s", w.text)
 	case !p.ABISelectors:
-		p.errorf("%s<%s>: only the runtime's packages may name an ABI", w.spelling, name)
+		p.errorf("%s<%s>: only the runtime's packages may name an ABI", w.text, name)
 	case name == abiNames[obj.ABIInternal]:
 		abi = obj.ABIInternal
 	}

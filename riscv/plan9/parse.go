@@ -10,7 +10,9 @@ package plan9
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 )
@@ -37,6 +39,11 @@ type Options struct {
 // Parse reads the source text of the named file, and adds its functions to
 // ctxt.Text and its variables to ctxt.Data. Errors go to ctxt.
 func Parse(ctxt *obj.Link, name, src string, opts Options) {
+	ParseReader(ctxt, name, strings.NewReader(src), opts)
+}
+
+// ParseReader is like [Parse], and holds only a few lines of the text at a time.
+func ParseReader(ctxt *obj.Link, name string, src io.Reader, opts Options) {
 	p := newParser(ctxt, name, src, opts)
 	p.statements(p.statement)
 	p.endFunc()
@@ -59,10 +66,12 @@ type parser struct {
 	dataBytes int64
 }
 
-func newParser(ctxt *obj.Link, name, src string, opts Options) *parser {
+func newParser(ctxt *obj.Link, name string, src io.Reader, opts Options) *parser {
 	p := &parser{Options: opts, ctxt: ctxt, prefix: obj.PackagePrefix(opts.Package)}
-	p.in.ctxt, p.in.words.all = ctxt, map[string]*word{}
+	p.in.ctxt, p.in.words.all, p.in.budget = ctxt, map[string]*word{}, maxSourceBytes
 	p.in.includeDirs = append([]string{"", filepath.Dir(name)}, opts.IncludeDirs...)
+	p.fn.number = 1
+	p.in.scanned = make([]token, 0, 64)
 	p.in.open(name, src)
 	for _, d := range opts.Defines {
 		p.in.predefine(d)
@@ -72,6 +81,7 @@ func newParser(ctxt *obj.Link, name, src string, opts Options) *parser {
 
 // statements calls parse at each statement, with its first word consumed.
 func (p *parser) statements(parse func(*word)) {
+	defer p.in.close()
 	for p.toks = p.in.nextLine(); p.toks != nil; p.toks = p.in.nextLine() {
 		for p.at = 0; p.at < len(p.toks) && !p.in.stopped; p.at++ {
 			if p.atEnd() {

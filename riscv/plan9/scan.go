@@ -1,40 +1,28 @@
 package plan9
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // A scanner cuts one text into lines of tokens.
 type scanner struct {
+	window
 	words *words
-	src   string
-	off   int
 	line  int32
 
 	sawCode bool
 	plain   bool // the last line held no macro, directive or invalid token
 }
 
-func newScanner(ws *words, src string) scanner {
-	return scanner{words: ws, src: strings.TrimPrefix(src, "\ufeff"), line: 1}
-}
-
-func (s *scanner) done() bool { return s.off >= len(s.src) }
-
-// identBytes has a 1 for each ASCII byte that can continue an identifier.
-const identBytes = "" +
-	"0000000000000000000000000000000000000000000000001111111111000000" +
-	"0111111111111111111111111110000101111111111111111111111111100000" +
-	"0000000000000000000000000000000000000000000000000000000000000000" +
-	"0000000000000000000000000000000000000000000000000000000000000000"
-
-func isIdentByte(c byte) bool { return identBytes[c] == '1' }
+func isIdentByte(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 || c == '_' }
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
@@ -48,56 +36,102 @@ const touchesName = 1
 
 // scanLine appends the tokens of the next line to toks, and then a tEnd.
 func (s *scanner) scanLine(toks []token) []token {
-	src, i := s.src, s.off
+	i := s.off
 	s.plain = true
-	for i < len(src) && src[i] != '\n' {
-		t := token{line: s.line}
-		switch c := src[i]; {
-		case c == ' ' || c == '\t' || c == '\r':
-			i++
-			continue
-		case c == ',' || c == ')' || c == '$' || c == '-':
-			t.kind = kind(c)
-			i++
-		case c == '(':
-			if t.kind = '('; i > 0 && src[i-1] > ' ' && src[i-1] != '/' {
-				t.val = touchesName
-			}
-			i++
-		case isDigit(c):
-			t.kind, t.val, t.word, i = s.number(i)
-		case isIdentByte(c):
-			start, hash := i, uint32(0)
-			for ; i < len(src) && isIdentByte(src[i]); i++ {
-				hash = hash*131 + uint32(src[i])
-			}
-			if i < len(src) && src[i] >= utf8.RuneSelf {
-				i = s.identEnd(i)
-			}
-			t.kind, t.word = tIdent, s.words.intern(src[start:i], hash)
-			if t.word.macro != nil {
-				s.plain = false
-			}
-		default:
-			s.sawCode = s.sawCode || len(toks) > 0
-			if t, i = s.rare(i); t.kind == 0 {
-				continue
-			}
-		}
-		if toks = append(toks, t); len(toks) > maxLineTokens {
-			s.off = len(src)
+	for {
+		if toks, i = s.scanCommon(toks, i); len(toks) > maxLineTokens {
+			s.off = len(s.src)
 			return append(toks[:0], s.invalid("line has more than %d tokens", maxLineTokens), token{kind: tEnd})
 		}
+		s.sawCode = s.sawCode || len(toks) > 0
+		if i >= len(s.src) || s.src[i] == '\n' {
+			break
+		}
+		var t token
+		if t, i = s.scanAny(i); t.kind != 0 {
+			toks = append(toks, t)
+		}
 	}
-	s.sawCode = s.sawCode || len(toks) > 0
-	toks = append(toks, token{kind: tEnd, line: s.line})
+	toks = slices.Grow(toks, 1)
+	spare(toks, s.line).kind = tEnd
 	s.off = i + 1
 	s.line++
-	return toks
+	return toks[:len(toks)+1]
+}
+
+// scanCommon takes the short names, short decimal numbers and punctuation that
+// make up most of any source, and stops at anything else. It looks at 8 bytes at
+// once, because a loop over a token's bytes ends in a mispredicted branch.
+func (s *scanner) scanCommon(toks []token, i int) ([]token, int) {
+	src, line := s.src, s.line
+	for i+9 < len(src) && len(toks)+2 <= cap(toks) {
+		chunk := binary.LittleEndian.Uint64(src[i:])
+		t, n := spare(toks, line), 1
+		switch c := byte(chunk); {
+		case c-'A' < 26 || c-'a' < 26:
+			n = leadingBytes(digitBytes(chunk) | letterBytes(chunk) | bytesIn(chunk, '_', '_'))
+			key := chunk << (64 - 8*n)
+			slot := s.words.slot(key)
+			if after := src[i+n]; after >= utf8.RuneSelf || isIdentByte(after) {
+				return toks, i
+			}
+			if slot.key != key {
+				*slot = cached{key, s.words.lookup(src[i : i+n])}
+			}
+			if t.kind, t.word = tIdent, slot.word; t.word.macro != nil {
+				s.plain = false
+			}
+		case isDigit(c):
+			n = leadingBytes(digitBytes(chunk))
+			if after := src[i+n]; after == '.' || isIdentByte(after) || c == '0' && n > 1 {
+				return toks, i
+			}
+			t.kind, t.val = tInt, decimal(chunk<<(64-8*n))
+		case c == ' ' || c == '\t':
+			i++
+			continue
+		case c == ')' || c == '$' || c == '-' || c == ',' || c == ':':
+			t.kind = kind(c)
+		case c == '(':
+			t.kind, t.val = '(', s.touches(i)
+		default:
+			return toks, i
+		}
+		toks = toks[:len(toks)+1]
+		i += n
+		// What follows most tokens is taken here, where it is easier to predict.
+		if src[i] == ',' && src[i+1] == ' ' {
+			spare(toks, line).kind = ','
+			toks = toks[:len(toks)+1]
+			i += 2
+		} else if src[i] == '\t' {
+			i++
+		}
+	}
+	return toks, i
+}
+
+// spare clears the token past the end of toks. Filling it in place is much
+// faster than building a token and copying it.
+func spare(toks []token, line int32) *token {
+	t := &toks[:len(toks)+1][len(toks)]
+	*t = token{}
+	t.line = line
+	return t
+}
+
+func (s *scanner) touches(i int) uint64 {
+	if i > 0 && s.src[i-1] > ' ' && s.src[i-1] != '/' {
+		return touchesName
+	}
+	return 0
 }
 
 func (s *scanner) identEnd(i int) int {
-	if n := strings.IndexFunc(s.src[i:], func(r rune) bool { return !isIdentRune(r) }); n >= 0 {
+	for i < len(s.src) && isIdentByte(s.src[i]) {
+		i++
+	}
+	if n := bytes.IndexFunc(s.src[i:], func(r rune) bool { return !isIdentRune(r) }); n >= 0 {
 		return i + n
 	}
 	return len(s.src)
@@ -108,43 +142,40 @@ func (s *scanner) invalid(format string, args ...any) token {
 	return token{kind: tInvalid, line: s.line, word: &word{text: fmt.Sprintf(format, args...)}}
 }
 
-// rare scans what scanLine does not, and returns it with its end. A comment gives the zero token.
-func (s *scanner) rare(i int) (token, int) {
+// scanAny returns the token at i and its end. Space and comments give the zero token.
+func (s *scanner) scanAny(i int) (token, int) {
 	rest, t := s.src[i:], token{line: s.line}
 	switch c := rest[0]; {
-	case strings.HasPrefix(rest, "//"):
-		end := strings.IndexByte(rest, '\n')
-		if end < 0 {
-			end = len(rest)
+	case c == ' ' || c == '\t' || c == '\r':
+		return token{}, i + 1
+	case c == '(':
+		t.kind, t.val = '(', s.touches(i)
+		return t, i + 1
+	case hasPrefix(rest, "//"):
+		end := s.lineEnd(i)
+		if s.sawCode && hasPrefix(rest, "//go:build ") {
+			return s.invalid("misplaced //go:build comment"), end
 		}
-		if s.sawCode && strings.HasPrefix(rest, "//go:build ") {
-			return s.invalid("misplaced //go:build comment"), i + end
-		}
-		return token{}, i + end
-	case strings.HasPrefix(rest, "/*"):
-		body, _, closed := strings.Cut(rest[2:], "*/")
-		if !closed {
-			return s.invalid("comment not terminated"), len(s.src)
-		}
-		s.line += int32(strings.Count(body, "\n"))
-		return token{}, i + len(body) + 4
-	case strings.HasPrefix(rest, "<<"):
+		return token{}, end
+	case hasPrefix(rest, "/*"):
+		return s.blockComment(i)
+	case hasPrefix(rest, "<<"):
 		t.kind = tShl
 		return t, i + 2
-	case strings.HasPrefix(rest, ">>"):
+	case hasPrefix(rest, ">>"):
 		t.kind = tShr
 		return t, i + 2
 	case c == '"' || c == '\'':
 		return s.quoted(i)
-	case c == '.' && len(rest) > 1 && isDigit(rest[1]):
+	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
 		t.kind, t.val, t.word, i = s.number(i)
 		return t, i
-	case ' ' < c && c < 0x7f:
+	case ' ' < c && c < 0x7f && !isIdentByte(c):
 		t.kind = kind(c)
 		s.plain = s.plain && c != '#'
 		return t, i + 1
 	}
-	r, n := utf8.DecodeRuneInString(rest)
+	r, n := utf8.DecodeRune(rest)
 	if !isIdentRune(r) {
 		return s.invalid("unexpected character %+q", rest[:n]), i + n
 	}
@@ -154,12 +185,41 @@ func (s *scanner) rare(i int) (token, int) {
 	return t, end
 }
 
+func hasPrefix(b []byte, prefix string) bool { return bytes.HasPrefix(b, []byte(prefix)) }
+
+func (s *scanner) lineEnd(i int) int {
+	if n := bytes.IndexByte(s.src[i:], '\n'); n >= 0 {
+		return i + n
+	}
+	return len(s.src)
+}
+
+// blockComment skips a comment, which may move the window.
+func (s *scanner) blockComment(i int) (token, int) {
+	first := s.line
+	for i += 2; ; i = 0 {
+		body, _, closed := bytes.Cut(s.src[i:], []byte("*/"))
+		if s.line += int32(bytes.Count(body, []byte{'\n'})); closed {
+			return token{}, i + len(body) + 2
+		}
+		if !s.advance() {
+			s.line = first
+			return s.invalid("comment not terminated"), len(s.src)
+		}
+	}
+}
+
 // quoted scans a string or a character constant.
 func (s *scanner) quoted(i int) (token, int) {
-	text, err := strconv.QuotedPrefix(s.src[i:])
+	end := i + 1
+	for ; end < len(s.src) && s.src[end] != s.src[i] && s.src[end] != '\n'; end++ {
+		if s.src[end] == '\\' {
+			end++
+		}
+	}
+	text, err := strconv.QuotedPrefix(string(s.src[i:min(end+1, len(s.src))]))
 	if err != nil {
-		rest, _, _ := strings.Cut(s.src[i:], "\n")
-		return s.invalid("malformed string or character constant"), i + len(rest)
+		return s.invalid("malformed string or character constant"), s.lineEnd(i)
 	}
 	if text[0] == '\'' {
 		r, _, _, err := strconv.UnquoteChar(text[1:len(text)-1], '\'')
@@ -175,13 +235,6 @@ func (s *scanner) quoted(i int) (token, int) {
 // number scans a number in Go's syntax.
 func (s *scanner) number(start int) (k kind, val uint64, complaint *word, end int) {
 	src, i := s.src, start
-	for ; i < len(src) && isDigit(src[i]); i++ {
-		val = val*10 + uint64(src[i]-'0')
-	}
-	const safeDigits = 19
-	if n := i - start; (n == 1 || n <= safeDigits && src[start] != '0') && (i == len(src) || !isIdentByte(src[i]) && src[i] != '.') {
-		return tInt, val, nil, i
-	}
 	exponent := byte('e')
 	if start+1 < len(src) && src[start+1]|0x20 == 'x' {
 		exponent = 'p'
@@ -197,11 +250,11 @@ func (s *scanner) number(start int) (k kind, val uint64, complaint *word, end in
 	var err error
 	if float {
 		var f float64
-		f, err = strconv.ParseFloat(src[start:i], 64)
+		f, err = strconv.ParseFloat(string(src[start:i]), 64)
 		k, val = tFloat, math.Float64bits(f)
 	} else {
 		k = tInt
-		val, err = strconv.ParseUint(src[start:i], 0, 64)
+		val, err = strconv.ParseUint(string(src[start:i]), 0, 64)
 	}
 	if err != nil {
 		return tInvalid, 0, s.invalid("number %.40s: %v", src[start:i], errors.Unwrap(err)).word, i

@@ -2,6 +2,7 @@ package plan9
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/rvasm/rvasm/obj"
 )
@@ -9,7 +10,7 @@ import (
 // AppendSymABIs appends a line for each function that src defines, and for each
 // use of a symbol, as go tool asm -gensymabis does. The go command asks for that
 // before it has made go_asm.h, so operands are not checked. Errors go to ctxt.
-func AppendSymABIs(out []byte, ctxt *obj.Link, name, src string, opts Options) []byte {
+func AppendSymABIs(out []byte, ctxt *obj.Link, name string, src io.Reader, opts Options) []byte {
 	p := newParser(ctxt, name, src, opts)
 	p.statements(func(w *word) {
 		p.fn.pending, p.failed = nil, true

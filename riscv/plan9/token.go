@@ -52,41 +52,41 @@ func (t token) String() string {
 // A word is an identifier with all that it stands for, so that one look-up
 // serves the preprocessor and the parser.
 type word struct {
-	spelling string
-	text     string // with · as . and ∕ as /
-	macro    *macro
+	text  string // with · as . and ∕ as /
+	macro *macro
 	meaning
 }
 
-// words interns identifiers. A direct-mapped cache spares the common ones the map.
+// words interns identifiers. A direct-mapped cache spares the short ones the map.
 type words struct {
 	all    map[string]*word
-	recent [1 << cacheBits]*word
 	free   []word
+	recent [1 << cacheBits]cached
+}
+
+type cached struct {
+	key  uint64 // the bytes of the identifier
+	word *word
 }
 
 const cacheBits = 10
 
-// intern returns the word for s, which has the given hash.
-func (ws *words) intern(s string, hash uint32) *word {
-	slot := &ws.recent[hash*0x9e3779b1>>(32-cacheBits)]
-	if w := *slot; w != nil && w.spelling == s {
-		return w
-	}
-	*slot = ws.lookup(s)
-	return *slot
+// slot returns where the cache keeps the identifier of up to 8 bytes that key holds.
+func (ws *words) slot(key uint64) *cached {
+	return &ws.recent[key*0x9e3779b97f4a7c15>>(64-cacheBits)]
 }
 
-func (ws *words) lookup(s string) *word {
-	if w := ws.all[s]; w != nil {
+func (ws *words) lookup(spelling []byte) *word {
+	if w := ws.all[string(spelling)]; w != nil {
 		return w
 	}
+	s := string(spelling)
 	if len(ws.free) == 0 {
 		ws.free = make([]word, 64)
 	}
 	w := &ws.free[0]
 	ws.free = ws.free[1:]
-	w.spelling, w.text = s, strings.ReplaceAll(strings.ReplaceAll(s, "·", "."), "∕", "/")
+	w.text = strings.ReplaceAll(strings.ReplaceAll(s, "·", "."), "∕", "/")
 	w.meaning = meaningOf(s)
 	ws.all[s] = w
 	return w

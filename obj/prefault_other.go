@@ -1,0 +1,5 @@
+//go:build !linux
+
+package obj
+
+func prefault([]Prog) {}
