@@ -1,5 +1,11 @@
 package kernel
 
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector"
+)
+
 // A PoolKind says how a [Pool] combines the taps of a window.
 type PoolKind uint8
 
@@ -23,4 +29,63 @@ type Pool struct {
 	Epilogue Epilogue // over (n, y, x, c)
 }
 
-func (Pool) plan(p *planner) { p.require(false, "Pool has no generator") }
+func (pool Pool) plan(p *planner) {
+	c := conv{pool: &pool, image: Buffer{Kind: Input}, operands: inputs(1, len(pool.Epilogue.Operands)), Conv: Conv{
+		Batch: pool.Batch, InChannels: pool.Channels, OutChannels: pool.Channels, Groups: pool.Channels,
+		Y: pool.Y, X: pool.X, In: pool.In, Out: pool.Out, Epilogue: pool.Epilogue, PoolY: 1, PoolX: 1,
+	}}
+	if p.require(pool.Kind <= AveragePool, "%d is no kind of pooling", pool.Kind) && c.requireImages(p) {
+		p.buildBest(c.methods(p)...)
+	}
+}
+
+// counted returns how many taps of output o an average divides by along one axis.
+func counted(w Window, padding [2]int, o int) int {
+	return w.tapsWithin(o, -padding[0], w.In+padding[1]).len()
+}
+
+// sameAlong returns whether two outputs along an axis can share their code.
+func (c conv) sameAlong(axis int) func(o, p int) bool {
+	w := [...]Window{axisY: c.Y, axisX: c.X}[axis]
+	if c.pool == nil || c.pool.Kind == MaxPool {
+		return w.sameTaps
+	}
+	padding := [...][2]int{axisY: c.pool.CountY, axisX: c.pool.CountX}[axis]
+	return func(o, p int) bool { return w.sameTaps(o, p) && counted(w, padding, o) == counted(w, padding, p) }
+}
+
+// identity returns what a window starts from.
+func (c conv) identity() vector.Value {
+	if c.pool != nil && c.pool.Kind == MaxPool {
+		return vector.Const(math.Inf(-1))
+	}
+	return vector.Const(0)
+}
+
+// fold takes one more tap into a window's value, which is nil before the first.
+func (c conv) fold(v vector.Strip, value, x, weight vector.Value) vector.Value {
+	switch {
+	case c.pool == nil && value == nil:
+		return v.Mul(x, weight)
+	case c.pool == nil:
+		return v.MulAdd(weight, x, value)
+	case value == nil && c.pool.Kind == AveragePool:
+		return x
+	case value == nil:
+		return v.Max(x, c.identity())
+	case c.pool.Kind == MaxPool:
+		return v.Max(value, x)
+	}
+	return v.Add(value, x)
+}
+
+// conclude returns the result of the window of output (y, x), given its value after the last tap.
+func (c conv) conclude(v vector.Strip, value vector.Value, y, x int) vector.Value {
+	if value == nil {
+		value = v.Splat(vector.Float32, c.identity())
+	}
+	if c.pool == nil || c.pool.Kind == MaxPool {
+		return value
+	}
+	return v.Mul(value, vector.Const(1/float64(counted(c.Y, c.pool.CountY, y)*counted(c.X, c.pool.CountX, x))))
+}

@@ -73,6 +73,13 @@ type stage struct {
 	in  []vector.Slice
 }
 
+// over calls body for each tile of a, moved by origin.
+func (s stage) over(a axis, origin vector.Scalar, body func(tile)) {
+	for _, r := range a {
+		s.Repeat(r.count, 1, func(i vector.Scalar) { body(tile{i.Times(r.size).Plus(r.start).Add(origin), r.size, r.start}) })
+	}
+}
+
 // A nest describes a step: a body for each combination of tiles, which must not depend on each other.
 type nest struct {
 	name   string
@@ -81,6 +88,11 @@ type nest struct {
 	axes   []axis  // the outermost first
 	cycles float64 // for all of it, roughly
 	body   func(s stage, at []tile)
+
+	// enter, if set, is called at each tile of each axis, with the tiles so far.
+	enter func(s stage, at []tile)
+	// wholeUnits makes each combination of tiles a unit, however small.
+	wholeUnits bool
 }
 
 const (
@@ -96,7 +108,7 @@ func (p *planner) step(n nest) Step {
 		return Step{Grain: 1}
 	}
 	outer, units := 0, 1
-	for size := min(max(n.cycles/wantedUnits, minUnitCycles), maxUnitCycles); outer < len(n.axes) && n.cycles/float64(units) > size; outer++ {
+	for size := min(max(n.cycles/wantedUnits, minUnitCycles), maxUnitCycles); outer < len(n.axes) && (n.wholeUnits || n.cycles/float64(units) > size); outer++ {
 		units *= n.axes[outer].tiles()
 	}
 	s := p.declare(n.name, len(n.in))
@@ -160,6 +172,9 @@ func (w *walker) walk(level, units int, lo, hi vector.Scalar) {
 	for _, r := range a {
 		visit := func(i vector.Scalar) {
 			w.at[level] = tile{i.Plus(-base).Times(r.size).Plus(r.start), r.size, r.start}
+			if w.enter != nil {
+				w.enter(w.stage, w.at[:level+1])
+			}
 			if selects {
 				w.walk(level+1, units, lo.Sub(i.Times(units)), hi.Sub(i.Times(units)))
 			} else {
