@@ -1,5 +1,13 @@
 package kernel
 
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rvasm/rvasm/vector"
+)
+
 // Resample gathers or interpolates along the last axis of Shape, which may have
 // any stride. Its inputs are the tensor, a table, and then the epilogue's operands.
 //
@@ -15,4 +23,108 @@ type Resample struct {
 	Epilogue Epilogue // over Shape
 }
 
-func (Resample) plan(p *planner) { p.require(false, "Resample has no generator") }
+func (op Resample) plan(p *planner) {
+	if !p.requireRows("the resampled tensor", op.Shape, op.In, op.Out) || !p.requireEpilogue(op.Epilogue, len(op.Shape)) ||
+		!p.require(op.Taps == 1 || op.Taps == 2, "resampling takes 1 or 2 taps, not %d", op.Taps) ||
+		!p.require(0 < op.Length && op.Length <= 1<<24, "the resampled axis has the length %d, which is not from 1 to %d", op.Length, 1<<24) {
+		return
+	}
+	t := p.tileResample(op)
+	p.Algorithm, p.Tile = [...]string{1: "gather", 2: "linear interpolation"}[op.Taps], fmt.Sprintf("%d lanes", t.lanes)
+	axes := make([]axis, len(t.shape))
+	for axis, n := range t.shape {
+		axes[axis] = each(n)
+	}
+	axes[t.rowAxis] = cut(t.shape[t.rowAxis], resampleRows)
+	axes[len(axes)-1] = cut(t.shape[len(axes)-1], t.lanes)
+	in := inputs(0, 2+len(op.Epilogue.Operands))
+	p.Run = append(p.Run, p.step(nest{name: "Resample", out: output, in: in, axes: axes, cycles: t.cycles, body: t.build}))
+}
+
+// resampleRows is how many rows share one look at the table.
+const resampleRows = 4
+
+// A resampleTiling is a Resample whose lanes run along the last axis.
+type resampleTiling struct {
+	op                 Resample
+	space              // of the output, the input and the operands; the input's stride on tableAxis is zero
+	tableAxis, rowAxis int
+	lanes              int
+	cycles             float64
+}
+
+func (p *planner) tileResample(op Resample) resampleTiling {
+	last := len(op.Shape) - 1
+	s := space{op.Shape, slices.Concat([]Strides{op.Out, append(slices.Clone(op.In[:last]), 0)}, op.Epilogue.Operands)}.simplify(0, last)
+	last = len(s.shape) - 1
+	t := resampleTiling{op: op, cycles: math.Inf(1)}
+	along := 0
+	for axis, n := range s.shape {
+		lanes, from := p.lanes(max(4>>p.squeeze, 1)), s.tensors[1][axis]
+		if axis == last {
+			lanes, from = p.lanes(max(2>>p.squeeze, 1)), op.Length+1 // a gather costs as much as any stride
+		}
+		cycles := float64(product(s.shape...)/n) * p.sweepCycles(n, lanes, func(lmul int) float64 {
+			others := s.traffic(axis, lmul) - transferCycles(s.tensors[1][axis], lmul)
+			return 3 + others + float64(op.Taps)*transferCycles(from, lmul) + op.Epilogue.Expr.cycles()*float64(lmul)
+		})
+		if cycles < t.cycles {
+			along, t.lanes, t.cycles = axis, min(lanes, n), cycles
+		}
+	}
+	order := append([]int{-1}, slices.DeleteFunc(axisRange(0, last), func(axis int) bool { return axis == along })...)
+	t.rowAxis, t.tableAxis = len(order)-1, len(order)
+	if order = append(order, last); along != last {
+		order = append(order, along)
+	}
+	t.space = s.pick(order...)
+	return t
+}
+
+func (t resampleTiling) build(st stage, at []tile) {
+	along := len(at) - 1
+	s, table := st.Lanes(at[along].size), st.in[1].From(at[t.tableAxis].Scalar)
+	n := t.shape[t.tableAxis]
+	var taps []func(vector.Slice) vector.Value
+	for i := range t.op.Taps {
+		taps = append(taps, t.tap(s, table.Skip(i*n)))
+	}
+	var weight, rest vector.Value
+	switch {
+	case t.op.Taps == 1:
+	case t.tableAxis == along:
+		weight = s.Load(table.Skip(2 * n))
+		rest = s.Sub(vector.Const(1), weight)
+	default:
+		weight = st.Load(table.Skip(2 * n))
+		rest = st.Typed(vector.Float32, vector.Const(1)).Sub(weight)
+	}
+	epilogue := Epilogue{t.op.Epilogue.Expr, t.tensors[2:]}
+	for i := range at[t.rowAxis].size {
+		index := moved(starts(at), t.rowAxis, vector.Const(i))
+		x := t.tensors[1].at(st.in[0], index...)
+		v := taps[0](x)
+		if t.op.Taps == 2 {
+			v = s.MulAdd(weight, taps[1](x), s.Mul(rest, v))
+		}
+		v = epilogue.apply(s, v, st.in[2:], along, index...)
+		s.StoreStrided(t.tensors[0].at(st.out, index...), vector.Const(t.tensors[0][along]), v)
+	}
+}
+
+// tap reads indices from the table, and returns a function that loads those elements of a row.
+func (t resampleTiling) tap(s vector.Strip, table vector.Slice) func(vector.Slice) vector.Value {
+	along, stride := len(t.shape)-1, t.op.In.last()
+	if t.tableAxis != along {
+		offset := s.Func().Load(table).Convert(vector.Int32).Convert(vector.Int).Times(stride)
+		return func(x vector.Slice) vector.Value { return loadLanes(s, x.From(offset), t.tensors[1][along]) }
+	}
+	offsets := s.Convert(vector.Int32, s.Load(table))
+	if stride >= 0 && (t.op.Length-1)*stride <= math.MaxUint16 {
+		// Such indices need no 64-bit lanes.
+		offsets = s.Convert(vector.Uint16, s.Mul(offsets, vector.Const(stride)))
+	} else {
+		offsets = s.Mul(s.Convert(vector.Int64, offsets), vector.Const(stride))
+	}
+	return func(x vector.Slice) vector.Value { return s.LoadIndexed(x, offsets) }
+}

@@ -99,7 +99,7 @@ func Tanh(s vector.Strip, x vector.Value) vector.Vec {
 	m := expm1(s, s.Mul(s.Abs(x), number(-2)))
 	d := s.Add(m, number(2))
 	m = s.CopySign(m, x)
-	return s.Mul(m, refine(s, d, s.RecipEstimate(d)))
+	return s.Mul(m, Reciprocal(s, d))
 }
 
 // Erf returns the error function of x, within 3 ULP. The result is from -1 to 1.

@@ -5,8 +5,9 @@
 //		s.Store(y, vmath.Sigmoid(s, s.Load(x)))
 //	})
 //
-// Each is straight code without a division, and is right for every input: huge,
-// infinite, subnormal or NaN. None has more than four vectors live at a time,
+// Each is straight code without a division, and unless it names a range it is
+// right for every input: huge, infinite, subnormal or NaN.
+// None has more than four vectors live at a time,
 // its argument included, so they fit beside the accumulators of a matmul.
 //
 // Errors are given in units in the last place (ULP) of the exact result. They
@@ -45,6 +46,10 @@ func polynomial(s vector.Strip, x vector.Value, c ...float32) vector.Vec {
 	}
 	return p
 }
+
+// Reciprocal returns 1/x, within 1.5 ULP and several times faster than a division.
+// Unlike the other functions it has a range: |x| must be from 2**-126 to 2**126, or a NaN.
+func Reciprocal(s vector.Strip, x vector.Value) vector.Vec { return refine(s, x, s.RecipEstimate(x)) }
 
 // refine returns 1/x, given an estimate y of 7 bits. It is exact for a power of two.
 func refine(s vector.Strip, x, y vector.Value) vector.Vec {

@@ -9,7 +9,7 @@ import (
 
 func reduce(op kernel.Reduce, out Buffer, in []Buffer) {
 	for i := range Indices(op.Shape...) {
-		sum, result := 0.0, math.Inf(-1)
+		sum, result := 0.0, math.NaN()
 		for j := range Indices(op.Over...) {
 			v := in[0].at(op.In, slices.Concat(i, j)...)
 			sum, result = sum+v, larger(result, v)
