@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/rvasm/rvasm/vector/internal/bounds"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
@@ -15,12 +16,22 @@ func (f *Func) open(op *ir.Op, body func(*ir.Block)) *ir.Block {
 	return b
 }
 
+func (f *Func) hasBody(has bool) bool {
+	if !has {
+		f.failf("the body is nil")
+	}
+	return has
+}
+
 // Loop runs body for each int i with from <= i < to. Like every body, it is
 // called once, now, to record what the loop does.
 //
 // A loop that starts with vector loads and has no control flow inside is
 // software-pipelined: each turn issues the first loads of the next.
 func (f *Func) Loop(from, to Value, body func(i Scalar)) {
+	if !f.hasBody(body != nil) {
+		return
+	}
 	lo, hi := f.operand(nil, from, Int), f.operand(nil, to, Int)
 	op := f.emit(&ir.Op{Code: ir.Loop, Args: []*ir.Value{lo, hi}})
 	op.Body = f.open(op, func(b *ir.Block) {
@@ -35,6 +46,9 @@ func (f *Func) Loop(from, to Value, body func(i Scalar)) {
 func (f *Func) Repeat(n, unroll int, body func(i Scalar)) {
 	if unroll < 1 {
 		f.failf("cannot unroll by %d", unroll)
+		return
+	}
+	if !f.hasBody(body != nil) {
 		return
 	}
 	done := 0
@@ -53,6 +67,9 @@ func (f *Func) Repeat(n, unroll int, body func(i Scalar)) {
 
 // Forever runs body again and again, until a Break or a Return.
 func (f *Func) Forever(body func()) {
+	if !f.hasBody(body != nil) {
+		return
+	}
 	op := f.emit(&ir.Op{Code: ir.Forever})
 	op.Body = f.open(op, func(*ir.Block) { body() })
 }
@@ -65,7 +82,10 @@ func (f *Func) Strip(n Value, body func(s Strip)) { f.Vector().Strip(n, body) }
 // long the strips are, and in plain Go each is one element.
 func (all Strip) Strip(n Value, body func(s Strip)) {
 	f := all.fn()
-	if all.shape.Lanes != 0 || all.shape.Length != nil {
+	if !f.hasBody(body != nil) {
+		return
+	}
+	if all.shape.Lanes != 0 || all.shape.Length != nil || all.mask != nil {
 		f.failf("only the lanes from Func.Vector can be cut into strips")
 	}
 	op := f.emit(&ir.Op{Code: ir.Strip, Args: []*ir.Value{f.operand(nil, n, Int)}})
@@ -81,6 +101,9 @@ func (f *Func) If(cond Value, then func()) { f.IfElse(cond, then, nil) }
 
 // IfElse runs then if the bool cond holds, and otherwise els.
 func (f *Func) IfElse(cond Value, then, els func()) {
+	if !f.hasBody(then != nil) {
+		return
+	}
 	op := f.emit(&ir.Op{Code: ir.If, Args: []*ir.Value{f.operand(nil, cond, Bool)}})
 	op.Body = f.open(op, func(*ir.Block) { then() })
 	if els != nil {
@@ -101,7 +124,7 @@ func (f *Func) Break() {
 
 // Return leaves the function with the given results.
 func (f *Func) Return(results ...Value) {
-	if len(results) != len(f.ir.Results) {
+	if f.requireOpen(); len(results) != len(f.ir.Results) {
 		f.failf("%s has %d results, not %d", f.Name(), len(f.ir.Results), len(results))
 		return
 	}
@@ -112,16 +135,17 @@ func (f *Func) Return(results ...Value) {
 	f.emit(&ir.Op{Code: ir.Return, Args: args})
 }
 
-// complete reports what keeps f from being lowered, and drops unreachable code.
+// complete reports what keeps f from being lowered. Otherwise it drops unreachable code and adds the checks.
 func (f *Func) complete() error {
 	switch {
-	case f.err != nil:
+	case f.err != nil || f.completed:
 		return f.err
 	case f.block != f.ir.Body:
 		return f.block.Owner.Site.Errorf("%s is lowered before this body has ended", f.Name())
 	case prune(f.ir.Body) && len(f.ir.Results) > 0:
 		return f.ir.Site.Errorf("%s can reach its end without a Return", f.Name())
 	}
+	f.completed, f.checked = true, bounds.Insert(f.ir)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/rvv"
 )
@@ -14,8 +15,18 @@ type Func struct {
 	ir     *ir.Func
 	block  *ir.Block
 	fixed  map[int]*ir.Shape
-	code   *rvv.Code // the lowering, until the function changes
+	doc    string
 	err    error
+
+	// For raw instructions:
+	rawSite         *ir.Site // the first
+	fallback        string
+	needed, assumed []riscv.Ext
+
+	// Once it is lowered:
+	completed bool
+	checked   bool // it has the result that reports a failed check
+	code      *rvv.Code
 }
 
 // Name returns the function's Go name.
@@ -30,7 +41,13 @@ func (f *Func) Err() error { return f.err }
 // Disjoint promises that no memory is stored through one parameter and reached
 // through another, other than by a store of what was computed from the loaded
 // element itself. Loads may then move ahead of earlier stores.
-func (f *Func) Disjoint() { f.ir.Disjoint, f.code = true, nil }
+func (f *Func) Disjoint() {
+	f.requireOpen()
+	f.ir.Disjoint = true
+}
+
+// Doc sets the doc comment of the generated function.
+func (f *Func) Doc(text string) { f.doc = text }
 
 // Scalar returns the parameter with the given name, a number or a bool.
 func (f *Func) Scalar(name string) Scalar {
@@ -72,41 +89,40 @@ func (f *Func) invalid() *ir.Value { return f.ir.NewConst(ir.Invalid, 0) }
 
 // emit adds op to the open block, with a result of each of the given types.
 func (f *Func) emit(op *ir.Op, results ...Elem) *ir.Op {
-	op.Site, f.code = f.pkg.here(), nil
+	f.requireOpen()
 	if op.Shape != nil && op.Shape.Length != nil && op.Shape.Length.Block.Closed {
 		f.failf("the Strip has ended")
 	}
-	for _, elem := range results {
-		v := f.ir.NewValue(ir.Temp, elem, f.block)
-		v.Shape, v.Def, v.Site = op.Shape, op, op.Site
-		op.Outs = append(op.Outs, v)
-		if op.Shape != nil {
-			op.Shape.Family.Widest = max(op.Shape.Family.Widest, elem.Bits())
-		}
+	op.Site = f.pkg.here()
+	f.ir.Append(f.block, op, results...)
+	for _, v := range op.Outs {
+		widen(v.Shape, v.Elem)
 	}
-	for _, v := range op.Args {
-		v.Uses++
-	}
-	if op.Mask != nil {
-		op.Mask.Uses++
-	}
-	f.block.Ops = append(f.block.Ops, op)
 	return op
+}
+
+// emitScalar adds an operation whose result is a scalar, even if it reads vectors.
+func (f *Func) emitScalar(op *ir.Op, result Elem) *ir.Value {
+	f.emit(op)
+	v := f.ir.NewValue(ir.Temp, result, f.block)
+	v.Def, v.Site, op.Outs = op, op.Site, []*ir.Value{v}
+	return v
+}
+
+func (f *Func) requireOpen() {
+	if f.completed {
+		f.failf("%s has been lowered, and cannot change", f.Name())
+	}
+}
+
+// widen notes that the lanes of shape, if any, hold elem.
+func widen(shape *ir.Shape, elem Elem) {
+	if shape != nil {
+		shape.Family.Widest = max(shape.Family.Widest, elem.Bits())
+	}
 }
 
 // compute adds an operation with one result.
 func (f *Func) compute(shape *ir.Shape, code ir.Code, result Elem, args ...*ir.Value) *ir.Value {
 	return f.emit(&ir.Op{Code: code, Shape: shape, Args: args}, result).Out()
 }
-
-// Params returns the names of the parameters.
-func (f *Func) Params() []string {
-	names := make([]string, len(f.ir.Params))
-	for i, p := range f.ir.Params {
-		names[i] = p.Name
-	}
-	return names
-}
-
-// Errorf returns an error at the line that declared f.
-func (f *Func) Errorf(format string, args ...any) error { return f.ir.Site.Errorf(format, args...) }

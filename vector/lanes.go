@@ -11,6 +11,9 @@ func (s Strip) Iota(elem Elem) Vec {
 	return Vec{f, f.compute(s.shape, ir.Iota, elem)}
 }
 
+// Index returns the number of each lane's element, as integers of the given type.
+func (s Strip) Index(elem Elem) Vec { return s.Add(s.Iota(elem), s.Position().Convert(elem)) }
+
 // ReduceAdd returns the sum of the lanes of x, added in an order that depends on the machine.
 func (s Strip) ReduceAdd(x Value) Scalar { return s.reduce(ir.Add, numbers(), x) }
 
@@ -38,9 +41,8 @@ func (s Strip) reduce(fold ir.Code, c class, x Value) Scalar {
 
 func (s Strip) toScalar(op *ir.Op, elem Elem) Scalar {
 	op.Shape = s.shape
-	v := s.f.emit(op, elem).Out()
-	v.Shape = nil
-	return Scalar{s.f, v}
+	widen(s.shape, op.Args[0].Elem)
+	return Scalar{s.f, s.f.emitScalar(op, elem)}
 }
 
 // Count returns the number of lanes where mask holds.
@@ -49,15 +51,18 @@ func (s Strip) Count(mask Value) Scalar { return s.scanMask(ir.Count, mask) }
 // FirstSet returns the number of the first lane where mask holds, or -1.
 func (s Strip) FirstSet(mask Value) Scalar { return s.scanMask(ir.FirstSet, mask) }
 
+// Any reports whether mask holds in some lane.
+func (s Strip) Any(mask Value) Scalar { return s.FirstSet(mask).Ge(Const(0)) }
+
+// All reports whether mask holds in each lane.
+func (s Strip) All(mask Value) Scalar { return s.FirstSet(s.Not(mask)).Lt(Const(0)) }
+
 func (s Strip) scanMask(code ir.Code, mask Value) Scalar {
 	f := s.fn()
 	if s.mask != nil {
 		mask = s.And(*s.mask, mask)
 	}
-	widest := s.shape.Family.Widest
-	n := s.toScalar(&ir.Op{Code: code, Args: []*ir.Value{f.operand(s.shape, mask, Bool)}}, Int)
-	s.shape.Family.Widest = widest // the int is no lane
-	return n
+	return s.toScalar(&ir.Op{Code: code, Args: []*ir.Value{f.operand(s.shape, mask, Bool)}}, Int)
 }
 
 // FirstLane returns the first lane of x.
@@ -79,6 +84,22 @@ func (s Strip) slide(code ir.Code, x, enters Value) Vec {
 	args, elem := f.operands(s.shape, x)
 	f.require(numbers(), elem)
 	return Vec{f, f.compute(s.shape, code, elem, args[0], f.operand(nil, enters, elem))}
+}
+
+// Slide returns x moved up by n lanes, or down if n is negative, with zeros in the
+// lanes that this frees. Like Gather, it needs a fixed number of lanes.
+func (s Strip) Slide(x Value, n int) Vec {
+	f := s.fn()
+	args, elem := f.operands(s.shape, x)
+	f.require(numbers(), elem)
+	lanes := s.shape.Lanes
+	if lanes == 0 {
+		f.failf("Slide needs the fixed lanes of Func.Lanes; SlideUp and SlideDown move by one lane")
+	}
+	if n <= -lanes || n >= lanes {
+		return s.Splat(elem, Const(0))
+	}
+	return Vec{f, f.compute(s.shape, ir.Slide, elem, args[0], f.ir.NewConst(Int, int64(n)))}
 }
 
 // Gather returns, in each lane, the lane of x that index numbers, or 0 if x has no

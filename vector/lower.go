@@ -1,7 +1,12 @@
 package vector
 
 import (
+	"slices"
+
 	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/vector/internal/cpu"
+	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/rvv"
 	"github.com/rvasm/rvasm/vector/internal/togo"
 )
@@ -11,7 +16,8 @@ import (
 var ErrRegisters = rvv.ErrRegisters
 
 // Allocate schedules f and allocates its registers, which tells whether it
-// fits. [Func.Progs] does so itself, and reuses the result.
+// fits. [Func.Progs] does so itself, and reuses the result. Once f has been
+// lowered in any way, it cannot change.
 func (f *Func) Allocate() error {
 	if err := f.complete(); err != nil || f.code != nil {
 		return err
@@ -44,9 +50,67 @@ func (f *Func) Go(name string) (decl string, imports []string, err error) {
 	if err := f.complete(); err != nil {
 		return "", nil, err
 	}
+	if f.rawSite != nil {
+		return "", nil, f.rawSite.Errorf("a raw instruction has no form in Go; name a function with Func.Fallback")
+	}
 	decl, imports = togo.Lower(f.ir, name)
 	return decl, imports, nil
 }
 
-// Signature returns the parameters and results of f as Go spells them: "(x []int8, n int) int32".
-func (f *Func) Signature() string { return f.ir.Signature(func(name string) string { return name }) }
+// Signature returns the parameters and results of the lowered function, as Go
+// declares it for the assembly: "(x []int8, n int) int32". See [Info.Checked].
+func (f *Func) Signature() string {
+	_ = f.complete() // lowering reports the error
+	return rvv.Signature(f.ir)
+}
+
+// Info is what a caller of a lowered function must know.
+type Info struct {
+	Params, Results []Param // as they were declared
+	Doc, Fallback   string
+
+	// Checked says that both lowered forms have one more result, an int: 0, or the
+	// number from 1 of a slice parameter that an access was about to leave.
+	Checked bool
+
+	// Extensions are those beyond RV64GV that the machine must be found to have.
+	Extensions []riscv.Ext
+}
+
+// A Param is a parameter or a result.
+type Param struct {
+	Name string // empty for an unnamed result
+	Type string // as Go spells it
+}
+
+// Info ends the building of f, as lowering does, and describes it.
+func (f *Func) Info() (Info, error) {
+	if err := f.complete(); err != nil {
+		return Info{}, err
+	}
+	info := Info{Params: describe(f.ir.Params), Results: describe(f.ir.Results), Doc: f.doc, Fallback: f.fallback, Checked: f.checked}
+	if f.checked {
+		info.Results = info.Results[:len(info.Results)-1]
+	}
+	for _, ext := range f.needed {
+		switch {
+		case slices.Contains(f.assumed, ext):
+		case cpu.Bit(ext) == 0:
+			return Info{}, f.rawSite.Errorf("Linux does not tell whether a machine has %v; promise it with Func.Assume", ext)
+		default:
+			info.Extensions = append(info.Extensions, ext)
+		}
+	}
+	return info, nil
+}
+
+func describe(params []*ir.Param) []Param {
+	described := make([]Param, len(params))
+	for i, p := range params {
+		described[i] = Param{p.Name, p.GoType()}
+	}
+	return described
+}
+
+// Errorf returns an error at the line that declared f.
+func (f *Func) Errorf(format string, args ...any) error { return f.ir.Site.Errorf(format, args...) }

@@ -3,10 +3,15 @@ package vector
 import "github.com/rvasm/rvasm/vector/internal/ir"
 
 // A Slice is a slice or pointer parameter, from some element on.
+//
+// An access that would leave a slice parameter panics instead, on either backend.
+// Where a loop's bounds tell what it will reach, the check comes before the
+// loop, and so before its stores. Pointers are not checked.
 type Slice struct {
-	f     *Func
-	base  *ir.Param
-	start ir.Affine
+	f         *Func
+	base      *ir.Param
+	start     ir.Affine
+	unchecked bool
 }
 
 // Elem returns the type of the elements of x.
@@ -44,15 +49,27 @@ func (x Slice) Skip(n int) Slice {
 	return x
 }
 
+// Unchecked returns x without the checks of its accesses, which the caller must
+// then keep within the slice. A stray one corrupts memory.
+func (x Slice) Unchecked() Slice {
+	x.unchecked = true
+	return x
+}
+
+func (x Slice) isChecked() bool { return x.base != nil && x.base.Form == ir.Slice && !x.unchecked }
+
 // access returns a load or store at the element offset of x.
 func (f *Func) access(code ir.Code, x Slice, offset ir.Affine, args ...*ir.Value) *ir.Op {
 	if x.f != f {
 		f.failf("the Slice is not a parameter of %s", f.Name())
+		if x.f != nil {
+			x.f.failf("a Slice of %s is used on a Strip that was never set, or in another function", x.f.Name())
+		}
 	}
 	for _, t := range x.start.Terms {
 		f.typed(nil, Scalar{f, t.Value})
 	}
-	return &ir.Op{Code: code, Base: x.base, Index: x.start.AddScaled(offset, 1), Args: args}
+	return &ir.Op{Code: code, Base: x.base, Index: x.start.AddScaled(offset, 1), Args: args, Checked: x.isChecked()}
 }
 
 // Load returns the first element of x.
@@ -68,7 +85,7 @@ func (f *Func) Store(x Slice, v Value) {
 func (s Strip) access(code ir.Code, x Slice, offset ir.Affine, args ...*ir.Value) *ir.Op {
 	op := s.f.access(code, x, offset, args...)
 	op.Shape, op.Mask = s.shape, s.active()
-	s.shape.Family.Widest = max(s.shape.Family.Widest, x.Elem().Bits())
+	widen(s.shape, x.Elem())
 	return op
 }
 
@@ -153,7 +170,7 @@ func (s Strip) checkFields(n int) bool {
 // and returns a vector for each field: x[i*n + field] for the element i of each lane.
 func (s Strip) LoadSegments(x Slice, n int) []Vec {
 	f := s.fn()
-	fields := make([]Vec, max(n, 0))
+	fields := make([]Vec, min(max(n, 0), 2*maxFields))
 	if s.checkFields(n) {
 		elems := [maxFields]Elem{}
 		for i := range n {
@@ -181,8 +198,9 @@ func (s Strip) StoreSegments(x Slice, fields ...Value) {
 // StoreSelected stores the lanes of v where mask holds one after another from
 // the start of x, and returns how many there are.
 func (s Strip) StoreSelected(x Slice, mask, v Value) Scalar {
+	f := s.fn()
 	s = s.Where(mask)
-	n := s.Count(s.f.True())
+	n := s.Count(f.True())
 	s.store(ir.StoreSelected, x, ir.Affine{}, v, n.v)
 	return n
 }

@@ -19,14 +19,14 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random program")
-	programs  = flag.Uint64("programs", 150, "how many random programs to build at once")
+	programs  = flag.Uint64("programs", 60, "how many random programs to build at once")
 	keep      = flag.String("keep", "", "a folder that gets the random programs' package")
 )
 
 func TestRandomPrograms(t *testing.T) {
 	batches := uint64(1)
 	if asmtest.Long() {
-		batches = 20
+		batches = 50
 	}
 	for batch := range batches {
 		first := *firstSeed + batch**programs

@@ -41,6 +41,7 @@ func parseSignature(f *ir.Func, signature string) error {
 			p.Value = f.NewValue(ir.Arg, p.Elem, f.Body)
 		case ir.Slice:
 			p.Value = f.NewValue(ir.Arg, ir.Int, f.Body)
+			p.Value.IsLength = true
 		}
 	}
 	return nil

@@ -89,7 +89,7 @@ func (s Strip) First(n int) Strip {
 // Where returns s with its loads, stores, reductions and Set confined to the lanes
 // where mask holds. Such a load gives zero in the others, and does not touch memory there.
 func (s Strip) Where(mask Value) Strip {
-	if s.mask != nil {
+	if s.fn(); s.mask != nil {
 		mask = s.And(*s.mask, mask)
 	}
 	m := s.Splat(Bool, mask)

@@ -29,6 +29,7 @@ const (
 // A Value is an operand: a [Scalar], a [Vec], a variable or a [Const].
 // In a vector operation a scalar stands in every lane.
 type Value interface {
+	Operand
 	// value returns the operand and its owner, or nothing for a Const.
 	value() (*Func, *ir.Value)
 }
@@ -93,6 +94,7 @@ func (f *Func) typed(shape *ir.Shape, x Value) *ir.Value {
 		f.failf("an operand was never given a value")
 	case owner != f:
 		f.failf("an operand belongs to %s, not to %s", owner.Name(), f.Name())
+		owner.failf("a value of %s is used on a Strip that was never set, or in another function", owner.Name())
 	case v.Block.Closed:
 		f.failf("an operand is used outside the loop or condition that computed it; carry it out in a Var")
 	case v.IsVector() && shape == nil:
@@ -109,6 +111,9 @@ func (f *Func) typed(shape *ir.Shape, x Value) *ir.Value {
 
 // operand returns x, which must have the type elem.
 func (f *Func) operand(shape *ir.Shape, x Value, elem Elem) *ir.Value {
+	if elem != Bool {
+		f.require(numbers(), elem)
+	}
 	v := f.typed(shape, x)
 	if v == nil {
 		return f.constant(x.(constant), elem)
@@ -165,9 +170,7 @@ func (f *Func) require(c class, elem Elem) {
 func (f *Func) apply(shape *ir.Shape, code ir.Code, c class, xs ...Value) *ir.Value {
 	args, elem := f.operands(shape, xs...)
 	f.require(c, elem)
-	if shape != nil {
-		shape.Family.Widest = max(shape.Family.Widest, elem.Bits())
-	}
+	widen(shape, elem)
 	if code.Compares() {
 		elem = Bool
 	}
@@ -185,8 +188,6 @@ func (f *Func) convert(shape *ir.Shape, code ir.Code, to Elem, x Value) *ir.Valu
 	if code == ir.Reinterpret && (from.Bits() != to.Bits() || from == Int || from == Uint || to == Int || to == Uint) {
 		f.failf("cannot reinterpret %v as %v: they do not have one size on every machine", from, to)
 	}
-	if shape != nil {
-		shape.Family.Widest = max(shape.Family.Widest, from.Bits())
-	}
+	widen(shape, from)
 	return f.compute(shape, code, to, args...)
 }

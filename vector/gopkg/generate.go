@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/obj/outfile"
@@ -31,6 +29,7 @@ type generator struct {
 	portable, decls, stubs strings.Builder
 	assembly               []byte
 	imports, declared      map[string]bool
+	checks                 bool // some wrapper may panic
 	errs                   []error
 }
 
@@ -39,7 +38,7 @@ func newGenerator(name string) *generator {
 	if !token.IsIdentifier(name) || name == "_" {
 		g.errs = append(g.errs, fmt.Errorf("%q is not a package name", name))
 	}
-	for _, name := range []string{"Backend", VLEN, "detectVLEN", "probeVLEN", "runtimeAuxv", "math", "syscall", "unsafe"} {
+	for _, name := range []string{"Backend", VLEN, extensions, "panicOutside", "detectVectors", "probeVLEN", "runtimeAuxv", "math", "strconv", "syscall", "unsafe"} {
 		g.declared[name] = true
 	}
 	return g
@@ -67,21 +66,6 @@ func (g *generator) bare(f *vector.Func) {
 	} else {
 		g.vectorized(f, g.declare(f, f.Name()))
 	}
-}
-
-func (g *generator) wrapped(f *vector.Func) {
-	if !g.ok(f.Allocate()) {
-		return
-	}
-	first, size := utf8.DecodeRuneInString(f.Name())
-	stem := string(unicode.ToLower(first)) + f.Name()[size:]
-	if g.declared[stem+"Go"] { // there is both a Sum and a sum
-		stem += "_"
-	}
-	plain, vectorized := g.declare(f, stem+"Go"), g.declare(f, stem+"RVV")
-	g.wrapper(f, plain, vectorized)
-	g.plain(f, plain)
-	g.vectorized(f, vectorized)
 }
 
 func (g *generator) plain(f *vector.Func, name string) {
@@ -116,13 +100,22 @@ func Backend() string {
 }
 `
 
-const vlenComment = "\n// " + VLEN + " is the bits in a vector register, or 0 if vector code cannot run.\n"
+// extensions is the name of the machine's bits from hwprobe.
+const extensions = "machineExtensions"
+
+const machine = "\n// The bits in a vector register, or 0 if vector code cannot run, and the extensions that Linux lists.\n"
+
+const machineNames = VLEN + ", " + extensions
 
 func (g *generator) files() []outfile.File {
 	if len(g.errs) > 0 {
 		return nil
 	}
 	detect, probe := cpu.Source()
+	if g.checks {
+		g.imports["strconv"] = true
+		g.portable.WriteString(panicOutside)
+	}
 	clause, imports := "package "+g.name+"\n", ""
 	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
 		imports += fmt.Sprintf("%q\n", path)
@@ -137,8 +130,8 @@ func (g *generator) files() []outfile.File {
 	}
 	return []outfile.File{
 		source("rvasm.go", clause, imports, backend, g.portable.String()),
-		source("rvasm_other.go", withoutVectors, clause, vlenComment, "const "+VLEN+" = 0\n", g.stubs.String()),
-		source("rvasm_riscv64.go", withVectors, clause, detect, vlenComment, "var "+VLEN+" = detectVLEN()\n", g.decls.String()),
+		source("rvasm_other.go", withoutVectors, clause, machine, "const "+machineNames+" = 0, 0\n", g.stubs.String()),
+		source("rvasm_riscv64.go", withVectors, clause, detect, machine, "var "+machineNames+" = detectVectors()\n", g.decls.String()),
 		{Name: "rvasm_riscv64.s", Data: append([]byte(Header+withVectors+strings.TrimSpace(plan9.Includes)+probe), g.assembly...)},
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// VLEN returns the bits in a vector register, or 0 if RVV 1.0 cannot be used.
-func VLEN() int { return detectVLEN() }
+// Detect returns the bits in a vector register, or 0 if RVV 1.0 cannot be used, and the [Bits] of the extensions.
+func Detect() (vlen int, extensions uint64) { return detectVectors() }
 
 var (
 	//go:embed detect_riscv64.go
@@ -17,7 +17,7 @@ var (
 	assembly string
 )
 
-// Source returns the imports and declarations of func detectVLEN() int for
+// Source returns the imports and declarations of func detectVectors, which is [Detect] for
 // linux/riscv64, and the assembly that it calls, which needs textflag.h.
 func Source() (decls, text string) {
 	_, decls, _ = strings.Cut(goSource, "package cpu")

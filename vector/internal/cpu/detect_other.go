@@ -2,4 +2,4 @@
 
 package cpu
 
-func detectVLEN() int { return 0 }
+func detectVectors() (vlen int, extensions uint64) { return 0, 0 }

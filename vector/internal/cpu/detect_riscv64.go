@@ -7,9 +7,9 @@ import (
 	"unsafe"
 )
 
-// detectVLEN returns the bits in a vector register, or 0 unless the machine has
-// RVV 1.0 and the kernel keeps its state for this process.
-func detectVLEN() int {
+// detectVectors returns the bits in a vector register, or 0 unless the machine has RVV 1.0
+// and the kernel keeps its state for this process; and the extensions that hwprobe lists.
+func detectVectors() (vlen int, extensions uint64) {
 	const (
 		atHWCap, hwCapV                 = 16, 1 << ('V' - 'A')
 		sysHWProbe, keyIMAExt0, imaExtV = 258, 4, 1 << 2
@@ -22,9 +22,9 @@ func detectVLEN() int {
 	pair := [2]uint64{keyIMAExt0}
 	_, _, errno := syscall.RawSyscall6(sysHWProbe, uintptr(unsafe.Pointer(&pair)), 1, 0, 0, 0, 0)
 	if !enabled || errno == 0 && pair[1]&imaExtV == 0 {
-		return 0
+		return 0, 0
 	}
-	return probeVLEN()
+	return probeVLEN(), pair[1]
 }
 
 //go:linkname runtimeAuxv runtime.getAuxv

@@ -50,18 +50,20 @@ func ElemNamed(name string) Elem {
 }
 
 // String returns the type's name in Go.
-func (e Elem) String() string {
+func (e Elem) String() string { return elems[e.valid()].name }
+
+func (e Elem) valid() Elem {
 	if e > Float64 {
-		e = Invalid
+		return Invalid
 	}
-	return elems[e].name
+	return e
 }
 
 // Bits returns the type's width on riscv64.
-func (e Elem) Bits() int { return elems[e].bits }
+func (e Elem) Bits() int { return elems[e.valid()].bits }
 
 // Size returns the type's size in bytes on riscv64.
-func (e Elem) Size() int64 { return int64(elems[e].bits / 8) }
+func (e Elem) Size() int64 { return int64(e.Bits() / 8) }
 
 // IsSigned reports whether e is a signed integer type.
 func (e Elem) IsSigned() bool { return Int8 <= e && e <= Int }

@@ -3,7 +3,9 @@
 package ir
 
 import (
+	"iter"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -18,30 +20,47 @@ type Func struct {
 	VLEN int
 	// Disjoint says that no memory is stored through one parameter and reached through another.
 	Disjoint bool
+	// Ordered says that raw instructions must keep their order, since one has side effects.
+	Ordered bool
 	// Families lists the vector shapes whose LMUL lowering chooses.
 	Families []*Family
 
 	NumValues int
 }
 
-// Signature returns the parameters and results as Go spells them, with each name passed through rename.
-func (f *Func) Signature(rename func(string) string) string {
-	list := func(params []*Param) string {
-		fields := make([]string, len(params))
-		for i, p := range params {
-			if fields[i] = p.GoType(); p.Name != "" {
-				fields[i] = rename(p.Name) + " " + fields[i]
-			}
-		}
-		return "(" + strings.Join(fields, ", ") + ")"
+// Signature returns the parameters, with each name passed through rename, and the types of the results.
+func (f *Func) Signature(rename func(*Param) string) string {
+	params, results := make([]string, len(f.Params)), make([]string, len(f.Results))
+	for i, p := range f.Params {
+		params[i] = rename(p) + " " + p.GoType()
 	}
-	switch {
-	case len(f.Results) == 0:
-		return list(f.Params)
-	case len(f.Results) == 1 && f.Results[0].Name == "":
-		return list(f.Params) + " " + f.Results[0].GoType()
+	for i, r := range f.Results {
+		results[i] = r.GoType()
 	}
-	return list(f.Params) + " " + list(f.Results)
+	text := "(" + strings.Join(params, ", ") + ")"
+	switch len(results) {
+	case 0:
+		return text
+	case 1:
+		return text + " " + results[0]
+	}
+	return text + " (" + strings.Join(results, ", ") + ")"
+}
+
+// Append adds op to the end of b, with a result of each of the given types.
+func (f *Func) Append(b *Block, op *Op, results ...Elem) {
+	for _, elem := range results {
+		v := f.NewValue(Temp, elem, b)
+		v.Shape, v.Def, v.Site = op.Shape, op, op.Site
+		op.Outs = append(op.Outs, v)
+	}
+	for _, v := range op.Args {
+		v.Uses++
+	}
+	if op.Mask != nil {
+		op.Mask.Uses++
+	}
+	b.Ops = append(b.Ops, op)
 }
 
 // A Param is a parameter or a result.
@@ -76,6 +95,13 @@ type Block struct {
 	Closed bool // the builder has left it
 }
 
+// All yields the operations of b and of the blocks within it.
+func (b *Block) All() iter.Seq[*Op] { return func(yield func(*Op) bool) { b.walk(yield) } }
+
+func (b *Block) walk(yield func(*Op) bool) bool {
+	return b == nil || !slices.ContainsFunc(b.Ops, func(op *Op) bool { return !yield(op) || !op.Body.walk(yield) || !op.Else.walk(yield) })
+}
+
 // A Value is a scalar, a vector or a mask.
 type Value struct {
 	ID    int
@@ -88,6 +114,8 @@ type Value struct {
 	Uses  int
 	Bits  int64  // for a Const: the integer, or the bits of the number as a float64
 	Sum   Affine // for a Sum
+
+	IsLength bool // it is the length of a slice
 }
 
 // Kind says where a value comes from.
@@ -174,6 +202,10 @@ type Op struct {
 	Body  *Block
 	Else  *Block
 	Site  *Site
+	Raw   *RawInst
+
+	Checked bool // the access must not leave its slice
+	Faults  bool // the Return is that of a failed check
 }
 
 // Out returns the operation's first result.
@@ -223,6 +255,7 @@ const (
 	FirstLane
 	SlideUp   // vector, the scalar that enters
 	SlideDown // vector, the scalar that enters
+	Slide     // vector, the constant lanes to move up by; zeros enter
 	Permute   // vector, lane numbers
 
 	Load          // with several Outs, a load of segments
@@ -232,6 +265,8 @@ const (
 	StoreStrided  // value, stride
 	StoreIndexed  // value, indices
 	StoreSelected // value, how many lanes Mask has; packs those together
+
+	Raw // the operands, less the address and the mask
 
 	Declare // Outs: the variable. Args: its first value
 	Set     // variable, value

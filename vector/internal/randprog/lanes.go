@@ -17,6 +17,8 @@ func (g *generator) fixedStatement() {
 		s.store(g.place(e, 3*s.n))
 	case 7:
 		s.keep(pick(g, s.SlideUp, s.SlideDown)(s.vec(e), g.scalarOperand(e)))
+	case 12:
+		s.keep(s.Slide(s.vec(e), g.IntN(2*s.n+1)-s.n))
 	case 8:
 		s.keep(s.Gather(s.vec(e), s.And(s.vec(bitsOf(e)), vector.Const(7))))
 	case 9:
@@ -77,7 +79,7 @@ func (g *generator) strip() {
 		outer := g.scope
 		defer func() { g.scope = outer }()
 		s := strip{piece, g, 0, room}
-		g.reach = Size / 2
+		g.reach, g.plain = Size/2, searches
 		for range g.IntN(4) {
 			s.keep(s.compute(pick(g, e, g.elem(), vector.Bool)))
 		}

@@ -47,6 +47,7 @@ type scope struct {
 	depth   int
 	reach   int // loads stay below this element
 	inLoop  bool
+	plain   bool // loads take all lanes in a row, so that their checks do not depend on the strips
 }
 
 type generator struct {

@@ -92,6 +92,9 @@ func (s strip) lanesBelow(n int) vector.Vec {
 
 func (s strip) load(e vector.Elem) vector.Vec {
 	from := func(n int) vector.Slice { return s.slice(e).From(s.offset(s.reach - n)) }
+	if s.plain {
+		return s.Load(from(s.room))
+	}
 	switch s.IntN(10) {
 	case 0:
 		stride, below, above := s.stride()
@@ -182,7 +185,7 @@ func (s strip) compute(e vector.Elem) vector.Vec {
 	case choice == 9 && e.IsFloat():
 		return s.CopySign(s.operand(e), s.noNaN(s.vec(e)))
 	case choice == 9:
-		return s.Add(s.Iota(e), s.Position().Convert(e))
+		return s.Index(e)
 	case choice < 12 || e.IsFloat():
 		return pick(g, s.Add, s.Sub, s.Mul, s.Div)(s.pair(e))
 	}

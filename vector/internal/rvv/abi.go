@@ -3,6 +3,7 @@ package rvv
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
@@ -19,33 +20,43 @@ type slot struct {
 
 const wordSize = 8
 
+// Signature returns what follows the name in the Go declaration of f's assembly.
+func Signature(f *ir.Func) string { return f.Signature(paramNames(f)) }
+
+// paramNames numbers the parameters if a name could be taken for a register, a macro or another slot.
+func paramNames(f *ir.Func) func(*ir.Param) string {
+	if slices.ContainsFunc(f.Params, func(p *ir.Param) bool {
+		return p.Name == "g" || p.Name[0] < 'a' || strings.HasPrefix(p.Name, "ret") ||
+			strings.ContainsFunc(p.Name, func(r rune) bool { return r == '_' || r > 'z' })
+	}) {
+		return func(p *ir.Param) string { return "p" + strconv.Itoa(slices.Index(f.Params, p)) }
+	}
+	return func(p *ir.Param) string { return p.Name }
+}
+
 func (c *Code) layOutSlots() {
 	add := func(p *ir.Param, name string, size int64, v *ir.Value) {
 		c.args = (c.args + size - 1) / size * size
 		c.slots = append(c.slots, slot{name, c.args, p, v})
 		c.args += size
 	}
+	nameOf := paramNames(c.f)
 	for _, p := range c.f.Params {
 		switch p.Form {
 		case ir.ByValue:
-			add(p, p.Name, p.Elem.Size(), p.Value)
+			add(p, nameOf(p), p.Elem.Size(), p.Value)
 		case ir.Pointer:
-			add(p, p.Name, wordSize, nil)
+			add(p, nameOf(p), wordSize, nil)
 		case ir.Slice:
-			add(p, p.Name+"_base", wordSize, nil)
-			add(p, p.Name+"_len", wordSize, p.Value)
+			add(p, nameOf(p)+"_base", wordSize, nil)
+			add(p, nameOf(p)+"_len", wordSize, p.Value)
 			c.args += wordSize
 		}
 	}
 	for i, r := range c.f.Results {
-		name := r.Name
+		name := "ret" + strconv.Itoa(i)
 		if i == 0 {
-			c.args = (c.args + wordSize - 1) &^ (wordSize - 1)
-		}
-		if name == "" {
-			if name = "ret"; i > 0 {
-				name += strconv.Itoa(i)
-			}
+			name, c.args = "ret", (c.args+wordSize-1)&^(wordSize-1)
 		}
 		add(r, name, r.Elem.Size(), nil)
 	}

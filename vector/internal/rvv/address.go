@@ -294,6 +294,8 @@ func (a *access) conflicts(b *access, disjoint bool) bool {
 	switch {
 	case !a.store && !b.store:
 		return false
+	case a.base == nil || b.base == nil: // a raw instruction
+		return true
 	case a.base != b.base:
 		return !disjoint
 	case a.count == 0 || b.count == 0 || !a.index.Parallel(b.index):

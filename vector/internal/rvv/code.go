@@ -117,6 +117,7 @@ type inst struct {
 	alt    obj.As // does the same with keep and src[1] exchanged
 	group  uint8  // the registers of its widest vector operand
 	effect bool   // it stays even if nothing reads dst
+	raw    bool   // the user named it, so its constants may not fit
 	// truncates makes it round toward zero, by way of frm: vfcvt.rtz aborts QEMU 7.2.
 	truncates bool
 	dst       arg

@@ -81,6 +81,15 @@ func (l *selector) conditional(op *ir.Op) {
 		return
 	}
 	weight := l.cur.weight
+	if body := op.Body.Ops; op.Else == nil && len(body) > 0 && body[len(body)-1].Code == ir.Return {
+		aside, n := &block{weight: 0.5}, len(l.blocks)
+		l.branchIf(op.Args[0], true, aside)
+		l.start(aside)
+		l.enter(op.Body, &region{})
+		l.blocks, l.cold = l.blocks[:n], append(l.cold, l.blocks[n:]...)
+		l.start(&block{weight: weight})
+		return
+	}
 	join, els := &block{weight: weight}, &block{weight: weight / 2}
 	if op.Else == nil {
 		els = join

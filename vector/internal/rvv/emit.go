@@ -147,10 +147,15 @@ func (e *emitter) inst(in *inst, target *obj.Prog) {
 	if target != nil {
 		args = append(args, target)
 	}
-	if in.as == riscv.AADDI && in.src[0].reg == zero {
+	if in.as == riscv.AADDI && in.src[0].reg == zero && !in.raw {
 		e.add(riscv.AMOV, args[0], args[2])
 	} else {
 		e.add(in.as, args...)
+	}
+	if in.raw {
+		if _, err := riscv.Encode(e.last, riscv.GoSyntax); err != nil {
+			e.ctxt.Errorf(e.pos, "%v", err)
+		}
 	}
 }
 

@@ -28,6 +28,8 @@ func (l *selector) acrossLanes(op *ir.Op) arg {
 		return l.firstLane(elem, x)
 	case ir.Reduce:
 		return l.firstLane(elem, l.reduce(op, x))
+	case ir.Slide:
+		return l.slide(elem, x, op.Args[1].Bits)
 	case ir.Permute:
 		return l.v(riscv.AVRGATHERVV, elem, x.clashing(), l.vectorValue(op.Args[1]).clashing())
 	}
@@ -37,6 +39,23 @@ func (l *selector) acrossLanes(op *ir.Op) arg {
 	}
 	as, enters := l.withOperand("v"+float+"slide1"+direction, "", op.Args[1])
 	return l.v(as, elem, x, enters)
+}
+
+// slide moves x up by n of its fixed lanes, over zeros.
+func (l *selector) slide(elem ir.Elem, x arg, n int64) arg {
+	zeros, op := l.v(riscv.AVMVVI, elem, imm(0)), l.op
+	stem := "vslideup.v"
+	if n < 0 { // what lies past the last lane must not come in
+		fewer := *op
+		fewer.Shape = &ir.Shape{Family: op.Shape.Family, Lanes: op.Shape.Lanes + int(n)}
+		l.op, stem = &fewer, "vslidedown.v"
+	}
+	as, distance := l.withOperand(stem, "", l.f.NewConst(ir.Int, max(n, -n)))
+	in := l.emitVector(as, elem, l.newVector(elem), x.clashing(), distance)
+	if l.op, in.keep = op, zeros; n < 0 {
+		in.config.keeps = riscv.TA
+	}
+	return in.dst
 }
 
 func (l *selector) firstLane(elem ir.Elem, x arg) arg {

@@ -18,7 +18,8 @@ type selector struct {
 	region *region
 	err    error
 
-	entry      *block // runs first, and makes what never changes
+	entry      *block   // runs first, and makes what never changes
+	cold       []*block // those that end in a Return, set aside so that loops run straight through
 	invariants map[invariant]vreg
 	inV0       arg                // the mask that v0 holds, within cur
 	computed   map[*ir.Value]bool // variables that now hold the result of arithmetic
@@ -47,6 +48,7 @@ func selectInsts(f *ir.Func, lmul int) (*Code, error) {
 	if n := len(f.Body.Ops); len(f.Results) == 0 && (n == 0 || f.Body.Ops[n-1].Code != ir.Return) {
 		l.jump(obj.ARET, nil)
 	}
+	l.blocks = append(l.blocks, l.cold...)
 	l.blocks[0].insts = append(l.entry.insts, l.blocks[0].insts...)
 	for i, b := range l.blocks {
 		b.index = i
@@ -70,6 +72,8 @@ func (l *selector) block(b *ir.Block) {
 			l.control(op)
 		case op.Code == ir.Declare || op.Code == ir.Set:
 			l.assign(op)
+		case op.Code == ir.Raw:
+			l.raw(op)
 		case op.Shape == nil:
 			l.scalar(op)
 		case op.Code.Loads() || op.Code.Stores():
@@ -189,7 +193,7 @@ func (l *selector) assign(op *ir.Op) {
 // onlyDefinition returns the last instruction, if that made r, which holds v, in the
 // lanes of the operation and for its use alone. It can then write the variable itself.
 func (l *selector) onlyDefinition(v *ir.Value, r arg) *inst {
-	if len(l.cur.insts) == 0 || v.IsVector() && (v.Kind != ir.Temp || v.Uses > 1 || v.Shape != l.op.Shape) {
+	if len(l.cur.insts) == 0 || v.IsVector() && (v.Kind != ir.Temp || v.Uses > 1 || v.Def.Code == ir.Raw || v.Shape != l.op.Shape) {
 		return nil
 	}
 	last := l.cur.insts[len(l.cur.insts)-1]

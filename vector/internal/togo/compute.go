@@ -153,12 +153,15 @@ func (l *lowering) acrossLanes(op *ir.Op) {
 		}
 	default:
 		for lane := range n {
-			source := lane + 1
-			if op.Code == ir.SlideUp {
+			source, enters := lane+1, op.Args[1]
+			switch op.Code {
+			case ir.SlideUp:
 				source = lane - 1
+			case ir.Slide:
+				source, enters = lane-int(enters.Bits), l.f.NewConst(out.Elem, 0)
 			}
-			if source < 0 || source == n {
-				l.define(out, lane, l.value(op.Args[1], 0))
+			if source < 0 || source >= n {
+				l.define(out, lane, l.value(enters, 0))
 			} else {
 				l.define(out, lane, l.value(op.Args[0], source))
 			}

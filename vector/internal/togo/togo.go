@@ -44,7 +44,7 @@ func Lower(f *ir.Func, name string) (decl string, imports []string) {
 		}
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "func %s%s {\n", name, f.Signature(renamed))
+	fmt.Fprintf(&b, "func %s%s {\n", name, f.Signature(paramName))
 	for _, s := range l.body {
 		for line := range strings.Lines(s.text) {
 			b.WriteString(strings.Repeat("\t", s.depth) + strings.TrimSuffix(line, "\n") + "\n")
@@ -54,9 +54,7 @@ func Lower(f *ir.Func, name string) (decl string, imports []string) {
 	return b.String(), slices.DeleteFunc([]string{"math", "unsafe"}, func(p string) bool { return !used[p] })
 }
 
-func renamed(name string) string { return name + "_" }
-
-func paramName(p *ir.Param) string { return renamed(p.Name) }
+func paramName(p *ir.Param) string { return p.Name + "_" }
 
 func (l *lowering) add(defines, format string, args ...any) {
 	l.body = append(l.body, statement{fmt.Sprintf(format, args...), l.depth, defines, l.uses})

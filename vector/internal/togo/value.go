@@ -58,6 +58,8 @@ func (l *lowering) constant(e ir.Elem, bits int64) string {
 	switch x := math.Float64frombits(uint64(bits)); {
 	case e == ir.Bool:
 		return strconv.FormatBool(bits != 0)
+	case e == ir.Int && int64(int32(bits)) != bits, e == ir.Uint && int64(uint32(bits)) != bits:
+		return l.wordConstant(e, bits)
 	case e.IsUnsigned():
 		return fmt.Sprintf("%v(%d)", e, uint64(bits))
 	case e.IsSigned():
@@ -69,18 +71,37 @@ func (l *lowering) constant(e ir.Elem, bits int64) string {
 	}
 }
 
+// wordConstant returns a large int or uint, such that it also compiles where those have 32 bits.
+func (l *lowering) wordConstant(e ir.Elem, bits int64) string {
+	switch {
+	case e == ir.Int && bits == math.MinInt64:
+		return "^int(^uint(0)>>1)"
+	case e == ir.Int && bits == math.MaxInt64:
+		return "int(^uint(0)>>1)"
+	}
+	return fmt.Sprintf("%v([...]int64{%d}[0])", e, bits)
+}
+
+// number returns the int n as an operand.
+func (l *lowering) number(n int64) string {
+	if n < -math.MaxInt32 || n > math.MaxInt32 {
+		return l.wordConstant(ir.Int, n)
+	}
+	return strconv.FormatInt(n, 10)
+}
+
 func (l *lowering) affine(a ir.Affine) string {
 	var b strings.Builder
 	for _, t := range a.Terms {
 		b.WriteString("+" + l.value(t.Value, 0))
 		if t.Scale != 1 {
-			fmt.Fprintf(&b, "*%d", t.Scale)
+			b.WriteString("*" + l.number(t.Scale))
 		}
 	}
 	if a.Const != 0 || a.IsConst() {
-		fmt.Fprintf(&b, "%+d", a.Const)
+		b.WriteString("+" + l.number(a.Const))
 	}
-	return strings.TrimPrefix(b.String(), "+")
+	return strings.ReplaceAll(b.String()[1:], "+-", "-")
 }
 
 // element returns the element of the operation's memory that lies offset past its
@@ -90,7 +111,7 @@ func (l *lowering) element(op *ir.Op, offset ir.Affine, extra string) string {
 	index := op.Index.AddScaled(offset, 1)
 	if op.Base.Form == ir.Slice {
 		expr := l.affine(index) + extra
-		if index.IsConst() && index.Const < 0 {
+		if index.IsConst() && index.Const < 0 && extra == "" {
 			expr = l.bind(expr)
 		}
 		return fmt.Sprintf("%s[%s]", paramName(op.Base), expr)

@@ -17,7 +17,7 @@ type number interface {
 
 type buffer interface {
 	reset()
-	hash() uint32
+	hash(from int) uint32
 }
 
 type data[T number] struct{ first, now []T }
@@ -48,15 +48,15 @@ func bytesOf[T number](x []T) string {
 	return unsafe.String((*byte)(unsafe.Pointer(&x[0])), len(x)*int(unsafe.Sizeof(x[0])))
 }
 
-// hash covers what has changed. All NaNs are alike.
-func (d *data[T]) hash() uint32 {
+// hash covers what has changed from an element on. All NaNs are alike.
+func (d *data[T]) hash(from int) uint32 {
 	const piece = 64
 	var h uint64
 	for start := 0; start < size; start += piece {
 		if bytesOf(d.now[start:start+piece]) == bytesOf(d.first[start:start+piece]) {
 			continue
 		}
-		for i := start; i < start+piece; i++ {
+		for i := max(start, from); i < start+piece; i++ {
 			h += (bits(d.now[i]) - bits(d.first[i])) * (uint64(i)*0x9e3779b97f4a7c16 + 1)
 		}
 	}
@@ -84,18 +84,45 @@ func main() {
 	f32, f64 := newData[float32](rng), newData[float64](rng)
 	for _, fn := range funcs {
 		out.Flush() // should it crash
-		for _, counts := range [][2]int{{maxCount, 3}, {0, -1}, {1, 33}, {17, maxCount}} {
+		for _, c := range [][3]int{
+			{maxCount, 3, size}, {0, -1, size}, {1, 33, size}, {17, maxCount, size},
+			{20, 9, size - 20}, {maxCount, 2, size/2 + 30}, {9, 12, rng.IntN(size)}, {5, 5, rng.IntN(100)},
+		} {
 			for _, b := range buffers {
 				b.reset()
 			}
-			n, k := counts[0], counts[0]+counts[1]+1
-			ok, sum, x := fn.call(n, counts[1], n%2 == 0, i8[k], u16[k], u32[k], f32[k], f64[k],
-				i8, i16, i32, i64, is, u8, u16, u32, u64, us, f32, f64, i16, f32, &i32[0], &f64[0])
-			fmt.Fprint(out, fn.name, counts, " ", ok, sum, x)
-			for _, b := range buffers {
-				fmt.Fprintf(out, " %x", b.hash())
+			n, m, k, end := c[0], c[1], c[0]+c[1]+1, c[2]
+			fmt.Fprint(out, fn.name, c, " ")
+			// What a failed call stores within the slices depends on the length of the strips.
+			from := end
+			if succeeds(func() {
+				ok, sum, x := fn.call(n, m, n%2 == 0, i8[k], u16[k], u32[k], f32[k], f64[k], i8[:end], i16[:end], i32, i64[:end], is[:end],
+					u8[:end], u16[:end], u32[:end], u64[:end], us[:end], f32[:end], f64, i16[:end], f32[:end], &i32[0], &f64[0])
+				fmt.Fprint(out, ok, sum, x)
+			}) {
+				from = 0
+			} else if end == size {
+				panic("a check failed although the slices are long enough")
+			}
+			for i, b := range buffers {
+				if whole := i == 2 || i == 11; from == 0 && end > 0 || !whole {
+					fmt.Fprintf(out, " %x", b.hash(from))
+				}
 			}
 			fmt.Fprintln(out)
 		}
 	}
+}
+
+// succeeds reports whether call passes its checks. Go's own must never be the ones to fail.
+func succeeds(call func()) (ok bool) {
+	defer func() {
+		if r := recover(); r != nil {
+			if _, ours := r.(string); !ours {
+				panic(r)
+			}
+		}
+	}()
+	call()
+	return true
 }

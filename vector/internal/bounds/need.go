@@ -1,0 +1,173 @@
+package bounds
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
+
+// far is more elements than any slice has, and so few that sums of such do not overflow.
+const far = 1 << 52
+
+// maxStep is the greatest constant stride that is taken as safe from overflow in one vector.
+const maxStep = 1 << 31
+
+// A need says that count elements from first on must exist, if each of loops has a turn.
+type need struct {
+	param        *ir.Param
+	first, count ir.Affine
+	loops        []turns // the innermost first
+	site         *ir.Site
+}
+
+// turns is the range of a loop. If it is longer than a nonzero limit, count has overflowed.
+type turns struct {
+	from, to ir.Affine
+	limit    int64
+}
+
+func (t turns) length() ir.Affine { return t.to.AddScaled(t.from, -1) }
+
+func constant(n int64) ir.Affine { return ir.Affine{Const: n} }
+
+func equal(a, b ir.Affine) bool { return a.Parallel(b) && a.Const == b.Const }
+
+func within(n, limit int64) bool { return -limit <= n && n <= limit }
+
+// layout returns the distance between the lanes of an access, and the elements of each.
+func layout(op *ir.Op) (step ir.Affine, fields int64) {
+	switch op.Code {
+	case ir.LoadStrided, ir.StoreStrided:
+		return ir.AffineOf(op.Args[len(op.Args)-1]), 1
+	}
+	fields = int64(max(len(op.Args), len(op.Outs)))
+	return constant(fields), fields
+}
+
+// needsOf returns the need of an access, if it takes just one range of elements.
+func needsOf(op *ir.Op) []*need {
+	if !op.Checked {
+		return nil
+	}
+	if op.Code == ir.StoreSelected {
+		count := ir.AffineOf(op.Args[1])
+		return []*need{{op.Base, op.Index, count, []turns{{to: count}}, op.Site}}
+	}
+	if n := hull(op); n != nil && op.Mask == nil {
+		return []*need{n}
+	}
+	return nil
+}
+
+// hull returns the need of an access if all its lanes were taken, or nil if that has no affine form.
+func hull(op *ir.Op) *need {
+	lanes := constant(1)
+	switch {
+	case op.Code == ir.LoadIndexed || op.Code == ir.StoreIndexed:
+		return nil
+	case op.Shape == nil:
+	case op.Shape.Length != nil:
+		lanes = ir.AffineOf(op.Shape.Length)
+	case op.Shape.Lanes == 0:
+		return nil
+	default:
+		lanes = constant(int64(op.Shape.Lanes))
+	}
+	step, fields := layout(op)
+	if !step.IsConst() || !within(step.Const, maxStep) {
+		return nil
+	}
+	n := &need{param: op.Base, first: op.Index, count: constant(fields), site: op.Site}
+	n.repeat(step.Const, lanes)
+	return n
+}
+
+// repeat widens n to so many copies of itself, each step elements past the one before.
+func (n *need) repeat(step int64, times ir.Affine) {
+	n.first = n.first.AddScaled(times.Plus(-1), min(step, 0))
+	n.count = n.count.AddScaled(times.Plus(-1), max(step, -step))
+}
+
+// across returns what n comes to over all turns of the loop whose body is b, or nil if that is not known beforehand.
+func (n *need) across(b *ir.Block) *need {
+	loop := b.Owner
+	if loop == nil || loop.Code != ir.Loop && loop.Code != ir.Strip {
+		return nil
+	}
+	outer, index := *n, loop.Out()
+	step := n.first.Scale(index)
+	t := turns{to: ir.AffineOf(loop.Args[len(loop.Args)-1])}
+	if loop.Code == ir.Loop {
+		t.from = ir.AffineOf(loop.Args[0])
+	} else { // the lanes must step as the strips do, so that it is as if each strip had one
+		length := loop.Outs[1]
+		if n.first.Scale(length) != min(step, 0) || n.count.Scale(length) != max(step, -step) {
+			return nil
+		}
+		outer.first, outer.count = n.first.Substitute(length, constant(1)), n.count.Substitute(length, constant(1))
+	}
+	outer.first = outer.first.Substitute(index, t.from)
+	if !within(step, maxStep) || outer.dependsOn(b) {
+		return nil
+	}
+	if step != 0 && !t.cannotOverflow(step, outer.count) {
+		t.limit = far / max(step, -step)
+	}
+	outer.repeat(step, t.length())
+	if known := t.from.IsConst() && t.to.IsConst() && t.from.Const < t.to.Const; !known || t.limit != 0 {
+		outer.loops = append(slices.Clip(n.loops), t)
+	}
+	return &outer
+}
+
+// cannotOverflow reports whether count stays far below 1<<64 when it is repeated for each turn.
+func (t turns) cannotOverflow(step int64, count ir.Affine) bool {
+	if !t.from.IsConst() || !within(t.from.Const, maxStep) || !within(t.to.Const, maxStep) {
+		return false
+	}
+	const smallStep = 64 // no length reaches far
+	return t.to.IsConst() && within(t.length().Const*step, far) || within(step, smallStep) && isLength(t.to) || within(step, 1) && count.IsConst()
+}
+
+// isLength reports whether a is the length of a slice plus a constant.
+func isLength(a ir.Affine) bool {
+	return len(a.Terms) == 1 && a.Terms[0].Scale == 1 && a.Terms[0].Value.IsLength
+}
+
+func (n *need) dependsOn(b *ir.Block) bool {
+	inside := func(a ir.Affine) bool {
+		return slices.ContainsFunc(a.Terms, func(t ir.Term) bool { return t.Value.Block == b })
+	}
+	return inside(n.first) || inside(n.count) || slices.ContainsFunc(n.loops, func(t turns) bool { return inside(t.from) || inside(t.to) })
+}
+
+// slack returns the elements that follow those of n.
+func (n *need) slack() ir.Affine {
+	return ir.AffineOf(n.param.Value).AddScaled(n.first, -1).AddScaled(n.count, -1)
+}
+
+func isCount(a ir.Affine) bool { return a.IsConst() && 0 <= a.Const && a.Const <= far }
+
+// provedIn reports whether the loops around b keep n within its slice, whatever else they do.
+func (n *need) provedIn(b *ir.Block) bool {
+	for ; b != nil; b = b.Parent {
+		if outer := n.across(b); outer != nil {
+			n = outer
+		}
+		if isCount(n.first) && isCount(n.slack()) && !slices.ContainsFunc(n.loops, func(t turns) bool { return t.limit != 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+// mergeInto widens m to cover n too, if they differ only by constants.
+func (n *need) mergeInto(m *need) bool {
+	apart, longer := n.first.Const-m.first.Const, n.count.Const-m.count.Const
+	if n.param != m.param || !n.first.Parallel(m.first) || !n.count.Parallel(m.count) || !within(apart, maxStep) || !within(longer, maxStep) ||
+		!slices.EqualFunc(n.loops, m.loops, func(s, t turns) bool { return equal(s.from, t.from) && equal(s.to, t.to) && s.limit == t.limit }) {
+		return false
+	}
+	m.first, m.count = m.first.Plus(min(apart, 0)), m.count.Plus(max(apart+longer, 0)-min(apart, 0))
+	return true
+}

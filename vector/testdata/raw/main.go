@@ -1,0 +1,70 @@
+// This program prints where functions of raw instructions, which a test generates beside it, differ from their fallbacks.
+package main
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+)
+
+var fallbacks []string // those that ran
+
+func bytewise(name string, x, y []uint8, op func(a, b int) int) {
+	fallbacks = append(fallbacks, name)
+	for i := range x {
+		x[i] = uint8(min(op(int(x[i]), int(y[i])), 255))
+	}
+}
+
+func saturateLoop(x, y []uint8) {
+	bytewise("saturate", x, y, func(a, b int) int {
+		if a == 3 {
+			return 0
+		}
+		return a + b
+	})
+}
+
+func blendLoop(x, y []uint8) {
+	bytewise("blend", x, y, func(a, b int) int { return (a + (a+b)/2*b + 64) >> 7 })
+}
+
+func andNotLoop(x, y []uint8) { bytewise("andNot", x, y, func(a, b int) int { return a &^ b }) }
+
+var table [40]uint8
+
+func pairsLoop(*uint8) int {
+	old := table
+	for i := range 5 {
+		table[2*i], table[2*i+1] = old[7*i+2], old[7*i+1]
+	}
+	return bits.OnesCount8(old[2])
+}
+
+func data(step int) []uint8 {
+	x := make([]uint8, 1500)
+	for i := range x {
+		x[i] = uint8(i * step)
+	}
+	return x
+}
+
+func main() {
+	fmt.Println(Backend())
+	for i, pair := range [][2]func(x, y []uint8){{saturate, saturateLoop}, {blend, blendLoop}, {andNot, andNotLoop}} {
+		got, want := data(1), data(1)
+		fallbacks = nil
+		pair[0](got, data(7))
+		if ran, should := len(fallbacks) > 0, Backend() == "go" || i == 2 && machineExtensions == 0; ran != should {
+			fmt.Println("function", i, "ran the fallbacks", fallbacks)
+		}
+		if pair[1](want, data(7)); !slices.Equal(got, want) {
+			fmt.Println("function", i, "gives", got)
+		}
+	}
+	copy(table[:], data(11))
+	n, got := pairs(&table[0]), table
+	if copy(table[:], data(11)); n != pairsLoop(nil) || got != table {
+		fmt.Println("pairs gives", n, got)
+	}
+}
