@@ -5,19 +5,10 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/rvasm/rvasm/asmtest"
 	"github.com/rvasm/rvasm/vector/internal/kerneltest"
 	"github.com/rvasm/rvasm/vector/internal/reference"
 	"github.com/rvasm/rvasm/vector/kernel"
 )
-
-// rounds returns how many random cases to make: n, or many more in a long run.
-func rounds(n int) int {
-	if asmtest.Long() {
-		return 20 * n
-	}
-	return n
-}
 
 // raggedShape returns a shape of at most limit elements, whose sizes lie around the lengths of vectors and tiles.
 func raggedShape(rng *rand.Rand, rank, limit int) []int {
@@ -71,5 +62,5 @@ func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
 }
 
 func TestMap(t *testing.T) {
-	kerneltest.Check(t, mapCases(rand.New(rand.NewPCG(1, 1)), rounds(38)))
+	rounds(t, func(r sampler) []kerneltest.Case { return mapCases(r.Rand, 38) })
 }

@@ -112,10 +112,11 @@ func longCases(rng *rand.Rand) (cases []kerneltest.Case) {
 }
 
 func TestRowKernels(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	cases := longCases(rng)
-	for range rounds(14) {
-		cases = append(cases, reduceCase(rng), softmaxCase(rng), layerNormCase(rng), cumSumCase(rng), resampleCase(rng))
-	}
-	kerneltest.Check(t, cases)
+	rounds(t, func(r sampler) []kerneltest.Case {
+		cases := longCases(r.Rand)
+		for range 14 {
+			cases = append(cases, reduceCase(r.Rand), softmaxCase(r.Rand), layerNormCase(r.Rand), cumSumCase(r.Rand), resampleCase(r.Rand))
+		}
+		return cases
+	})
 }

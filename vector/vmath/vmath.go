@@ -47,7 +47,7 @@ func polynomial(s vector.Strip, x vector.Value, c ...float32) vector.Vec {
 	return p
 }
 
-// Reciprocal returns 1/x, within 1.5 ULP and several times faster than a division.
+// Reciprocal returns 1/x, within 2 ULP and several times faster than a division.
 // Unlike the other functions it has a range: |x| must be from 2**-126 to 2**126, or a NaN.
 func Reciprocal(s vector.Strip, x vector.Value) vector.Vec { return refine(s, x, s.RecipEstimate(x)) }
 

@@ -27,6 +27,9 @@ type Case struct {
 	// times the largest finite result. If all are zero, Overall is 1e-5.
 	Relative, Absolute, Overall float64
 
+	// Verify, if set, judges the output in place of the reference.
+	Verify func(got []float32) error
+
 	// Planned, if set, is called with the plan for each target.
 	Planned func(vector.Target, *kernel.Plan)
 }
@@ -75,7 +78,9 @@ func Check(t *testing.T, cases []Case) {
 	want := make([][]float32, len(cases))
 	for i, c := range cases {
 		want[i] = slices.Clone(c.Out.Data)
-		reference.Run(c.Op, reference.Buffer{Data: want[i], Offset: c.Out.Offset}, c.In...)
+		if c.Verify == nil {
+			reference.Run(c.Op, reference.Buffer{Data: want[i], Offset: c.Out.Offset}, c.In...)
+		}
 	}
 	compare := func(t *testing.T, got [][]float32) {
 		require.Len(t, got, len(cases))
@@ -138,6 +143,9 @@ func jobOf(c Case, plan *kernel.Plan) runner.Job {
 }
 
 func (c Case) compare(got, want []float32) error {
+	if c.Verify != nil {
+		return c.Verify(got)
+	}
 	if c.Relative == 0 && c.Absolute == 0 && c.Overall == 0 {
 		c.Overall = 1e-5
 	}

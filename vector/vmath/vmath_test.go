@@ -1,0 +1,120 @@
+package vmath_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/kerneltest"
+	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/vmath"
+	"github.com/stretchr/testify/assert"
+)
+
+const minNormal = 0x1p-126
+
+type function struct {
+	name    string
+	build   func(vector.Strip, vector.Value) vector.Vec
+	exact   func(float64) float64
+	ulps    float64 // as documented
+	bound   float64 // of the result's magnitude, if not zero
+	outside func(x float64) bool
+}
+
+var functions = []function{
+	{name: "Exp", build: vmath.Exp, exact: math.Exp, ulps: 2.5},
+	{name: "Decay", build: vmath.Decay, exact: math.Exp, ulps: 2.5, bound: 1, outside: func(x float64) bool { return x > 0 }},
+	{name: "Log", build: vmath.Log, exact: math.Log, ulps: 1.5},
+	{name: "Sigmoid", build: vmath.Sigmoid, exact: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, ulps: 4, bound: 1},
+	{name: "Tanh", build: vmath.Tanh, exact: math.Tanh, ulps: 4, bound: 1},
+	{name: "Erf", build: vmath.Erf, exact: math.Erf, ulps: 3, bound: 1},
+	{name: "Reciprocal", build: vmath.Reciprocal, exact: func(x float64) float64 { return 1 / x }, ulps: 2,
+		outside: func(x float64) bool { return math.Abs(x) < minNormal || math.Abs(x) > 1/minNormal }},
+}
+
+// arguments returns the numbers at and beside each edge, and n more: any bits at all, and moderate numbers.
+func arguments(n int) (xs []float32) {
+	for _, edge := range []float64{0, minNormal, math.Ln2 / 2, math.Sqrt2, 1, 4, 20, 126 * math.Ln2, 88, 128 * math.Ln2, 150 * math.Ln2, 1 << 22, 1 << 31, math.Inf(1), math.NaN()} {
+		for step := range uint32(9) {
+			x := math.Float32frombits(math.Float32bits(float32(edge)) + step - 4)
+			xs = append(xs, x, -x)
+		}
+	}
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range n / 4 {
+		xs = append(xs, math.Float32frombits(rng.Uint32()), float32(rng.NormFloat64()), float32(5*rng.NormFloat64()), 240*rng.Float32()-120)
+	}
+	return xs
+}
+
+// ulpError is the distance of got from exact, in units in the last place of a float32.
+func ulpError(got float32, exact float64) float64 {
+	if rounded := float32(exact); math.IsNaN(exact) || math.IsInf(float64(rounded), 0) || exact == 0 {
+		if got == rounded || got != got && rounded != rounded {
+			return 0
+		}
+		return math.Inf(1)
+	}
+	return math.Abs(float64(got)-exact) / math.Ldexp(1, max(math.Ilogb(exact), -126)-23)
+}
+
+func (f function) verify(t *testing.T, xs, got []float32) error {
+	worst, at := 0.0, 0
+	for i, x := range xs {
+		exact := f.exact(float64(x))
+		if f.outside != nil && f.outside(float64(x)) || f.name == "Decay" && exact < minNormal && got[i] == 0 {
+			continue
+		}
+		if f.bound != 0 && math.Abs(float64(got[i])) > f.bound {
+			return fmt.Errorf("%s(%v) = %v is out of bounds", f.name, x, got[i])
+		}
+		if e := ulpError(got[i], exact); !(e <= worst) && !math.IsNaN(worst) {
+			worst, at = e, i
+		}
+	}
+	report := fmt.Errorf("%s(%v) = %v is off by %.2f ULP", f.name, xs[at], got[at], worst)
+	if t.Log(report); worst <= f.ulps {
+		return nil
+	}
+	return report
+}
+
+func TestAccuracy(t *testing.T) {
+	xs := arguments(20_000)
+	if asmtest.Long() {
+		xs = arguments(2_000_000)
+	}
+	var cases []kerneltest.Case
+	for _, f := range functions {
+		code := func(s vector.Strip, x ...vector.Value) vector.Value { return f.build(s, x[0]) }
+		epilogue := kernel.Epilogue{Expr: kernel.Custom(code, kernel.Operand(0)), Operands: []kernel.Strides{{1}}}
+		cases = append(cases, kerneltest.Case{
+			Op:     kernel.Map{Shape: []int{len(xs)}, Out: kernel.Strides{1}, Epilogue: epilogue},
+			In:     []reference.Buffer{{Data: xs}},
+			Out:    reference.Buffer{Data: make([]float32, len(xs))},
+			Verify: func(got []float32) error { return f.verify(t, xs, got) },
+		})
+	}
+	kerneltest.Check(t, cases)
+}
+
+func TestFitsBesideAccumulators(t *testing.T) {
+	for _, fn := range functions {
+		f := vector.NewPackage("p").Func("F(x *float32, n int)")
+		s, x := f.Lanes(16), f.Slice("x")
+		var held [4]vector.VecVar // half of the registers
+		for i := range held {
+			held[i] = s.Var(s.Load(x.Skip(16 * i)))
+		}
+		f.Loop(vector.Const(0), f.Scalar("n"), func(vector.Scalar) { s.Store(x, fn.build(s, s.Load(x))) })
+		for i, v := range held {
+			s.Store(x.Skip(16*i), v)
+		}
+		assert.NoError(t, f.Allocate(), fn.name)
+	}
+}
