@@ -33,6 +33,20 @@ func TestInstructionListIsCurrent(t *testing.T) {
 	assert.Empty(t, string(diff.Diff(page, old, "table", current)), "run go generate ./riscv")
 }
 
+func TestDocsShowTestedCode(t *testing.T) {
+	words := func(path string) string {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return strings.Join(strings.Fields(string(text)), " ")
+	}
+	for page, example := range map[string]string{"progs.md": "example_test.go", "jit.md": "../obj/jit/example_linux_riscv64_test.go"} {
+		_, code, found := strings.Cut(words("../docs/"+page), "```go")
+		require.True(t, found, page)
+		code, _, _ = strings.Cut(code, "```")
+		assert.Contains(t, words(example), code, page)
+	}
+}
+
 func instructionList() string {
 	byExtension := map[string][]*Inst{}
 	for _, inst := range Insts() {

@@ -43,7 +43,7 @@ func Check(ctxt *obj.Link, first *obj.Prog, opts Options) {
 			c.checkGoRegisters(p)
 		}
 		switch {
-		case inst.Ext == riscv.ExtXTheadVector:
+		case inst.Ext == riscv.ExtXTheadVector, !inst.Is(riscv.SetsVType) && inst.Operand(riscv.ClassV) == nil:
 		case !opts.ISA.Supports(inst):
 			c.report(p, "the target lacks the extension %s; add it to -march", opts.ISA.Missing(inst))
 		case p.As == riscv.AVSETVLI || p.As == riscv.AVSETIVLI:

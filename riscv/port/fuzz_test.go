@@ -1,0 +1,28 @@
+package port_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rvasm/rvasm/riscv/source"
+)
+
+// FuzzVetAndPort checks that neither panics, and that port writes Go syntax.
+func FuzzVetAndPort(f *testing.F) {
+	f.Add(strings.ReplaceAll(read(f, "testdata/hand.s").Text, "popcount", "f"))
+	f.Add("f: addi sp, sp, -16\n1: lla s11, 2f\nc.lw a0, (a0)\nvle8.v v1, (sp)\njal t0, 3f\nbeqz a0, 1b\ntail f\n2: .word 1\n3: jr t0\n")
+	f.Add("f: lui a0, %hi(x)\nlw a0, %lo(x)(a0)\nbeq a0, a1, .+8\n.insn 0x13\nret\n.data\nx: .dword x\n")
+	f.Add("TEXT ·f(SB), 4, $8-0 // c\nl: VRORVI $45, V6, V9\n\tVMSGEVX X5, V1, V2\n\tBNEZ X5, l\n\tRET\nGLOBL x<>(SB), 8, $8\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Contains(strings.ToLower(text), "inc") {
+			t.Skip("it may read files")
+		}
+		file := source.File{Name: "a.s", Text: text}
+		file.Vet(source.Options{})
+		if files, err := portFile(t, "p", file, source.Options{}, "f=F()"); err == nil {
+			assert.True(t, source.File{Text: string(files[0].Data)}.IsGo())
+		}
+	})
+}
