@@ -105,13 +105,19 @@ func assembleLines(c goasm.Config, path string, lines []string) (refusals map[in
 			return refusals, codeByLine(object.Link, path), nil
 		}
 		list, _ := errors.AsType[obj.Diagnostics](err)
-		before := len(refusals)
+		before := slices.Clone(lines)
 		for _, d := range list {
-			if _, seen := refusals[d.Line]; !seen && d.File == path && 0 < d.Line && d.Line <= len(lines) {
-				refusals[d.Line], lines[d.Line-1] = d.Msg, standIn(lines[d.Line-1], d.Line)
+			i := d.Line - 1
+			if d.File != path || i < 0 || i >= len(lines) || lines[i] != before[i] {
+				continue
+			}
+			if _, again := refusals[d.Line]; again {
+				lines[i] = ""
+			} else {
+				refusals[d.Line], lines[i] = d.Msg, standIn(lines[i], d.Line)
 			}
 		}
-		if len(refusals) == before {
+		if slices.Equal(lines, before) {
 			return nil, nil, err
 		}
 	}

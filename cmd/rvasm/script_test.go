@@ -9,7 +9,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"rvasm": main})
+	testscript.Main(m, map[string]func(){"rvasm": main, "asm": main})
 }
 
 func TestScripts(t *testing.T) {
