@@ -19,10 +19,23 @@ const (
 	maxPasses = 32
 )
 
+// firstFrom returns the index of the first site at or after pc. Most branches
+// are short, so the search widens from their own site.
+func (l *layout) firstFrom(pc int32, near int) int {
+	low, high := near, near
+	for step := 8; low > 0 && l.sites[low].p.Pc >= pc; step *= 8 {
+		low, high = max(low-step, 0), low
+	}
+	for step := 8; high < len(l.sites) && l.sites[high].p.Pc < pc; step *= 8 {
+		low, high = high, min(high+step, len(l.sites))
+	}
+	return low + sort.Search(high-low, func(j int) bool { return l.sites[low+j].p.Pc >= pc })
+}
+
 func (l *layout) relax() {
 	for i := range l.sites {
 		if target := l.sites[i].p.Target; target != nil {
-			l.sites[i].target = int32(sort.Search(len(l.sites), func(j int) bool { return l.sites[j].p.Pc >= target.Pc }))
+			l.sites[i].target = int32(l.firstFrom(target.Pc, i))
 		}
 	}
 	for pass := 0; ; pass++ {

@@ -123,12 +123,30 @@ func (s *spanner) encode(p *obj.Prog, compress bool) bool {
 		s.ctxt.Errorf(p.Pos, "%v", err)
 	case inst.Is(Branches|Jumps) && inst.Operands[len(inst.Operands)-1].Class == ClassTarget:
 		return true
-	case compress && inst.Size == 4 && p.From.Reloc|p.To.Reloc == obj.R_NONE:
-		if c := word(bits).compress(s.Syntax, p.Mark); c != 0 || p.As == AUNIMP && s.Syntax == GNUSyntax {
+	case compress:
+		shorten(p, s.Syntax)
+	}
+	return false
+}
+
+// shorten gives an encoded instruction its 16-bit form, if it has one.
+func shorten(p *obj.Prog, syntax Syntax) {
+	if p.Size == 4 && p.From.Reloc|p.To.Reloc == obj.R_NONE {
+		if c := word(p.Bits).compress(syntax, p.Mark); c != 0 || p.As == AUNIMP && syntax == GNUSyntax {
 			p.Bits, p.Size = c, 2
 		}
 	}
-	return false
+}
+
+// SpanOne sets the Bits and Size that [Span] would give p, which must be a
+// machine instruction that is no branch or jump to a target. It lets a caller
+// turn straight-line code into data as it goes, and keep only what needs layout.
+func SpanOne(p *obj.Prog, opts Options) (err error) {
+	p.Bits, err = Encode(p, opts.Syntax)
+	if p.Size = Info(p.As).Size; err == nil && opts.Compress && p.Mark&obj.NoCompress == 0 {
+		shorten(p, opts.Syntax)
+	}
+	return err
 }
 
 // directiveSize checks a Prog that is no instruction and returns its provisional size.

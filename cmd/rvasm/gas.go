@@ -63,14 +63,13 @@ func runGas(c *command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var ctxt obj.Link
 	warned := false
 	flags.Warn = func(d obj.Diagnostic) {
 		if warned = true; !flags.quiet {
 			fmt.Fprintln(os.Stderr, d)
 		}
 	}
-	object, err := gnu.Parse(&ctxt, flags.Options, files...).Assemble()
+	object, err := gnu.Assemble(flags.Options, files...)
 	if err != nil {
 		return err
 	}

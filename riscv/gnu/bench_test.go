@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/asmtest"
-	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv/gnu"
 	"github.com/rvasm/rvasm/riscv/internal/elftest"
 	"github.com/rvasm/rvasm/riscv/internal/workload"
@@ -127,7 +126,7 @@ func BenchmarkAssemble(b *testing.B) {
 				file := gnu.File{Name: "bench.s", Text: source.text(n)}
 				b.ReportAllocs()
 				for b.Loop() {
-					object, err := gnu.Parse(new(obj.Link), opts, file).Assemble()
+					object, err := gnu.Assemble(opts, file)
 					require.NoError(b, err)
 					require.NoError(b, object.Write(io.Discard))
 				}

@@ -106,7 +106,7 @@ func (p *parser) framePointer(ptr *dwarf.Pointer) {
 func (p *parser) frameRule(f *frame, name string) {
 	step := func(op dwarf.Op, reg, offset int64) {
 		p.count(1)
-		f.Steps, f.places = append(f.Steps, dwarf.Step{Op: op, Reg: reg, Offset: offset}), append(f.places, p.here())
+		f.Steps, f.places = grown(f.Steps, dwarf.Step{Op: op, Reg: reg, Offset: offset}), grown(f.places, p.here())
 	}
 	second := func() int64 { p.expect(','); return p.constant() }
 	each := func(op dwarf.Op) { p.list(func() { step(op, p.dwarfRegister(), 0) }) }

@@ -56,7 +56,7 @@ func (p *parser) conditional(name string) bool {
 func (p *parser) test(directive string) bool {
 	switch directive {
 	case ".ifdef", ".ifndef", ".ifnotdef":
-		s := p.names[p.name()]
+		s := p.Lookup(p.name())
 		return (s != nil && s.kind != undefined) == (directive == ".ifdef")
 	case ".ifb", ".ifnb":
 		return (p.rest() == "") == (directive == ".ifb")

@@ -30,12 +30,14 @@ func (p *parser) emitAs(c content, b []byte) location {
 	}
 	p.begin(c)
 	run := out.tail
-	// In code, each statement keeps a Prog with its own position.
-	if run == nil || run.As != obj.ABYTES || run.Pos != p.pos && out.section.IsCode() {
+	if run == nil || run.As != obj.ABYTES || p.keepsProgs() && run.Pos != p.pos {
 		run = p.newProg(obj.ABYTES)
 		run.From.Sym, run.From.Offset = &out.pool, int64(len(out.pool.P))
 	}
 	at := location{run, run.To.Offset}
+	if pool := out.pool.P; len(b) > cap(pool)-len(pool) {
+		out.pool.P = append(make([]byte, 0, 2*len(pool)+len(b)+64), pool...)
+	}
 	out.pool.P = append(out.pool.P, b...)
 	run.To.Offset += int64(len(b))
 	return at

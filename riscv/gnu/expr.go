@@ -86,7 +86,30 @@ func (sc *scanner) operator() (operator, int) {
 	return opNone, 0
 }
 
-func (p *parser) expr() expr { return p.binary(1) }
+func (p *parser) expr() expr {
+	if n, ok := p.plainNumber(); ok {
+		return expr{n: n}
+	}
+	return p.binary(1)
+}
+
+// plainNumber takes the commonest expression of all, a short decimal number, if that is all of it.
+func (sc *scanner) plainNumber() (n int64, ok bool) {
+	const mostDigits = 18
+	s, start, sign := sc.s, sc.i, int64(1)
+	if start < len(s) && s[start] == '-' {
+		start, sign = start+1, -1
+	}
+	i := start
+	for ; i < len(s) && isDigit(s[i]); i++ {
+		n = n*10 + int64(s[i]-'0')
+	}
+	if i == start || i-start > mostDigits || s[start] == '0' && i > start+1 || i < len(s) && s[i] != ',' && s[i] != '(' {
+		return 0, false
+	}
+	sc.i = i
+	return sign * n, true
+}
 
 func (p *parser) binary(precedence int) expr {
 	x := p.unary()

@@ -1,15 +1,16 @@
 // Package gnu reads and prints RISC-V assembly in the syntax of GNU as.
 //
-// [Parse] turns source into one Prog list for each section, and
-// [Program.Assemble] turns those into an ELF object. Where GNU as and llvm-mc
+// [Assemble] turns source into an ELF object, [Parse] into one Prog list for each
+// section, and [Print] turns Prog lists into source. Where GNU as and llvm-mc
 // choose different bytes, this package follows llvm-mc.
 package gnu
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"unsafe"
 
 	"github.com/rvasm/rvasm/obj"
 	objelf "github.com/rvasm/rvasm/obj/elf"
@@ -81,17 +82,18 @@ func ReadFile(path string) (File, error) {
 
 // Read reads source text of up to [MaxFileSize] bytes.
 func Read(name string, f *os.File) (File, error) {
-	var text strings.Builder
+	var text bytes.Buffer
 	if info, err := f.Stat(); err == nil {
-		text.Grow(int(min(max(info.Size(), 0), MaxFileSize+1)))
+		text.Grow(int(min(max(info.Size(), 0), MaxFileSize+1)) + bytes.MinRead)
 	}
-	if _, err := io.Copy(&text, io.LimitReader(f, MaxFileSize+1)); err != nil {
+	if _, err := text.ReadFrom(io.LimitReader(f, MaxFileSize+1)); err != nil {
 		return File{}, err
 	}
 	if text.Len() > MaxFileSize {
 		return File{}, fmt.Errorf("%s: file is larger than the limit of %d MiB", name, MaxFileSize>>20)
 	}
-	return File{name, text.String()}, nil
+	// Nothing else refers to the buffer, so the string need not be a copy.
+	return File{name, unsafe.String(unsafe.SliceData(text.Bytes()), text.Len())}, nil
 }
 
 // A Program is parsed source.
@@ -104,6 +106,7 @@ type Program struct {
 	// ISA has every extension that the options or the source turn on.
 	ISA riscv.ISA
 
+	names  nameTable
 	parser *parser
 }
 
@@ -114,16 +117,24 @@ type Program struct {
 // instructions that it stands for, and those after the first are marked
 // [obj.Continued].
 func Parse(ctxt *obj.Link, opts Options, files ...File) *Program {
+	return parse(ctxt, opts, files, false)
+}
+
+// Assemble returns the same object as [Parse] and [Program.Assemble]. It takes
+// less time and memory, since it keeps only the Progs that layout needs.
+func Assemble(opts Options, files ...File) (*objelf.File, error) {
+	return parse(new(obj.Link), opts, files, true).Assemble()
+}
+
+func parse(ctxt *obj.Link, opts Options, files []File, packing bool) *Program {
 	p := newParser(ctxt, opts)
+	p.packing = packing
 	for _, f := range files {
 		p.parseFile(f)
 	}
 	p.finish()
 	return p.Program
 }
-
-// Lookup returns the symbol with the given name, or nil.
-func (prog *Program) Lookup(name string) *Symbol { return prog.parser.names[name] }
 
 // Assemble encodes the program, which it can do once. It returns the object,
 // or the errors of the context, those of [Parse] among them.

@@ -47,7 +47,7 @@ type insn struct {
 }
 
 func (p *parser) insn() {
-	name := strings.ToLower(p.s[p.i:p.wordEnd()])
+	name := strings.ToLower(p.nextWord())
 	i := slices.IndexFunc(insnFormats[:], func(f insnFormat) bool { return f.name == name })
 	if i < 0 {
 		p.rawInsn()
@@ -79,7 +79,7 @@ func (p *parser) insn() {
 }
 
 func (p *parser) majorOpcode(short bool) uint32 {
-	name := p.s[p.i:p.wordEnd()]
+	name := p.nextWord()
 	if i := slices.Index(majorOpcodes[:], name); name != "" && i >= 0 {
 		p.word()
 		return uint32(i<<2 | 3)

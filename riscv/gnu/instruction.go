@@ -93,14 +93,16 @@ func (p *parser) operands(in *instr, inst *riscv.Inst) {
 			p.missingOperand(inst)
 			return
 		}
-		if o.Class == riscv.ClassX && i == len(inst.Operands)-1 {
-			if r := p.anyRegister(); r != obj.REG_NONE {
-				o.Set(&in.Prog, obj.RegAddr(r))
-				return
+		if start := p.i; o.Class <= riscv.ClassV {
+			r := p.anyRegister()
+			if riscv.RegClass(r) == o.Class {
+				in.setRegister(o, r)
+				continue
 			}
-			if as := immediateForm(in.As); as != obj.AXXX {
+			if as := immediateForm(in.As); as != obj.AXXX && r == obj.REG_NONE && i == len(inst.Operands)-1 {
 				in.As, o = as, &riscv.Info(as).Operands[i]
 			}
+			p.i = start
 		}
 		p.operand(in, o)
 	}
@@ -160,22 +162,30 @@ func (p *parser) add(in *instr) {
 	if p.peek() == ',' {
 		p.errorf("%s has too many operands", riscv.Info(in.As).Name)
 	}
-	// Span finds the same errors, but cannot tell which call of a macro is at fault.
-	if len(p.inputs) > 1 && in.operand == nil && !p.failed {
-		if _, err := riscv.Encode(&in.Prog, riscv.GNUSyntax); err != nil {
+	// Span would find the same errors, but cannot tell which call of a macro is at fault.
+	in.Mark |= p.mode.marks
+	fixed := in.operand == nil && in.To.Type != obj.TYPE_BRANCH
+	if fixed && !p.failed {
+		if err := riscv.SpanOne(&in.Prog, spanOptions); err != nil {
 			p.errorf("%v", err)
 		}
 	}
 	if p.failed {
 		return
 	}
+	if tail := p.out.tail; fixed && tail != nil && !tail.From.Reloc.IsPair() && p.packing && !p.keepsProgs() {
+		var b [4]byte
+		le.PutUint32(b[:], in.Bits)
+		p.emitAs(codeContent, b[:in.Size])
+		return
+	}
 	p.begin(codeContent)
 	q := p.newProg(in.As)
-	q.From, q.To, q.Reg, q.Reg3, q.Aux, q.Mark = in.From, in.To, in.Reg, in.Reg3, in.Aux, in.Mark|p.mode.marks
+	q.From, q.To, q.Reg, q.Reg3, q.Aux, q.Mark, q.Size = in.From, in.To, in.Reg, in.Reg3, in.Aux, in.Mark, in.Size
 	if in.operand != nil {
 		if in.operand.Class != riscv.ClassTarget {
 			q.Mark |= obj.NoCompress
 		}
-		p.uses = append(p.uses, use{q, in.operand, in.symbolic, p.out.section})
+		p.uses = grown(p.uses, use{q, in.operand, in.symbolic, p.out.section})
 	}
 }

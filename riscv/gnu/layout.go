@@ -1,6 +1,7 @@
 package gnu
 
 import (
+	"cmp"
 	"debug/elf"
 
 	"github.com/rvasm/rvasm/obj"
@@ -45,7 +46,7 @@ func (p *parser) defineSectionNames() {
 		sym.kind, sym.Sect, sym.stream, sym.at = label, start.Sect, start.stream, start.at
 	}
 	for _, s := range p.Sections {
-		if sym := p.names[s.Name]; sym.isUndefined() && !sym.bound {
+		if sym := p.Lookup(s.Name); sym.isUndefined() && !sym.bound {
 			define(sym, s)
 		}
 		if s.Group != nil {
@@ -64,8 +65,8 @@ func (p *parser) checkDefined() {
 	}
 }
 
-// maxLayoutWork bounds the search for a layout: the rounds times the items and bytes that each visits.
-const maxLayoutWork = 8 * MaxItems
+// These bound the search for a layout, in items that the rounds visit. Small sources get some 1,000 rounds.
+const maxLayoutWork, roundCost = 8 * MaxItems, MaxItems / 128
 
 // layOut gives everything its address. It goes round until the sizes that depend on addresses are stable.
 func (p *parser) layOut() {
@@ -73,7 +74,7 @@ func (p *parser) layOut() {
 		s.stale = true
 	}
 	p.laidOut = true
-	for work := 0; ; work += p.items + int(p.data>>8) + 1000 {
+	for work := 0; ; work += p.items + int(p.data>>6) + roundCost {
 		for _, s := range p.Sections {
 			if s.stale && s.Type != elf.SHT_NOBITS {
 				riscv.Span(p.ctxt, s.LSym, spanOptions)
@@ -113,12 +114,6 @@ func fixedSize(q *obj.Prog) (int64, bool) {
 	if q.To.Type == obj.TYPE_BRANCH {
 		return int64(inst.Size), q.Mark&obj.NoRelax != 0 || q.As == riscv.AJAL && (q.Mark&obj.NoCompress != 0 || q.From.Reg != riscv.REG_ZERO)
 	}
-	if q.Mark&obj.NoCompress != 0 {
-		return int64(inst.Size), true
-	}
-	alone := *q
-	alone.Link = nil
-	sym := obj.LSym{Func: &obj.FuncInfo{Text: &alone}}
-	riscv.Span(new(obj.Link), &sym, spanOptions)
-	return sym.Size, true
+	// One that is not encoded yet has a symbol in it, and will not be compressed.
+	return int64(cmp.Or(q.Size, inst.Size)), true
 }

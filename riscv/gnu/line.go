@@ -95,7 +95,7 @@ func (p *parser) loc() {
 		l.rows = map[*Section][]placedRow{}
 	}
 	p.count(1)
-	l.rows[p.out.section] = append(rows, row)
+	l.rows[p.out.section] = grown(rows, row)
 }
 
 func (p *parser) locOption(row *dwarf.Row) {
@@ -136,7 +136,7 @@ func (p *parser) writeLines() {
 	}
 	p.nameFiles(table.Files)
 	for _, s := range p.Sections {
-		var rows []dwarf.Row
+		rows := make([]dwarf.Row, 0, len(p.lines.rows[s]))
 		for _, r := range p.lines.rows[s] {
 			r.PC = r.at.offset()
 			rows = append(rows, r.Row)

@@ -33,7 +33,7 @@ func (p *parser) object() *objelf.File {
 			if s.hidden && s.Name[0] != '$' {
 				s.Name += "$" + strconv.Itoa(i)
 			}
-			f.Symbols = append(f.Symbols, out)
+			f.Symbols = grown(f.Symbols, out)
 		}
 	}
 	return f

@@ -57,7 +57,7 @@ func (m *modifier) reloc(as obj.As, o *riscv.Operand) obj.RelocType {
 func (p *parser) operand(in *instr, o *riscv.Operand) {
 	switch o.Class {
 	case riscv.ClassX, riscv.ClassF, riscv.ClassV:
-		o.Set(&in.Prog, obj.RegAddr(p.register(o.Class)))
+		in.setRegister(o, p.register(o.Class))
 	case riscv.ClassMask, riscv.ClassCarry:
 		want := "v0"
 		if o.Class == riscv.ClassMask {
@@ -87,6 +87,12 @@ func (p *parser) operand(in *instr, o *riscv.Operand) {
 	}
 }
 
+func (in *instr) setRegister(o *riscv.Operand, r obj.Reg) {
+	if *o.Reg(&in.Prog) = r; o.Slot <= riscv.SlotTo {
+		operandOf(&in.Prog, o).Type = obj.TYPE_REG
+	}
+}
+
 // set gives an operand the form of a and the value e.
 func (in *instr) set(o *riscv.Operand, a obj.Addr, e expr) {
 	if a.Offset = e.n; !e.isConstant() || a.Reloc != obj.R_NONE {
@@ -107,7 +113,7 @@ func (p *parser) target() expr {
 // immediate takes an expression, which a modifier may apply to.
 func (p *parser) immediate(in *instr, o *riscv.Operand) (expr, obj.RelocType) {
 	if !p.accept('%') {
-		if c := p.peek(); c > '9' && p.atRegister() && p.names[p.s[p.i:p.wordEnd()]] == nil {
+		if c := p.peek(); c > '9' && p.atRegister() && p.Lookup(p.nextWord()) == nil {
 			p.expected("a constant")
 		}
 		return p.fold(p.expr()), obj.R_NONE
@@ -147,7 +153,7 @@ func (p *parser) memory(in *instr, o *riscv.Operand) {
 	var e expr
 	a := obj.Addr{Type: obj.TYPE_MEM}
 	if !p.atBase() {
-		if p.atRegister() && p.names[p.s[p.i:p.wordEnd()]] == nil {
+		if p.atRegister() && p.Lookup(p.nextWord()) == nil {
 			p.expected("an address such as 0(a0)")
 		}
 		e, a.Reloc = p.immediate(in, o)
@@ -206,12 +212,12 @@ func (p *parser) special(class riscv.Class) (n int64) {
 }
 
 func (p *parser) csr() int64 {
-	word := p.s[p.i:p.wordEnd()]
+	word := p.nextWord()
 	if csr, ok := riscv.LookupCSR(word); ok {
 		p.word()
 		return int64(csr)
 	}
-	if word != "" && !isDigit(word[0]) && p.names[word] == nil {
+	if word != "" && !isDigit(word[0]) && p.Lookup(word) == nil {
 		p.errorf("unknown CSR %s", quote(word))
 	}
 	return p.constantIn("CSR", 0, 4095)
@@ -233,7 +239,7 @@ func (p *parser) choice(comma bool, words ...string) int {
 
 // vtypeNumber takes a vtype that is not spelled out.
 func (p *parser) vtypeNumber() int64 {
-	if word := p.s[p.i:p.wordEnd()]; word != "" && !isDigit(word[0]) && p.names[word] == nil {
+	if word := p.nextWord(); word != "" && !isDigit(word[0]) && p.Lookup(word) == nil {
 		p.expected("an element width: e8, e16, e32 or e64")
 	}
 	return p.constant()

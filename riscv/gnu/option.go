@@ -116,7 +116,7 @@ var attributeTags = [...]string{
 }
 
 func (p *parser) attribute() {
-	name := strings.TrimPrefix(p.s[p.i:p.wordEnd()], "Tag_RISCV_")
+	name := strings.TrimPrefix(p.nextWord(), "Tag_RISCV_")
 	tag := int64(slices.Index(attributeTags[:], name))
 	if tag > 0 {
 		p.word()

@@ -250,12 +250,14 @@ func FuzzAssemble(f *testing.F) {
 	}
 	f.Add(".file 0 \"d\" \"a.c\" md5 0x1\n.file 1 \"a.c\"\n.loc 1 2 3 is_stmt 0 view .LVU1\nnop\n.symver a, a@@@V\n.weakref b, c\n.attribute 5, \"rv64i_zcmp\"\ncm.push {ra, s0-s2}, -32")
 	opts := elftest.Options(f, gcv)
-	opts.DebugLines = true
 	f.Fuzz(func(t *testing.T, source string) {
 		if strings.Contains(strings.ToLower(source), ".inc") {
 			t.Skip("it would read files of this machine")
 		}
+		opts.DebugLines = len(source)%4 == 0
 		object, err := elftest.Try(opts, source)
+		fromProgs, _ := elftest.Bytes(gnu.Parse(new(obj.Link), opts, gnu.File{Name: "t.s", Text: source}).Assemble())
+		require.True(t, bytes.Equal(object, fromProgs), "Assemble and Parse disagree")
 		if err != nil {
 			var list obj.Diagnostics
 			require.ErrorAs(t, err, &list)

@@ -17,6 +17,8 @@ type parser struct {
 	*Program
 	ctxt *obj.Link
 	opts Options
+	// packing says that only the object matters, so that instructions need not keep their Progs.
+	packing bool
 
 	// The statement at hand. Only its first error is reported.
 	scanner
@@ -36,7 +38,6 @@ type parser struct {
 	altMacro   bool
 	arguments  []string // reused by each macro call
 
-	names        map[string]*Symbol
 	numeric      map[string]*numericLabel
 	spareSymbols []Symbol
 	epoch        int
@@ -76,8 +77,8 @@ type action struct {
 
 func newParser(ctxt *obj.Link, opts Options) *parser {
 	p := &parser{
-		Program: &Program{ISA: opts.ISA}, ctxt: ctxt, opts: opts, budget: MaxExpansion,
-		macros: map[string]*macro{}, names: map[string]*Symbol{}, numeric: map[string]*numericLabel{},
+		Program: &Program{ISA: opts.ISA, names: newNameTable()}, ctxt: ctxt, opts: opts, budget: MaxExpansion,
+		macros: map[string]*macro{}, numeric: map[string]*numericLabel{},
 		sectionsByKey: map[sectionKey]*Section{}, attributes: attributes{},
 	}
 	p.parser = p
@@ -142,9 +143,10 @@ func (p *parser) statement(stmt string) {
 		return
 	}
 	for !p.atEnd() {
-		quoted, name := p.peek() == '"', p.word()
+		quoted := p.peek() == '"'
+		name, capitals := p.head()
 		if quoted {
-			name = p.name()
+			name, capitals = p.name(), true
 		}
 		switch next := p.peek(); {
 		case name == "":
@@ -156,6 +158,8 @@ func (p *parser) statement(stmt string) {
 		case next == '=':
 			p.accept('=')
 			p.assign(name, p.accept('='))
+		case capitals:
+			p.operation(strings.ToLower(name))
 		default:
 			p.operation(name)
 		}
@@ -164,7 +168,6 @@ func (p *parser) statement(stmt string) {
 }
 
 func (p *parser) operation(name string) {
-	name = strings.ToLower(name)
 	if len(p.macros) > 0 {
 		if m := p.macros[name]; m != nil {
 			p.callMacro(m)
@@ -260,6 +263,14 @@ func (p *parser) grow(n int64) bool {
 	return true
 }
 
+// grown is append, except that a long list keeps doubling, which leaves less garbage behind.
+func grown[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, 2*len(list)+4), list...)
+	}
+	return append(list, item)
+}
+
 func (p *parser) beforeLayout(do func()) { p.early = p.schedule(p.early, do) }
 
 func (p *parser) later(do func()) { p.late = p.schedule(p.late, do) }
@@ -268,7 +279,7 @@ func (p *parser) schedule(list []action, do func()) []action {
 	if p.count(2); p.failed {
 		return list
 	}
-	return append(list, action{p.pos, do})
+	return grown(list, action{p.pos, do})
 }
 
 // resume makes errors refer to an earlier statement, and reports whether to go on.

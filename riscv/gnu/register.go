@@ -5,10 +5,28 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/gnu/internal/source"
 )
 
 // anyRegister takes a register's name in either case, or else takes nothing and returns REG_NONE.
 func (sc *scanner) anyRegister() obj.Reg {
+	if rest := sc.s[sc.i:]; len(rest) > 1 && isDigit(rest[1]) {
+		// A letter and one or two digits. Which of the two is hard to predict, so no branch asks.
+		third := byte(0)
+		if len(rest) > 2 {
+			third = rest[2]
+		}
+		n, size := rest[1]-'0', 2
+		if two := n*10 + third - '0'; isDigit(third) {
+			n, size = two, 3
+		}
+		r := numberedRegister(rest[0]|0x20, obj.Reg(n), false)
+		if r == obj.REG_NONE || size == 3 && n < 10 || size < len(rest) && source.IsNameByte(rest[size]) {
+			return obj.REG_NONE
+		}
+		sc.moveTo(sc.i + size)
+		return r
+	}
 	end := sc.wordEnd()
 	r := lookupRegister(sc.s[sc.i:end])
 	if r != obj.REG_NONE {

@@ -33,7 +33,7 @@ func (p *parser) addFixup(at location, size int, e expr, reloc obj.RelocType) {
 		p.errorf("section %s has no contents; it can only take zeros", p.out.section.Name)
 		return
 	}
-	p.fixups = append(p.fixups, fixup{at, e, p.out.section, p.pos, uint8(size), reloc})
+	p.fixups = grown(p.fixups, fixup{at, e, p.out.section, p.pos, uint8(size), reloc})
 }
 
 func operandOf(q *obj.Prog, o *riscv.Operand) *obj.Addr {
@@ -181,7 +181,7 @@ func (p *parser) noteRelocation(s *Symbol, typ obj.RelocType) {
 func (p *parser) applyFixup(f *fixup) {
 	at, size, v := f.at.offset(), int(f.size), p.finalValue(f.expr)
 	relocate := func(typ obj.RelocType, s *Symbol, add int64) {
-		f.section.R = append(f.section.R, obj.Reloc{Sym: &s.LSym, Add: add, Off: int32(at), Siz: f.size, Type: typ})
+		f.section.R = grown(f.section.R, obj.Reloc{Sym: &s.LSym, Add: add, Off: int32(at), Siz: f.size, Type: typ})
 	}
 	switch width := obj.RelocType(slices.Index([]int{1, 2, 4, 8}, size)); {
 	case p.failed:

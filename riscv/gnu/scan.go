@@ -43,8 +43,20 @@ func (sc *scanner) take(end int) string {
 
 func (sc *scanner) wordEnd() int { return source.NameEnd(sc.s, sc.i) }
 
+func (sc *scanner) nextWord() string { return sc.s[sc.i:sc.wordEnd()] }
+
 // word takes a name or number, or returns "".
 func (sc *scanner) word() string { return sc.take(sc.wordEnd()) }
+
+// head is word, and also reports whether that may hold capitals.
+func (sc *scanner) head() (word string, capitals bool) {
+	const lowerCase = 0x20 // this bit is also set in digits and the dot
+	s, end, all := sc.s, sc.i, byte(lowerCase)
+	for ; end < len(s) && source.IsNameByte(s[end]); end++ {
+		all &= s[end]
+	}
+	return sc.take(end), all == 0
+}
 
 // rest takes all that is left.
 func (sc *scanner) rest() string { return sc.take(len(sc.s)) }

@@ -101,14 +101,22 @@ func (p *parser) newProg(as obj.As) *obj.Prog {
 	return q
 }
 
-// here returns the current location. In code that is an ANOP, which a branch can target.
+// keepsProgs reports whether each statement of the current section needs a Prog of its own.
+func (p *parser) keepsProgs() bool {
+	if p.packing && (!p.opts.DebugLines || len(p.lines.files) > 0) {
+		return false
+	}
+	return p.out.section.IsCode()
+}
+
+// here returns the current location.
 func (p *parser) here() location {
 	switch out := p.out; {
 	case out.tail == nil:
 		return location{off: out.section.Size}
 	case out.tail.As == obj.ANOP:
 		return location{prog: out.tail}
-	case out.tail.As == obj.ABYTES && !out.section.IsCode():
+	case out.tail.As == obj.ABYTES && !p.keepsProgs():
 		return location{out.tail, out.tail.To.Offset}
 	}
 	return location{prog: p.newProg(obj.ANOP)}

@@ -84,17 +84,8 @@ func (p *parser) newSymbol(name string) *Symbol {
 	s := &p.spareSymbols[0]
 	p.spareSymbols = p.spareSymbols[1:]
 	s.Name, s.Pos, s.Index = name, p.pos, int32(len(p.Symbols))
-	p.Symbols = append(p.Symbols, s)
+	p.Symbols = grown(p.Symbols, s)
 	p.count(3)
-	return s
-}
-
-func (p *parser) symbol(name string) *Symbol {
-	s := p.names[name]
-	if s == nil {
-		s = p.newSymbol(name)
-		p.names[name] = s
-	}
 	return s
 }
 
@@ -193,10 +184,9 @@ func (p *parser) equate(name string, e expr, constant bool) {
 	if s.kind == equated && s.referenced {
 		// Earlier uses keep the earlier value.
 		old := s
-		s = p.newSymbol(name)
+		s = p.successor(old)
 		s.Bind, s.bound, s.ELFType, s.other = old.Bind, old.bound, old.ELFType, old.other
 		old.Bind, old.hidden = elf.STB_LOCAL, true
-		p.names[name] = s
 	}
 	if s.equation == nil {
 		s.equation = new(equation)

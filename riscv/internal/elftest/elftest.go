@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/gnu"
 )
@@ -29,7 +29,11 @@ func Options(t testing.TB, march string) gnu.Options {
 
 // Try assembles source, as the file t.s, to an object.
 func Try(opts gnu.Options, source string) ([]byte, error) {
-	file, err := gnu.Parse(new(obj.Link), opts, gnu.File{Name: "t.s", Text: source}).Assemble()
+	return Bytes(gnu.Assemble(opts, gnu.File{Name: "t.s", Text: source}))
+}
+
+// Bytes writes the outcome of an assembly.
+func Bytes(file *objelf.File, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}

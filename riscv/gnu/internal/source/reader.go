@@ -3,6 +3,7 @@
 package source
 
 import (
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -26,27 +27,39 @@ func NewReader(ctxt *obj.Link, name, text string) Reader {
 // Stop drops the statements that are left.
 func (r *Reader) Stop() { r.at = len(r.text) }
 
-// Classes of bytes.
-const (
-	space   = 1 << iota
-	special // may end a statement, or start a string or comment
-)
+// class has a letter for each byte: s for white space, n for a part of a name or
+// number, and p for what may end a statement or start a string or comment.
+const class = "         spsss                  " +
+	"s ppn  p      npnnnnnnnnnn p    " +
+	" nnnnnnnnnnnnnnnnnnnnnnnnnn    n" +
+	" nnnnnnnnnnnnnnnnnnnnnnnnnn     " +
+	nonASCII + nonASCII + nonASCII + nonASCII
 
-var class = [256]uint8{
-	' ': space, '\t': space, '\r': space, '\f': space, '\v': space,
-	'\n': special, ';': special, '#': special, '/': special, '"': special, '\'': special,
-}
+const nonASCII = "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
 
 // IsSpace reports whether c is white space within a statement.
-func IsSpace(c byte) bool { return class[c]&space != 0 }
+func IsSpace(c byte) bool { return class[c] == 's' }
 
 // IsNameByte reports whether c can be part of a name or number.
-func IsNameByte(c byte) bool {
-	const low, high = 1<<'$' | 1<<'.' | 0x3ff<<'0', 0x3ffffff<<('A'-64) | 1<<('_'-64) | 0x3ffffff<<('a'-64)
-	if c < 64 {
-		return uint64(low)>>c&1 != 0
+func IsNameByte(c byte) bool { return class[c] == 'n' }
+
+// nextSpecial returns the index of the first byte of class p from i on, or len(s).
+func nextSpecial(s string, i int) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(s); i += 8 {
+		b := s[i : i+8]
+		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		// Subtracting one sets the top bit of a zero byte. With a bit set, " and # look alike, and so do ' and /.
+		hits := (w ^ '\n'*ones - ones) | (w ^ ';'*ones - ones) | (w | ones ^ '#'*ones - ones) | (w | 8*ones ^ '/'*ones - ones)
+		if hits &= tops &^ w; hits != 0 {
+			return i + bits.TrailingZeros64(hits)/8
+		}
 	}
-	return c >= 128 || uint64(high)>>(c&63)&1 != 0
+	for i < len(s) && class[s[i]] != 'p' {
+		i++
+	}
+	return i
 }
 
 // NameEnd returns the end of the name that starts at s[i], which is i if there is none.
@@ -118,10 +131,7 @@ func (r *Reader) statement() (string, obj.Pos) {
 	i := start
 scan:
 	for {
-		for i < len(text) && class[text[i]]&special == 0 {
-			i++
-		}
-		if i == len(text) {
+		if i = nextSpecial(text, i); i == len(text) {
 			r.at = i
 			break
 		}
