@@ -96,6 +96,16 @@ func (v *variant) Name() string {
 	return fmt.Sprint("V", v.VLEN)
 }
 
+// Brief reports whether a run is vector code that takes at most about 20 ms on today's boards.
+func (v *variant) Brief() bool {
+	const briefCycles = 32_000_000
+	var cycles int64
+	for _, s := range v.Run {
+		cycles += s.Cycles
+	}
+	return !v.IsGo() && cycles <= briefCycles
+}
+
 func (v *variant) build(m *Model, count func()) error {
 	for i, k := range m.program.Kernels {
 		if err := v.add(m, i); err != nil {
