@@ -99,7 +99,7 @@ func (f *modelFlags) build(path string) (*modelpkg.Model, error) {
 	if err != nil {
 		return nil, modelError(path, err)
 	}
-	progress, finish := kernelProgress()
+	progress, finish := kernelProgress("generating")
 	defer finish()
 	m, err := modelpkg.Build(f.pkg, program, progress)
 	if err != nil {
@@ -128,14 +128,14 @@ func modelError(path string, err error) error {
 }
 
 // kernelProgress keeps a count on the terminal, once a second has passed.
-func kernelProgress() (update func(done, total int), finish func()) {
+func kernelProgress(doing string) (update func(done, total int), finish func()) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil, func() {}
 	}
 	next, width := time.Now().Add(time.Second), 0
 	update = func(done, total int) {
 		if time.Now().After(next) {
-			width, _ = fmt.Fprintf(os.Stderr, "\rgenerating kernels: %d of %d", done, total)
+			width, _ = fmt.Fprintf(os.Stderr, "\r%s kernels: %d of %d", doing, done, total)
 			next = time.Now().Add(100 * time.Millisecond)
 		}
 	}

@@ -1,0 +1,192 @@
+package cost
+
+import (
+	"cmp"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/modelpkg"
+)
+
+// A Program is a model built for linux/riscv64, in a temporary folder.
+type Program struct {
+	*modelpkg.Model
+	program   *graph.Program
+	dir       string
+	qemu, mca string
+	filter    string // the addresses of the model's own code, for QEMU's -dfilter
+	mark      uint64 // the address of the function that starts and ends a region
+}
+
+// wholeRun stands for Run where the driver takes the number of a kernel.
+const wholeRun = -1
+
+// driver joins the generated package. No kernel branches on its data, so zeros do as inputs.
+const driver = `package main
+
+import (
+	"os"
+	"strconv"
+)
+
+//go:noinline
+func mark() {}
+
+func main() {
+	if Backend() != "rvv" {
+		println("the emulated machine has no vector extension")
+		os.Exit(1)
+	}
+	m := New()
+	var args [][]float32
+	for _, t := range tensors {
+		args = append(args, make([]float32, t.Len))
+	}
+	for _, part := range os.Args[1:] {
+		run := func() {
+			if err := m.Run(%s); err != nil {
+				panic(err)
+			}
+		}
+		if i, _ := strconv.Atoi(part); i >= 0 {
+			run = m.kernel(i, args)
+		}
+		mark()
+		run()
+		mark()
+	}
+}
+`
+
+// Build generates the package for a model and compiles it with the go command. Close the result after use.
+func Build(ctx context.Context, program *graph.Program) (*Program, error) {
+	qemu, noQEMU := findTool("Debian's qemu-user", "qemu-riscv64", "qemu-riscv64-static")
+	mca, noMCA := findTool("Debian's llvm-22", "llvm-mca-22", "llvm-mca")
+	goTool, noGo := findTool("Go 1.26 or later", "go")
+	if err := errors.Join(noQEMU, noMCA, noGo); err != nil {
+		return nil, err
+	}
+	model, err := modelpkg.Build("main", program, nil)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "rvasm-cost")
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{Model: model, program: program, dir: dir, qemu: qemu, mca: mca}
+	if err = p.compile(ctx, goTool); err == nil {
+		err = p.locate()
+	}
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// Close removes the program's folder.
+func (p *Program) Close() error { return os.RemoveAll(p.dir) }
+
+func (p *Program) executable() string { return filepath.Join(p.dir, "model") }
+
+func (p *Program) compile(ctx context.Context, goTool string) error {
+	files, err := p.Files()
+	if err != nil {
+		return err
+	}
+	var args strings.Builder
+	for i := range len(p.program.Inputs) + len(p.program.Outputs) {
+		fmt.Fprintf(&args, "args[%d], ", i)
+	}
+	files = append(files,
+		outfile.File{Name: "go.mod", Data: []byte("module model\n\ngo 1.26\n")},
+		outfile.File{Name: "driver.go", Data: fmt.Appendf(nil, driver, &args)})
+	for _, f := range files {
+		if err := os.WriteFile(filepath.Join(p.dir, f.Name), f.Data, 0o666); err != nil {
+			return err
+		}
+	}
+	// A GOFLAGS that is not empty overrides the user's settings, which may ask for purego or strip the symbols.
+	cmd := exec.CommandContext(ctx, goTool, "build", "-o", p.executable())
+	cmd.Dir = p.dir
+	cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64=rva20u64", "CGO_ENABLED=0", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-trimpath -buildvcs=false")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return toolError("go build", err, string(output))
+	}
+	return nil
+}
+
+// locate finds the code to trace. That leaves out the Go runtime, which runs at
+// no fixed times, and the decoding of the weights, which would only fill the log.
+func (p *Program) locate() error {
+	f, err := elf.Open(p.executable())
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	symbols, err := f.Symbols()
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
+	var ranges []string
+	var start uint64
+	for _, s := range symbols {
+		if elf.ST_TYPE(s.Info) != elf.STT_FUNC {
+			continue
+		}
+		name, ours := strings.CutPrefix(s.Name, "main.")
+		if !ours || slices.Contains([]string{"newModel", "decodeWeights"}, name) {
+			start = 0
+			continue
+		}
+		if name == "mark" {
+			p.mark = s.Value
+		}
+		if start == 0 {
+			start, ranges = s.Value, append(ranges, "")
+		}
+		ranges[len(ranges)-1] = fmt.Sprintf("%#x+%#x", start, s.Value+s.Size-start)
+	}
+	p.filter = strings.Join(ranges, ",")
+	return nil
+}
+
+// trace runs the parts, and calls visit with what each executed.
+func (p *Program) trace(ctx context.Context, cpu CPU, parts []int, visit func(*region) error) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := exec.CommandContext(ctx, p.qemu, "-cpu", fmt.Sprintf("rv64,v=true,vlen=%d,elen=64,vext_spec=v1.0", cpu.VLEN),
+		"-d", "in_asm,exec,nochain", "-dfilter", p.filter, "-D", "/dev/stdout", p.executable())
+	for _, part := range parts {
+		cmd.Args = append(cmd.Args, strconv.Itoa(part))
+	}
+	// QEMU 7.2 loses the vector registers over a signal.
+	var stderr strings.Builder
+	cmd.Env, cmd.Stderr = []string{"GODEBUG=asyncpreemptoff=1"}, &stderr
+	log, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	unread := readLog(log, p.mark, visit)
+	if unread != nil {
+		stop()
+	}
+	if err := cmd.Wait(); err != nil && unread == nil {
+		return toolError("qemu-riscv64", err, stderr.String())
+	}
+	return unread
+}
