@@ -21,7 +21,7 @@ type State struct {
 // A vlSource says which requests would give vl the value that it has. Each is
 // unknown when it is zero.
 type vlSource struct {
-	ratio    int8    // of the vtype under which vl was asked for
+	ratio    int8    // see ratioOf; of the vtype under which vl was asked for
 	constant int8    // one more than the length asked for, or vlMax
 	request  obj.Reg // still holds the length asked for
 	result   obj.Reg // still holds vl
@@ -35,6 +35,9 @@ func (s *State) reached() bool { return s.setters[0] != nil || s.lostAt != nil |
 
 func vtypeOf(setter *obj.Prog) riscv.VType { return riscv.VType(setter.Aux) }
 
+// ratioOf returns one more than the setter's ratio, since that of E8, M8 is zero.
+func ratioOf(setter *obj.Prog) int8 { return int8(vtypeOf(setter).Ratio()) + 1 }
+
 // VType returns the vtype, if it is the same on every path.
 func (s *State) VType() (riscv.VType, bool) {
 	if s.setters[0] == nil || s.setters[1] != nil || s.lostAt != nil || s.opaque {
@@ -46,7 +49,7 @@ func (s *State) VType() (riscv.VType, bool) {
 // KeepsVL reports whether p, a VSETVLI or VSETIVLI, leaves vl as it is on every
 // path. Then X0 can stand for its length, if its result is X0 too.
 func (s *State) KeepsVL(p *obj.Prog) bool {
-	if p.As != riscv.AVSETVLI && p.As != riscv.AVSETIVLI || s.vl.ratio == 0 || int(s.vl.ratio) != vtypeOf(p).Ratio() {
+	if p.As != riscv.AVSETVLI && p.As != riscv.AVSETIVLI || s.vl.ratio == 0 || s.vl.ratio != ratioOf(p) {
 		return false
 	}
 	asked := requestOf(p)
@@ -72,7 +75,7 @@ func onlySetsVType(p *obj.Prog) bool {
 
 // requestOf returns the source of vl after p, which asks for a length.
 func requestOf(p *obj.Prog) vlSource {
-	vl := vlSource{ratio: int8(vtypeOf(p).Ratio())}
+	vl := vlSource{ratio: ratioOf(p)}
 	switch {
 	case p.As == riscv.AVSETIVLI:
 		vl.constant = int8(p.From.Offset) + 1

@@ -21,31 +21,46 @@ type Code struct {
 	slots  []slot    // the arguments and results in memory
 	args   int64     // their bytes
 	spills int64     // 8-byte places in the frame
+
+	overlapped bool // some strip loads ahead
+}
+
+// An attempt is one way to lower a function.
+type attempt struct {
+	lmul     int  // where that is open
+	overlaps bool // short strips load ahead
 }
 
 // Lower lowers f. Where LMUL is open, it takes the largest with which all values fit.
 func Lower(f *ir.Func) (*Code, error) {
-	for lmul := 8; ; lmul /= 2 {
-		c, err := lower(f, lmul)
-		if !errors.Is(err, ErrRegisters) || lmul == 1 || len(f.Families) == 0 {
+	for how := (attempt{8, true}); ; {
+		c, err := selectInsts(f, how)
+		if err == nil {
+			err = c.finish()
+		}
+		switch {
+		case !errors.Is(err, ErrRegisters):
 			return c, err
+		case c.overlapped:
+			how.overlaps = false
+		case how.lmul > 1 && len(f.Families) > 0:
+			how = attempt{how.lmul / 2, true}
+		default:
+			return nil, err
 		}
 	}
 }
 
-func lower(f *ir.Func, lmul int) (*Code, error) {
-	c, err := selectInsts(f, lmul)
-	if err != nil {
-		return nil, err
-	}
+// finish takes selected instructions to allocated ones.
+func (c *Code) finish() error {
 	c.coalesce(c.liveness())
 	live := c.liveness()
 	pressure, err := c.pressure(live)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	c.schedule(live, pressure)
-	return c, c.allocate()
+	return c.allocate()
 }
 
 // A vreg is a virtual register, or a group of them. It may be written more than once.

@@ -159,31 +159,6 @@ func (l *selector) endTurn(r *region, top *block, gain func(*cursor) int64) {
 	l.region = r.parent
 }
 
-func (l *selector) stripLoop(op *ir.Op) {
-	left := l.addTo(l.newX(), l.value(op.Args[0]).reg, 0)
-	r := &region{setup: l.cur, exit: &block{weight: l.cur.weight}}
-	l.branch(riscv.ABGE, r.exit, reg(zero), reg(left))
-	var length vreg
-	top := l.body(op, r, guessedTurns, func() {
-		c := config{ratio: uint8(l.ratio(op.Shape.Family)), sew: riscv.SEW(log2(op.Shape.Family.Widest) - 3)}
-		length = l.askLength(c, left)
-		l.values[op.Outs[1].ID] = reg(length)
-	})
-	l.endTurn(r, top, func(*cursor) int64 { return 0 })
-	gains := map[int64]vreg{}
-	for _, c := range r.cursors {
-		if c.step != 0 {
-			if gains[c.step] == none {
-				gains[c.step] = l.scaled(length, c.step)
-			}
-			l.emit(riscv.AADD, reg(c.reg), reg(c.reg), reg(gains[c.step]))
-		}
-	}
-	l.emit(riscv.ASUB, reg(left), reg(left), reg(length))
-	l.branch(riscv.ABNE, top, reg(left), reg(zero))
-	l.start(r.exit)
-}
-
 func (l *selector) countedLoop(op *ir.Op) {
 	from := ir.AffineOf(op.Args[0])
 	turns := ir.AffineOf(op.Args[1]).AddScaled(from, -1)

@@ -172,7 +172,11 @@ func (l *selector) load(op *ir.Op, as obj.As, rest []arg) *inst {
 		zeros = l.fill(elem, len(op.Outs), func(int) arg { return l.v(riscv.AVMVVI, elem, imm(0)) })
 	}
 	r, size := l.newSegment(elem, len(op.Outs))
-	in := l.emitVector(as, elem, reg(r), l.maskedBy(op, append([]arg{l.vectorAddress(op)}, rest...)...)...)
+	address := l.vectorAddress(op)
+	if l.ahead != none {
+		address.reg = l.x(riscv.AADD, reg(address.reg), reg(l.ahead)).reg
+	}
+	in := l.emitVector(as, elem, reg(r), l.maskedBy(op, append([]arg{address}, rest...)...)...)
 	if in.keep = zeros; op.Mask != nil {
 		in.config.keeps = riscv.MA
 	}

@@ -1,6 +1,7 @@
 package rvv
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
@@ -11,7 +12,7 @@ import (
 // A selector turns operations into instructions on virtual registers.
 type selector struct {
 	*Code
-	lmul   int
+	attempt
 	values []arg  // by Value.ID
 	op     *ir.Op // the operation in hand
 	cur    *block
@@ -24,6 +25,10 @@ type selector struct {
 	inV0       arg                // the mask that v0 holds, within cur
 	computed   map[*ir.Value]bool // variables that now hold the result of arithmetic
 	slab       []inst
+
+	// For strips that overlap:
+	ahead vreg     // the bytes to add to the address of a load
+	done  []*ir.Op // loads whose results are there already
 }
 
 // An invariant names something that the entry block makes: a pointer parameter,
@@ -34,10 +39,10 @@ type invariant struct {
 	bits  int64
 }
 
-func selectInsts(f *ir.Func, lmul int) (*Code, error) {
+func selectInsts(f *ir.Func, how attempt) (*Code, error) {
 	l := &selector{
-		Code: &Code{f: f, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
-		lmul: lmul, values: make([]arg, f.NumValues), op: &ir.Op{Site: f.Site}, region: &region{},
+		Code:    &Code{f: f, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
+		attempt: how, values: make([]arg, f.NumValues), op: &ir.Op{Site: f.Site}, region: &region{},
 		entry: &block{}, invariants: map[invariant]vreg{}, computed: map[*ir.Value]bool{},
 	}
 	l.regs[zero] = regInfo{class: riscv.ClassX, size: 1, align: 1, phys: riscv.REG_ZERO}
@@ -68,6 +73,7 @@ func (l *selector) fail(err error) {
 func (l *selector) block(b *ir.Block) {
 	for _, op := range b.Ops {
 		switch l.op = op; {
+		case slices.Contains(l.done, op):
 		case op.Code >= ir.Loop:
 			l.control(op)
 		case op.Code == ir.Declare || op.Code == ir.Set:
@@ -193,7 +199,7 @@ func (l *selector) assign(op *ir.Op) {
 // onlyDefinition returns the last instruction, if that made r, which holds v, in the
 // lanes of the operation and for its use alone. It can then write the variable itself.
 func (l *selector) onlyDefinition(v *ir.Value, r arg) *inst {
-	if len(l.cur.insts) == 0 || v.IsVector() && (v.Kind != ir.Temp || v.Uses > 1 || v.Def.Code == ir.Raw || v.Shape != l.op.Shape) {
+	if len(l.cur.insts) == 0 || v.IsVector() && (v.Kind != ir.Temp || v.Uses > 1 || v.Def.Code == ir.Raw || slices.Contains(l.done, v.Def) || v.Shape != l.op.Shape) {
 		return nil
 	}
 	last := l.cur.insts[len(l.cur.insts)-1]

@@ -109,19 +109,20 @@ func (l *lowering) affine(a ir.Affine) string {
 // ever points outside its allocation.
 func (l *lowering) element(op *ir.Op, offset ir.Affine, extra string) string {
 	index := op.Index.AddScaled(offset, 1)
+	expr := l.affine(index) + extra
+	const greatest = math.MaxInt32 / 8
+	if index.IsConst() && (index.Const < 0 || index.Const > greatest) && extra == "" { // the compiler might refuse it
+		expr = l.bind(expr)
+	}
 	if op.Base.Form == ir.Slice {
-		expr := l.affine(index) + extra
-		if index.IsConst() && index.Const < 0 && extra == "" {
-			expr = l.bind(expr)
-		}
 		return fmt.Sprintf("%s[%s]", paramName(op.Base), expr)
 	}
 	size := strconv.FormatInt(op.Base.Elem.Size(), 10)
 	if e := op.Base.Elem; e == ir.Int || e == ir.Uint {
 		size = "int(unsafe.Sizeof(0))"
 	}
-	return fmt.Sprintf("*(*%v)(%s.Add(unsafe.Pointer(%s), (%s%s)*%s))",
-		op.Base.Elem, l.use("unsafe"), paramName(op.Base), l.affine(index), extra, size)
+	return fmt.Sprintf("*(*%v)(%s.Add(unsafe.Pointer(%s), (%s)*%s))",
+		op.Base.Elem, l.use("unsafe"), paramName(op.Base), expr, size)
 }
 
 // laneElement returns the element of one lane and field. address is the stride or index argument, if any.

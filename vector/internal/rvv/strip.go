@@ -1,0 +1,151 @@
+package rvv
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
+
+// maxOverlapped is the most operations in a strip's body that are worth two more copies.
+const maxOverlapped = 32
+
+// A stripLoop is a Strip while it is lowered.
+type stripLoop struct {
+	*selector
+	own   *region
+	loop  *ir.Op
+	left  vreg           // the elements still to do
+	gains map[int64]vreg // by step, what a cursor gains over the strip in hand
+}
+
+func (l *selector) stripLoop(op *ir.Op) {
+	left := l.addTo(l.newX(), l.value(op.Args[0]).reg, 0)
+	r := &region{setup: l.cur, exit: &block{weight: l.cur.weight}}
+	l.branch(riscv.ABGE, r.exit, reg(zero), reg(left))
+	s := &stripLoop{l, r, op, left, map[int64]vreg{}}
+	state := config{ratio: uint8(l.ratio(op.Shape.Family)), sew: riscv.SEW(log2(op.Shape.Family.Widest) - 3)}
+	first, length := len(l.blocks), none
+	top := l.body(op, r, guessedTurns, func() {
+		length = l.askLength(state, left)
+		l.values[op.Outs[1].ID] = reg(length)
+	})
+	s.advance(top, length)
+	l.emit(riscv.ASUB, reg(left), reg(left), reg(length))
+	l.branch(riscv.ABNE, top, reg(left), reg(zero))
+
+	if head := leadingLoads(op); l.overlaps && head != nil {
+		general := slices.Clone(l.blocks[first:])
+		l.blocks, l.overlapped = l.blocks[:first], true
+		s.overlap(head, l.maxLength(state), top)
+		l.blocks = append(l.blocks, general...)
+	}
+	l.start(r.exit)
+}
+
+// gain returns a register that holds length * step.
+func (s *stripLoop) gain(length vreg, step int64) vreg {
+	if s.gains[step] == none {
+		s.gains[step] = s.scaled(length, step)
+	}
+	return s.gains[step]
+}
+
+// advance moves the cursors past a strip.
+func (s *stripLoop) advance(top *block, length vreg) {
+	s.endTurn(s.own, top, func(*cursor) int64 { return 0 })
+	s.own.cursors = slices.DeleteFunc(s.own.cursors, func(c *cursor) bool { return !c.carried })
+	for _, c := range s.own.cursors {
+		if c.step != 0 {
+			s.emit(riscv.AADD, reg(c.reg), reg(c.reg), reg(s.gain(length, c.step)))
+		}
+	}
+}
+
+// leadingLoads returns the loads of a strip that may be done a strip ahead. To a
+// program that does not know how long strips are, that is just a longer strip.
+func leadingLoads(loop *ir.Op) (head []*ir.Op) {
+	position, length, ops := loop.Outs[0], loop.Outs[1], 0
+	for op := range loop.Body.All() {
+		if ops++; ops > maxOverlapped || op.Code.Loops() || op.Code == ir.Raw || op.Code.Stores() && (op.Shape != loop.Shape || op.Index.Scale(length) != 0) {
+			return nil
+		}
+	}
+	varies := func(t ir.Term) bool { return t.Value.Block == loop.Body && t.Value != position }
+	for _, op := range loop.Body.Ops {
+		if op.Code.Stores() || op.Code >= ir.Loop {
+			break
+		}
+		if op.Code == ir.Load && op.Shape == loop.Shape && op.Mask == nil && op.Index.Scale(position) == int64(len(op.Outs)) && !slices.ContainsFunc(op.Index.Terms, varies) {
+			head = append(head, op)
+		}
+	}
+	return head
+}
+
+// overlap writes a loop over pairs of full strips, in which each strip starts
+// with the loads of the next. It leaves one strip or more to the general loop,
+// whose cursors it shares.
+func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
+	l, cursors := s.selector, len(s.own.cursors)
+	l.start(&block{weight: s.own.setup.weight})
+	pair := l.scaled(length, 2)
+	least := l.x(riscv.AADD, reg(pair), reg(length))
+	l.branch(riscv.ABLT, general, reg(s.left), least)
+	l.next()
+	clear(s.gains)
+	for _, c := range s.own.cursors {
+		if c.step != 0 {
+			s.gain(length, c.step)
+		}
+	}
+	l.values[s.loop.Outs[1].ID] = reg(length)
+	even := s.load(head, none)
+	top := l.start(&block{weight: general.weight * 2})
+	odd := s.load(head, length)
+	s.turn(head, even, top, length)
+	next := s.load(head, length)
+	s.turn(head, odd, top, length)
+	for i, r := range next {
+		if r.part == 0 {
+			l.emit(copyAs, even[i], r).group = l.regs[r.reg].size
+		}
+	}
+	l.emit(riscv.ASUB, reg(s.left), reg(s.left), reg(pair))
+	l.branch(riscv.ABGE, top, reg(s.left), least)
+	if len(s.own.cursors) != cursors { // the general loop would not advance the new ones
+		l.fail(ErrRegisters)
+	}
+}
+
+// load does the loads of head for the strip that lies ahead elements on, and returns their results.
+func (s *stripLoop) load(head []*ir.Op, ahead vreg) (results []arg) {
+	l := s.selector
+	l.region = s.own
+	for _, op := range head {
+		if l.op = op; ahead != none {
+			l.ahead = s.gain(ahead, op.Index.Scale(s.own.index)*op.Base.Elem.Size())
+		}
+		l.vectorAccess(op)
+		for _, v := range op.Outs {
+			results = append(results, l.values[v.ID])
+		}
+	}
+	l.op, l.ahead = s.loop, none
+	l.endTurn(s.own, &block{}, func(*cursor) int64 { return 0 })
+	return results
+}
+
+// turn lowers the body of one full strip, whose leading loads gave the values loaded.
+func (s *stripLoop) turn(head []*ir.Op, loaded []arg, top *block, length vreg) {
+	l := s.selector
+	for _, op := range head {
+		for _, v := range op.Outs {
+			l.values[v.ID], loaded = loaded[0], loaded[1:]
+		}
+	}
+	l.done = head
+	l.enter(s.loop.Body, s.own)
+	l.done = nil
+	s.advance(top, length)
+}
