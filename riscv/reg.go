@@ -111,38 +111,38 @@ const (
 
 // The integer registers by their names in the psABI, and by their jobs in Go.
 const (
-	REG_ZERO = REG_X0
-	REG_RA   = REG_X1
-	REG_SP   = REG_X2
-	REG_GP   = REG_X3
-	REG_TP   = REG_X4
-	REG_T0   = REG_X5
-	REG_T1   = REG_X6
-	REG_T2   = REG_X7
-	REG_S0   = REG_X8
-	REG_S1   = REG_X9
-	REG_A0   = REG_X10
-	REG_A1   = REG_X11
-	REG_A2   = REG_X12
-	REG_A3   = REG_X13
-	REG_A4   = REG_X14
-	REG_A5   = REG_X15
-	REG_A6   = REG_X16
-	REG_A7   = REG_X17
-	REG_S2   = REG_X18
-	REG_S3   = REG_X19
-	REG_S4   = REG_X20
-	REG_S5   = REG_X21
-	REG_S6   = REG_X22
-	REG_S7   = REG_X23
-	REG_S8   = REG_X24
-	REG_S9   = REG_X25
-	REG_S10  = REG_X26
-	REG_S11  = REG_X27
-	REG_T3   = REG_X28
-	REG_T4   = REG_X29
-	REG_T5   = REG_X30
-	REG_T6   = REG_X31
+	REG_ZERO = REG_X0 + iota
+	REG_RA
+	REG_SP
+	REG_GP
+	REG_TP
+	REG_T0
+	REG_T1
+	REG_T2
+	REG_S0
+	REG_S1
+	REG_A0
+	REG_A1
+	REG_A2
+	REG_A3
+	REG_A4
+	REG_A5
+	REG_A6
+	REG_A7
+	REG_S2
+	REG_S3
+	REG_S4
+	REG_S5
+	REG_S6
+	REG_S7
+	REG_S8
+	REG_S9
+	REG_S10
+	REG_S11
+	REG_T3
+	REG_T4
+	REG_T5
+	REG_T6
 
 	REG_LR   = REG_X1  // the return address
 	REG_CTXT = REG_X26 // the closure context

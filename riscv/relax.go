@@ -13,7 +13,7 @@ type layout struct {
 
 const (
 	// Real code settles within a few passes, to the sizes that other assemblers choose.
-	plainPasses = 8
+	plainPasses = 12
 	// Passes after those follow each growth to its neighbours. What outlasts
 	// them too is a chain through alignments or far jumps.
 	maxPasses = 32
@@ -44,10 +44,15 @@ func (l *layout) relax() {
 			// Choosing for the worst layout ends the search, at the price of some longer branches.
 			l.place(true)
 		}
+		// Growth can shrink padding, so a step at a time gives the sizes that other assemblers get.
+		steps := formFar
+		if pass < plainPasses {
+			steps = 1
+		}
 		grew := l.reachTrampolines()
 		for i := range l.sites {
 			if st := &l.sites[i]; st.form != formAlign {
-				if by := st.grow(); by > 0 {
+				if by := st.grow(steps); by > 0 {
 					grew = true
 					if plainPasses <= pass && pass < maxPasses {
 						l.spread(i, by)
@@ -124,7 +129,7 @@ func (l *layout) spread(i int, by int32) {
 					continue
 				}
 				st.distance -= int64(step) * int64(g.by)
-				if by := st.grow(); by > 0 {
+				if by := st.grow(formFar); by > 0 {
 					work = append(work, growth{j, by})
 				}
 			}

@@ -165,10 +165,13 @@ func (st *site) reaches() bool {
 	return int64(f.min) <= distance && distance <= int64(f.max)
 }
 
-// grow moves a branch to the first form that reaches, and returns how many bytes that adds.
-func (st *site) grow() int32 {
-	for st.form < st.limit && !st.reaches() {
-		st.form++
+// grow moves a branch toward the first form that reaches, by at most that many
+// steps, and returns how many bytes that adds.
+func (st *site) grow(steps form) int32 {
+	for last := min(st.limit, st.form+steps); st.form < last && !st.reaches(); {
+		if st.form++; st.form == formLong && !st.conditional() { // a jump has no such form
+			st.form++
+		}
 	}
 	before := st.size
 	st.size = st.sizeAs(st.form)

@@ -44,6 +44,10 @@ func layerOf(pkg string) (layer int, owner string) {
 func TestImportDirection(t *testing.T) {
 	const module = "github.com/rvasm/rvasm/"
 	listing := asmtest.Go.Run(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
+	var imported []string
+	for line := range strings.Lines(listing) {
+		imported = append(imported, strings.Fields(line)[1:]...)
+	}
 	for line := range strings.Lines(listing) {
 		paths := strings.Fields(line)
 		pkg := strings.TrimPrefix(paths[0], module)
@@ -52,10 +56,13 @@ func TestImportDirection(t *testing.T) {
 		if pkg != owner && !strings.HasPrefix(pkg, "obj/") && !strings.HasPrefix(pkg, "riscv/") {
 			continue // a helper of a higher layer; Go's rules against cycles and for internal packages confine it
 		}
+		if strings.Contains(pkg, "/internal/") && !slices.Contains(imported, paths[0]) {
+			continue // only tests use it
+		}
 		for _, path := range paths[1:] {
-			if imported, ours := strings.CutPrefix(path, module); ours {
-				below, other := layerOf(imported)
-				assert.True(t, below < layer || other == owner, "%s imports %s", pkg, imported)
+			if path, ours := strings.CutPrefix(path, module); ours {
+				below, other := layerOf(path)
+				assert.True(t, below < layer || other == owner, "%s imports %s", pkg, path)
 			}
 		}
 	}
