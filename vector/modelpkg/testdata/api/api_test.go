@@ -1,0 +1,100 @@
+package net
+
+import (
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+func TestDescriptions(t *testing.T) {
+	Inputs()[1].Shape[0] = 0
+	if got, want := Inputs()[1], (Tensor{"func", []int{16, 1, 1}, 16}); !reflect.DeepEqual(got, want) {
+		t.Errorf("input 1 is %v, want %v", got, want)
+	}
+	if got := Inputs()[0].Name; got != "a\"`*/\n//go:generate x\r\u2028\xff%s{{.}}\\" {
+		t.Errorf("input 0 is named %q", got)
+	}
+	if got := Outputs(); len(got) != 2 || got[0].Len != 16*24*24 {
+		t.Errorf("the outputs are %v", got)
+	}
+}
+
+func TestBadArguments(t *testing.T) {
+	m, a := New(), sampleArguments()
+	for want, err := range map[string]error{
+		`"func" has length 15, but its shape [16 1 1] needs 16`: m.Run(a[0], a[1][1:], a[2], a[3]),
+		"has length 0":    m.Run(a[0], a[1], nil, a[3]),
+		`overlaps "func"`: m.Run(a[0], a[1], a[2], a[1]),
+		`overlaps "t`:     m.Run(a[0], a[1], a[2], a[2][len(a[2])-16:]),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	adjacent := make([]float32, 32)
+	if err := m.Run(a[0], adjacent[:16], a[2], adjacent[16:]); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestRunAllocatesNothing(t *testing.T) {
+	m, a := New(), sampleArguments()
+	if n := testing.AllocsPerRun(3, func() { m.Run(a[0], a[1], a[2], a[3]) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestAlignmentAndSharing(t *testing.T) {
+	m := New()
+	c := m.Clone()
+	if c.buffers[shared] != m.buffers[shared] || c.buffers[arena] == m.buffers[arena] {
+		t.Error("a clone must share the weights and nothing else")
+	}
+	if (uintptr(c.buffers[shared])|uintptr(c.buffers[arena]))%64 != 0 {
+		t.Error("the buffers do not start a cache line")
+	}
+}
+
+func TestThreadsEnd(t *testing.T) {
+	before, want := runtime.NumGoroutine(), runWith(t, New(), sampleArguments())
+	m := New(Threads(3))
+	if m.team == nil || m.team.helpers != 2 {
+		t.Fatal("three threads are not in use")
+	}
+	for range 3 {
+		compareTensors(t, runWith(t, m, sampleArguments()), want, 0)
+	}
+	// A goroutine is counted for a moment after its last statement.
+	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("goroutines outlive the run")
+		}
+	}
+}
+
+func TestConcurrentRuns(t *testing.T) {
+	m := New(Threads(2))
+	want := runWith(t, m, sampleArguments())
+	var running sync.WaitGroup
+	for _, instance := range []*Model{m, m, m.Clone(), m.Clone(Threads(1))} {
+		running.Go(func() {
+			a := sampleArguments()
+			if err := instance.Run(a[0], a[1], a[2], a[3]); err != nil || !slices.Equal(a[2], want[2]) {
+				t.Errorf("a run went wrong: %v", err)
+			}
+		})
+	}
+	running.Wait()
+}
+
+func TestKernelsAlone(t *testing.T) {
+	m, a := New(), sampleArguments()
+	for i := range kernelCount {
+		m.kernel(i, a)()
+	}
+	compareTensors(t, a, runWith(t, m, sampleArguments()), 0)
+}
