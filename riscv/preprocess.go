@@ -90,16 +90,28 @@ func Preprocess(ctxt *obj.Link, cursym *obj.LSym, opts GoOptions) {
 	pp.layOutFrame()
 	pp.prologue()
 	for p := body; p != nil; p = pp.last.Link {
-		pp.rewrite(p)
+		if pp.rewrite(p); pp.growth > maxGrowth {
+			ctxt.Errorf(p.Pos, "%s is too large: expansions, pooled constants and padding add more than %d instructions' worth", cursym.Name, maxGrowth)
+			cursym.Func.Text.Link = nil
+			return
+		}
 	}
 }
+
+// A function may grow by maxGrowth Progs, or by other things that take as much memory.
+const (
+	maxGrowth       = 1 << 21
+	growthPerPooled = 20
+	paddingPerProg  = 32 // bytes
+)
 
 // A preprocessor replaces one Prog at a time by a sequence of instructions.
 type preprocessor struct {
 	GoOptions
-	ctxt  *obj.Link
-	sym   *obj.LSym
-	frame int64 // with the saved return address
+	ctxt   *obj.Link
+	sym    *obj.LSym
+	frame  int64 // with the saved return address
+	growth int64
 
 	as          obj.As    // what is being replaced
 	first, last *obj.Prog // the sequence so far
@@ -139,6 +151,7 @@ func (pp *preprocessor) emit(as obj.As, from obj.Addr, reg obj.Reg, to obj.Addr)
 	p := pp.last
 	if !pp.fresh {
 		p = pp.ctxt.Appendp(p)
+		pp.growth++
 		p.Mark = pp.first.Mark&^obj.PrologueEnd | obj.Continued
 	}
 	p.As, p.From, p.Reg, p.To = as, from, reg, to

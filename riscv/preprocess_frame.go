@@ -76,6 +76,7 @@ func resolveFrame(a *obj.Addr, frameSize int64) {
 // then expands a new Prog after the last, and returns the start of its sequence.
 func (pp *preprocessor) then(as obj.As, from obj.Addr, reg obj.Reg, to obj.Addr) *obj.Prog {
 	p := pp.ctxt.Appendp(pp.last)
+	pp.growth++
 	p.As, p.From, p.Reg, p.To = as, from, reg, to
 	if as == AADDI && to.Reg == REG_SP {
 		p.Spadj = int32(-from.Offset)

@@ -114,6 +114,8 @@ func (pp *preprocessor) expandOther(p *obj.Prog) {
 	case obj.APCALIGN:
 		if n := p.From.Offset; n < 4 || n > 2048 || n&(n-1) != 0 {
 			pp.fail("alignment %d is not a power of two in the range [4, 2048]", n)
+		} else {
+			pp.growth += n / paddingPerProg
 		}
 	default:
 		// Go's assembler takes a CSR instruction's constant 31 for X31. Doing so too keeps the tables equal.

@@ -101,6 +101,7 @@ func (pp *preprocessor) pooled(kind string, value uint64, size int) obj.Addr {
 		s.P = binary.LittleEndian.AppendUint64(nil, value)[:size]
 		s.Set(obj.AttrOnList|obj.AttrLocal|obj.AttrContentAddressable, true)
 		pp.ctxt.Data = append(pp.ctxt.Data, s)
+		pp.growth += growthPerPooled
 	}
 	return s.Addr()
 }

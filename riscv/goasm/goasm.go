@@ -85,6 +85,11 @@ func sortByLine(list obj.Diagnostics) {
 	}
 }
 
+const (
+	maxCodeBytes  = 128 << 20
+	bytesPerReloc = 64
+)
+
 func (c *Config) assemble(sources []Source, threadLocals []*obj.LSym) *Object {
 	ctxt := new(obj.Link)
 	for _, s := range threadLocals {
@@ -104,8 +109,15 @@ func (c *Config) assemble(sources []Source, threadLocals []*obj.LSym) *Object {
 		Shared: c.Shared, Dynlink: c.Dynlink, NoCompress: c.NoCompress, MayMoreStack: c.MayMoreStack, Pass: c.Pass,
 	}
 	opts := c.parserOptions()
+	size := 0
 	opts.Func = func(s *obj.LSym) {
+		if size > maxCodeBytes {
+			return
+		}
 		riscv.Assemble(ctxt, s, backEnd)
+		if size += len(s.P) + bytesPerReloc*len(s.R); size > maxCodeBytes {
+			ctxt.Errorf(s.Pos, "at %s, code and relocations take more than %d MiB", s.Name, maxCodeBytes>>20)
+		}
 		if ctxt.Errors > 0 {
 			return
 		}

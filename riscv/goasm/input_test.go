@@ -83,6 +83,7 @@ func TestLimitsAndFatalErrors(t *testing.T) {
 		"#define A B\n#define B A\nA":                     "in.s:3: macro A is recursive",
 		"#define F(x) F(x x)\nF(1)":                       "in.s:2: macro F makes a line of more than",
 		doubling(60, "1", "+"):                            "makes a line of more than",
+		doubling(17, "PCALIGN $2048; CNOP", ";"):          "f is too large",
 		`#include "self.h"`:                               "nests more than 100 deep",
 		`#include "h0.h"`:                                 "more than 10000 #includes",
 		`#include "none.h"`:                               `in.s:1: #include: cannot find "none.h"`,
@@ -92,6 +93,7 @@ func TestLimitsAndFatalErrors(t *testing.T) {
 		strings.Repeat(";", 3<<20):                        "line has more than",
 		strings.Repeat("?\n", 1e5):                        "too many errors",
 		"\n#ifdef A\n":                                    "in.s:2: #ifdef or #ifndef has no #endif",
+		"// old\rTEXT f(SB), $0\r":                        "carriage return alone",
 		"#endif":                                          "#endif has no #ifdef",
 		"#if 1":                                           "unknown directive #if",
 		"#define A\n#define A":                            "in.s:2: redefinition of macro A",
@@ -105,6 +107,7 @@ func TestLimitsAndFatalErrors(t *testing.T) {
 		"#line 5 \"other.s\"\nTEXT f(SB), $0\n\tADD X5\n": "other.s:6: ADD takes",
 	}
 	if asmtest.Long() {
+		cases[doubling(20, "MIN X5, X6, X7", "\\\n")] = "f is too large"
 		cases[doubling(60, "", " ")] = "macros have made more than"
 		cases[doubling(60, "RET", "\\\n")] = "more than 2097152 instructions"
 	}

@@ -88,6 +88,9 @@ func (p *parser) definition(directive string) (*obj.LSym, obj.Attribute) {
 	if s := name.Sym; s.Has(obj.AttrOnList) {
 		p.errorf("%s: %s is already defined at %s:%d", directive, s.Name, p.ctxt.FileName(s.Pos.File), s.Pos.Line)
 	}
+	if len(p.ctxt.Text)+len(p.ctxt.Data) >= maxSymbols {
+		p.in.stop(p.line, "more than %d functions, variables and pooled constants", maxSymbols)
+	}
 	p.expect(',')
 	var flags uint64
 	if t := p.peek(); t.kind == tIdent {

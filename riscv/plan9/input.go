@@ -24,8 +24,8 @@ type input struct {
 	scanned, expanded, actuals []token // reused for each line
 	bounds                     []int   // of each argument in actuals
 
-	budget, includes, expansion int
-	stopped, failed             bool
+	budget, includes, defined, expansion int
+	stopped, failed                      bool
 }
 
 type source struct {

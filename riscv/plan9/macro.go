@@ -72,12 +72,12 @@ func (in *input) define(line int32) {
 		if i, ok := params[t.word]; ok {
 			t = token{kind: tParam, val: uint64(i)}
 		}
-		if m.body = append(m.body, t); len(m.body) > maxLineTokens {
-			in.stop(line, "macro %s has more than %d tokens", w.text, maxLineTokens)
+		m.body = append(m.body, t)
+		if in.defined++; in.defined > maxDefined {
+			in.stop(line, "at macro %s, the file's #defines have more than %d tokens", w.text, maxDefined)
 		}
 	}
 	slices.Reverse(m.body)
-	in.spend(line, w, len(m.body))
 	w.macro = m
 }
 
@@ -137,14 +137,11 @@ func (in *input) expand(use token) bool {
 	if len(in.pending)+len(in.expanded) > maxLineTokens {
 		in.stop(use.line, "macro %s makes a line of more than %d tokens", use.word.text, maxLineTokens)
 	}
-	in.spend(use.line, use.word, len(m.body)+len(made))
-	return true
-}
-
-func (in *input) spend(line int32, name *word, tokens int) {
-	if in.expansion += tokens + 1; in.expansion > 2*maxExpansion {
-		in.stop(line, "at macro %s, the file's macros have made more than %d tokens", name.text, maxExpansion)
+	if in.expansion += max(len(m.body), len(made), len(in.actuals), 1); in.expansion > maxExpansion {
+		in.stop(use.line, "at macro %s, the file's macros have made more than %d tokens", use.word.text, maxExpansion)
 	}
+	in.actuals = in.actuals[:0]
+	return true
 }
 
 // arguments reads a macro's arguments, after the opening parenthesis, into in.actuals.

@@ -156,6 +156,9 @@ func (s *scanner) scanAny(i int) (token, int) {
 		if s.sawCode && hasPrefix(rest, "//go:build ") {
 			return s.invalid("misplaced //go:build comment"), end
 		}
+		if bytes.IndexByte(bytes.TrimSpace(s.src[i:end]), '\r') >= 0 {
+			return s.invalid("a carriage return alone does not end a comment; save the file with LF or CRLF line ends"), end
+		}
 		return token{}, end
 	case hasPrefix(rest, "/*"):
 		return s.blockComment(i)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 )
 
 // A window shows a text some whole lines at a time, so that a large file is never in memory.
@@ -32,6 +33,10 @@ func (w *window) advance() bool {
 	w.src, w.off = nil, 0
 	for w.src == nil && w.err == nil {
 		start := len(w.buf)
+		if start >= maxLineBytes {
+			w.err = fmt.Errorf("a line has more than %d MiB", maxLineBytes>>20)
+			break
+		}
 		if start == cap(w.buf) || cap(w.buf) < fullWindow {
 			w.buf = slices.Grow(w.buf, max(2*cap(w.buf), firstWindow)-start)
 		}
@@ -88,9 +93,18 @@ func ReadSource(path string) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, maxSourceBytes+1))
-	if len(text) > maxSourceBytes {
-		return "", fmt.Errorf("%s: %w", path, errTooLarge{})
+	// Pieces, joined once, take less memory than a buffer that grows.
+	var pieces []string
+	buf := make([]byte, fullWindow)
+	for size := 0; size <= maxSourceBytes; {
+		n, err := f.Read(buf)
+		if err == io.EOF {
+			return strings.Join(pieces, ""), nil
+		}
+		if err != nil {
+			return "", err
+		}
+		pieces, size = append(pieces, string(buf[:n])), size+n
 	}
-	return string(text), err
+	return "", fmt.Errorf("%s: %w", path, errTooLarge{})
 }
