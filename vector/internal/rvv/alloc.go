@@ -18,15 +18,15 @@ var preferred = [3][]uint8{
 }
 
 // allocate gives each register its place. Scalars that find none go to the frame.
-// If a vector finds none, blocks around it get back their order from before scheduling.
-func (c *Code) allocate() error {
+// If a vector finds none, a block around it is scheduled again with more restraint.
+func (c *Code) allocate(s *scheduler) error {
 	live := c.liveness()
 	for {
 		homeless := c.assign(live, riscv.ClassV, c.byExtent(live))
 		if len(homeless) == 0 {
 			break
 		}
-		if !c.unschedule(live, homeless[0]) {
+		if !s.restrain(live.spans[homeless[0]]) {
 			return c.tooMany(live, live.spans[homeless[0]][0].start, "the free %w are too scattered for an aligned group")
 		}
 		live = c.liveness()
@@ -149,25 +149,6 @@ func (f registerFile) bestFit(spans []span, info *regInfo, numbers []uint8) (uin
 		}
 	}
 	return 0, false
-}
-
-// unschedule restores the coldest scheduled block in which r is live, or failing that all blocks.
-func (c *Code) unschedule(live *liveness, r vreg) bool {
-	var coldest *block
-	for _, s := range live.spans[r] {
-		for _, b := range c.blocks[c.blockAt(live, s.start).index : c.blockAt(live, s.end-1).index+1] {
-			if b.source != nil && (coldest == nil || b.weight < coldest.weight) {
-				coldest = b
-			}
-		}
-	}
-	restored := false
-	for _, b := range c.blocks {
-		if b.source != nil && (coldest == nil || b == coldest) {
-			b.insts, b.source, restored = b.source, nil, true
-		}
-	}
-	return restored
 }
 
 // spill gives each of the registers a place in the frame, from which each instruction loads and to which it stores.

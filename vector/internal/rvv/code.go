@@ -59,8 +59,7 @@ func (c *Code) finish() error {
 	if err != nil {
 		return err
 	}
-	c.schedule(live, pressure)
-	return c.allocate()
+	return c.allocate(c.schedule(live, pressure))
 }
 
 // A vreg is a virtual register, or a group of them. It may be written more than once.
@@ -175,7 +174,7 @@ func (in *inst) rename(to func(vreg) vreg) {
 // A block is straight code, entered only at its top.
 type block struct {
 	insts  []*inst
-	source []*inst // insts before scheduling, if that changed their order
+	source []*inst // insts before scheduling
 	target *block  // where the last instruction may jump
 	final  bool    // control does not run on into the next block
 	branch *inst   // the jump or return at its end, until selection moves it to insts
@@ -183,4 +182,6 @@ type block struct {
 	last   *block  // for the top of a loop, the block at its bottom
 	weight float64 // how often it runs, roughly
 	index  int
+
+	restraint uint8 // how often its schedule has proved too much for the allocator
 }

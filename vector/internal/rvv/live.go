@@ -146,9 +146,11 @@ func (l *liveness) at(r vreg, now moment) bool {
 // A load counts registers of each class: integer, floating-point and vector.
 type load [3]int16
 
+func (l load) max(m load) load { return load{max(l[0], m[0]), max(l[1], m[1]), max(l[2], m[2])} }
+
 func classIndex(class riscv.Class) int { return int(class - riscv.ClassX) }
 
-const vectorRegisters = 32
+const vectorClass, vectorRegisters = 2, 32
 
 // pressure returns the registers in use at each moment. Vector registers never spill, so too many is an error.
 func (c *Code) pressure(live *liveness) ([]load, error) {
@@ -164,7 +166,7 @@ func (c *Code) pressure(live *liveness) ([]load, error) {
 		for class := range loads[now] {
 			loads[now][class] += loads[now-1][class]
 		}
-		if n := loads[now][classIndex(riscv.ClassV)]; n > vectorRegisters {
+		if n := loads[now][vectorClass]; n > vectorRegisters {
 			return nil, c.tooMany(live, moment(now), fmt.Sprintf("%d %%w live, %d exist", n, vectorRegisters))
 		}
 	}

@@ -10,9 +10,14 @@ const window = 96
 // slack is how many cycles an instruction that nothing waits for may be put off.
 const slack = 12
 
-// budget is the registers that moving an instruction up may bring into use. It
-// leaves some scalar ones over, since allocation does not pack them perfectly.
-var budget = load{19, 24, vectorRegisters}
+// vectorLead is how many cycles early a vector may be made. Any more would hold registers for nothing.
+const vectorLead = 8
+
+// budgetFor returns the registers that moving an instruction up may bring into
+// use, in a block that has peak of them as it stands. It leaves some scalar ones
+// over, since allocation does not pack them perfectly, but always grants a few
+// addresses: what lives through a loop unused can wait in the frame.
+func budgetFor(peak load) load { return load{max(20, peak[0]+4), max(24, peak[1]+2), vectorRegisters} }
 
 // A node is an instruction of the block that is being scheduled.
 type node struct {
@@ -33,7 +38,9 @@ type edge struct{ to, latency, next int32 }
 // moves an instruction up only if all that it passes still fit in registers.
 type scheduler struct {
 	*Code
-	live  *liveness
+	live     *liveness // as before scheduling, like pressure
+	pressure []load
+
 	insts []*inst
 	start moment
 	nodes []node
@@ -44,29 +51,65 @@ type scheduler struct {
 	writer  []int32   // by vreg: 1 + the last node that wrote it
 	readers [][]int32 // by vreg: the nodes that read it since
 	core    core
+	budget  load
 }
 
-func (c *Code) schedule(live *liveness, pressure []load) {
-	s := &scheduler{Code: c, live: live, writer: make([]int32, len(c.regs)), readers: make([][]int32, len(c.regs))}
-	for i, b := range c.blocks {
-		s.insts, s.start = b.insts, live.starts[i]
-		if b.jumps {
-			s.insts = b.insts[:len(b.insts)-1]
-		}
-		if len(s.insts) > 2 {
-			s.describe(pressure[s.start:])
-			s.link()
-			s.setDeadlines()
-			b.source, b.insts = b.insts, append(s.order(), b.insts[len(s.insts):]...)
+// schedule orders each block. The scheduler that it returns can do one again.
+func (c *Code) schedule(live *liveness, pressure []load) *scheduler {
+	s := &scheduler{Code: c, live: live, pressure: pressure, writer: make([]int32, len(c.regs)), readers: make([][]int32, len(c.regs))}
+	for _, b := range c.blocks {
+		b.source = b.insts
+		s.block(b)
+	}
+	return s
+}
+
+// maxRestraint is the restraint at which a block keeps the order that it came in.
+const maxRestraint = 4
+
+func (s *scheduler) block(b *block) {
+	b.insts, s.insts, s.start = b.source, b.source, s.live.starts[b.index]
+	if b.jumps {
+		s.insts = b.insts[:len(b.insts)-1]
+	}
+	if len(s.insts) <= 2 || b.restraint == maxRestraint {
+		b.restraint = maxRestraint
+		return
+	}
+	s.describe(s.pressure[s.start:])
+	s.budget[vectorClass] -= [maxRestraint]int16{0, 4, 8, vectorRegisters}[b.restraint]
+	s.link()
+	s.setDeadlines()
+	b.insts = append(s.order(), b.source[len(s.insts):]...)
+}
+
+// restrain schedules the coldest block in which r is live again, with fewer
+// registers to move instructions with; failing that, all blocks. It reports whether any had some to give up.
+func (s *scheduler) restrain(spans []span) bool {
+	var coldest *block
+	for _, span := range spans {
+		for _, b := range s.blocks[s.blockAt(s.live, span.start).index : s.blockAt(s.live, span.end-1).index+1] {
+			if b.restraint < maxRestraint && (coldest == nil || b.weight < coldest.weight) {
+				coldest = b
+			}
 		}
 	}
+	changed := false
+	for _, b := range s.blocks {
+		if b.restraint < maxRestraint && (coldest == nil || b == coldest) {
+			b.restraint++
+			s.block(b)
+			changed = true
+		}
+	}
+	return changed
 }
 
 func (s *scheduler) describe(pressure []load) {
 	s.nodes, s.runs = s.nodes[:0], s.runs[:0]
-	runs := runsOf(s.insts)
+	runs, peak := runsOf(s.insts), load{}
 	for i, in := range s.insts {
-		n := node{timing: timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i+1]}
+		n := node{timing: timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
 		if len(runs) > 0 && runs[0].start == i {
 			runs, s.runs = runs[1:], append(s.runs, 0)
 		}
@@ -77,8 +120,9 @@ func (s *scheduler) describe(pressure []load) {
 		if r := in.dst.reg; r != none && !s.live.at(r, s.start+2*moment(i)) {
 			n.births[classIndex(s.regs[r].class)] = int16(s.regs[r].size)
 		}
-		s.nodes = append(s.nodes, n)
+		s.nodes, peak = append(s.nodes, n), peak.max(n.peak)
 	}
+	s.budget = budgetFor(peak)
 }
 
 func (s *scheduler) depend(from, to, latency int32) {
@@ -190,13 +234,18 @@ func (s *scheduler) findReady(oldest, run int32) {
 		if n.waits == 0 && n.run <= run && (i == oldest || s.fits(i, oldest, passed)) {
 			s.ready = append(s.ready, i)
 		}
-		passed = load{max(passed[0], n.peak[0]), max(passed[1], n.peak[1]), max(passed[2], n.peak[2])}
+		// An earlier load has the first claim to a free group.
+		peak := n.peak
+		if n.unit == memoryUnit {
+			peak[vectorClass] += n.births[vectorClass]
+		}
+		passed = passed.max(peak)
 	}
 }
 
 func (s *scheduler) fits(i, oldest int32, passed load) bool {
 	for class, births := range s.nodes[i].births {
-		if births > 0 && passed[class]+births > budget[class] && passed[class]+births-s.deaths(i, oldest)[class] > budget[class] {
+		if births > 0 && passed[class]+births > s.budget[class] && passed[class]+births-s.deaths(i, oldest)[class] > s.budget[class] {
 			return false
 		}
 	}
@@ -240,6 +289,9 @@ func (s *scheduler) choose() int32 {
 		n := &s.nodes[i]
 		cycle := s.core.earliest(n.timing, n.ready)
 		if n == urgent || cycle > soonest || cycle == soonest && (cycle > due || n.deadline >= s.nodes[best].deadline) {
+			continue
+		}
+		if n.births[vectorClass] > 0 && n.deadline > urgent.deadline+vectorLead {
 			continue
 		}
 		after := s.core
