@@ -89,7 +89,7 @@ func pseudoOperands(as obj.As) []Operand {
 		return nil
 	case obj.ARET:
 		return returnOperands
-	case obj.ACALL, obj.AJMP:
+	case obj.ACALL, obj.AJMP, AGETCALLERPC:
 		return moveOperands[:1]
 	case obj.APCALIGN, AWORD:
 		return tableOperands[:1]

@@ -66,7 +66,8 @@ var expansions = [ALAST]expansion{
 	AMIN: asZbb, AMINU: asZbb, AMAX: asZbb, AMAXU: asZbb, AANDN: asZbb, AORN: asZbb, AXNOR: asZbb,
 
 	obj.ACALL: asOther, obj.AJMP: asOther, obj.AUNDEF: asOther, obj.APCALIGN: asOther, AFNES: asOther, AFNED: asOther,
-	ACSRRCI: asOther, ACSRRSI: asOther, ACSRRWI: asOther, ACSRCI: asOther, ACSRSI: asOther, ACSRWI: asOther,
+	AGETCALLERPC: asOther,
+	ACSRRCI:      asOther, ACSRRSI: asOther, ACSRRWI: asOther, ACSRCI: asOther, ACSRSI: asOther, ACSRWI: asOther,
 }
 
 // expand replaces p by machine instructions, and leaves pp.last at the last of them.
@@ -109,6 +110,11 @@ func (pp *preprocessor) expandOther(p *obj.Prog) {
 		pp.jump(p, REG_ZERO)
 	case obj.AUNDEF:
 		p.As = AEBREAK
+	case AGETCALLERPC:
+		if p.As, p.From = AMOV, Mem(REG_SP, 0); pp.sym.Has(obj.AttrLeaf) {
+			p.From = obj.RegAddr(REG_LR)
+		}
+		pp.expandMove(p)
 	case AFNES, AFNED:
 		pp.notEqual(p)
 	case obj.APCALIGN:

@@ -511,6 +511,7 @@ var table = [ALAST]Inst{
 	AFSUBQ:           {Name: "fsub.q", GoName: "FSUBQ", Bits: 0xe000053, Size: 4, Operands: operands96, GoOperands: operands97, Ext: ExtQ, GoAux: 0, GNUAux: 7},
 	AFSUBS:           {Name: "fsub.s", GoName: "FSUBS", Bits: 0x8000053, Size: 4, Operands: operands96, GoOperands: operands97, Ext: ExtF, GoSince: 26, GoAux: 0, GNUAux: 7},
 	AFSW:             {Name: "fsw", GoName: "FSW", Bits: 0x2027, Size: 4, Operands: operands122, GoOperands: operands122, Flags: Stores, Ext: ExtF, GoSince: 26},
+	AGETCALLERPC:     {GoName: "GETCALLERPC", Flags: Pseudo, Ext: ExtI, GoSince: 26},
 	AHFENCEGVMA:      {Name: "hfence.gvma", GoName: "HFENCEGVMA", Bits: 0x62000073, Size: 4, Operands: operands125, GoOperands: operands126, Flags: SideEffects, Ext: ExtH},
 	AHFENCEVVMA:      {Name: "hfence.vvma", GoName: "HFENCEVVMA", Bits: 0x22000073, Size: 4, Operands: operands125, GoOperands: operands126, Flags: SideEffects, Ext: ExtH},
 	AHINVALGVMA:      {Name: "hinval.gvma", GoName: "HINVALGVMA", Bits: 0x66000073, Size: 4, Operands: operands127, GoOperands: operands128, Flags: SideEffects, Ext: ExtSvinval},

@@ -70,7 +70,7 @@ func (w *writer) statement() string {
 	case 14:
 		return fmt.Sprintf("%s %s, %s", w.pick("BNEZ BGTZ BLEZ"), x(), w.pick("top end 1(PC) -1(PC)"))
 	}
-	return strings.ReplaceAll(w.pick("RET RET RET~·tail(SB) JMP~·tail(SB) JMP~8(X5) JMP~top NOP NOP~X5 UNDEF CALL~·g(SB) CALL~X5 MOV~X5,X2"), "~", " ")
+	return strings.ReplaceAll(w.pick("RET RET RET~·tail(SB) JMP~·tail(SB) JMP~8(X5) JMP~top NOP NOP~X5 UNDEF GETCALLERPC~X10 CALL~·g(SB) CALL~X5 MOV~X5,X2"), "~", " ")
 }
 
 func randomFunctions(seed uint64, n int) string {

@@ -244,6 +244,11 @@ func (p *parser) placePseudo(prog *obj.Prog, ops []operand) {
 		want, ok = "a symbol or a register to go to", n == 0 && as == obj.ARET
 	case obj.APCALIGN, riscv.AWORD:
 		want, ok = "one constant that is not negative", are(obj.TYPE_CONST) && ops[0].Offset >= 0
+	case riscv.AGETCALLERPC:
+		if want, ok = "one register", are(obj.TYPE_REG); ok {
+			prog.To = ops[0].Addr
+			return
+		}
 	case obj.APCDATA:
 		want, ok = "two constants", are(obj.TYPE_CONST, obj.TYPE_CONST)
 	case obj.AFUNCDATA:
