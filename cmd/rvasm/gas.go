@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -56,9 +57,7 @@ func runGas(c *command, args []string) error {
 	if err := flags.parse(args); err != nil {
 		return err
 	}
-	// Nearly all that is allocated stays in use, so collecting pays only near the limit.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(256 << 20)
+	collectLate()
 	files, err := flags.read()
 	if err != nil {
 		return err
@@ -77,6 +76,17 @@ func runGas(c *command, args []string) error {
 		return exitStatus(1)
 	}
 	return outfile.Write(flags.output, object.Write)
+}
+
+// collectLate puts off the first garbage collection until the heap is large.
+// Nearly all that is allocated stays in use, so an earlier one would gain nothing.
+func collectLate() {
+	debug.SetGCPercent(-1)
+	limit := debug.SetMemoryLimit(192 << 20)
+	runtime.AddCleanup(new([4]*byte), func(limit int64) {
+		debug.SetGCPercent(25)
+		debug.SetMemoryLimit(limit)
+	}, limit)
 }
 
 func (f *gasFlags) read() ([]gnu.File, error) {
@@ -129,8 +139,12 @@ func (f *gasFlags) parse(args []string) (err error) {
 	if f.ISA, err = riscv.ParseISA(f.march); err != nil {
 		return usagef("-march: %v", err)
 	}
-	if !slices.Contains([]string{"", "lp64", "lp64f", "lp64d", "lp64q"}, f.ABI) {
+	needs, ok := map[string]riscv.Ext{"": riscv.ExtI, "lp64": riscv.ExtI, "lp64f": riscv.ExtF, "lp64d": riscv.ExtD, "lp64q": riscv.ExtQ}[f.ABI]
+	if !ok {
 		return usagef("-mabi=%s is not lp64, lp64f, lp64d or lp64q", f.ABI)
+	}
+	if !f.ISA.Has(needs) {
+		return usagef("-mabi=%s needs the extension %v in -march", f.ABI, needs)
 	}
 	return nil
 }

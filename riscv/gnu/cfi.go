@@ -82,7 +82,7 @@ func (p *parser) startFrame() {
 	if p.frames.open == nil {
 		p.frames.open = map[*Section]*frame{}
 	}
-	p.count(4)
+	p.count(8)
 	p.frames.open[p.out.section] = f
 	p.frames.all = append(p.frames.all, f)
 }
@@ -105,7 +105,7 @@ func (p *parser) framePointer(ptr *dwarf.Pointer) {
 
 func (p *parser) frameRule(f *frame, name string) {
 	step := func(op dwarf.Op, reg, offset int64) {
-		p.count(1)
+		p.count(2)
 		f.Steps, f.places = grown(f.Steps, dwarf.Step{Op: op, Reg: reg, Offset: offset}), grown(f.places, p.here())
 	}
 	second := func() int64 { p.expect(','); return p.constant() }

@@ -172,11 +172,13 @@ func (p *parser) stretch(size int, value int64, count func(*obj.Prog) int64) *ob
 	p.begin(dataContent)
 	q := p.newProg(obj.AFILL)
 	q.From.Offset, q.Aux, q.Mark = value, uint16(size), elasticSize
+	section := p.out.section
 	p.duringLayout(func() bool {
 		n := min(max(count(q), 0), MaxData+1)
 		if n == q.To.Offset || !p.grow((n-q.To.Offset)*int64(size)) {
 			return false
 		}
+		section.shift += (n - q.To.Offset) * int64(size)
 		q.To.Offset = n
 		return true
 	})
@@ -188,7 +190,15 @@ func (p *parser) fill(count expr, size int, value int64) {
 	switch count = p.fold(count); {
 	case p.failed || size == 0:
 	case !count.isConstant():
-		p.stretch(size, value, func(*obj.Prog) int64 { return p.eval(count, 0).n })
+		section := p.out.section
+		isOrg := count.tree != nil && section.start != nil && count.tree.x.sym == section.start
+		p.stretch(size, value, func(*obj.Prog) int64 {
+			// Allowing for the changes before it settles a whole table of .org in one round.
+			if isOrg {
+				return p.eval(count, 0).n - section.shift
+			}
+			return p.eval(count, 0).n
+		})
 		p.later(func() { p.checkCount(p.finalConstant(count)) })
 	case count.n <= 0:
 		p.checkCount(count.n)

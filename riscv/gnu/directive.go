@@ -128,7 +128,7 @@ func (p *parser) textDirective(name string) bool {
 	case ".err", ".error", ".abort":
 		p.errorf("%s", p.message(name))
 	case ".warning", ".print":
-		if msg := p.message(name); p.opts.Warn != nil && !p.failed && p.spend(includeCost) {
+		if msg := p.message(name); p.opts.Warn != nil && !p.failed && p.spend(slowCost) {
 			p.opts.Warn(obj.Diagnostic{File: p.ctxt.FileName(p.pos.File), Line: int(p.pos.Line), Msg: name[1:] + ": " + msg})
 		}
 	default:

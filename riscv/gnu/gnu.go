@@ -6,10 +6,10 @@
 package gnu
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unsafe"
 
 	"github.com/rvasm/rvasm/obj"
@@ -23,16 +23,18 @@ const (
 	MaxDepth     = 1000      // macros, repetitions and included files within each other
 	MaxExpansion = 128 << 20 // bytes of text from macros, repetitions and included files
 	MaxExprDepth = 1000      // brackets and unary operators within each other
-	MaxData      = 256 << 20 // bytes of data and padding in sections that have contents
+	MaxData      = 128 << 20 // bytes of data and padding in sections that have contents
 	MaxBSS       = 1 << 46   // bytes of one section without contents
-	MaxItems     = 8 << 20   // instructions and data items; a symbol counts as several
+	MaxItems     = 4 << 20   // branches, symbols and the like, each weighed by its memory in units of 100 bytes
 
 	maxEvalDepth = 20_000
 	maxErrors    = 10_000
 
-	// What an expansion and an .include take from MaxExpansion beyond their text.
+	// What work takes from MaxExpansion beyond its text, so that the limit bounds time too.
 	expansionCost = 4
-	includeCost   = 1 << 10
+	valueCost     = 32   // of .irp
+	lookupCost    = 256  // of an extension or a relocation's name
+	slowCost      = 2048 // opening a file, a warning, or a whole ISA string
 )
 
 // Options are the settings that a command line gives.
@@ -82,18 +84,25 @@ func ReadFile(path string) (File, error) {
 
 // Read reads source text of up to [MaxFileSize] bytes.
 func Read(name string, f *os.File) (File, error) {
-	var text bytes.Buffer
-	if info, err := f.Stat(); err == nil {
-		text.Grow(int(min(max(info.Size(), 0), MaxFileSize+1)) + bytes.MinRead)
+	// A regular file comes in one piece. The pieces of a pipe are joined once it is known to fit.
+	size := 64 << 10
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		size = int(min(info.Size(), MaxFileSize)) + 1
 	}
-	if _, err := text.ReadFrom(io.LimitReader(f, MaxFileSize+1)); err != nil {
-		return File{}, err
+	var pieces []string
+	for total := 0; total <= MaxFileSize; size = 1 << 20 {
+		piece := make([]byte, size)
+		n, err := io.ReadFull(f, piece)
+		// Nothing else refers to the piece, so its string need not be a copy.
+		pieces, total = append(pieces, unsafe.String(&piece[0], n)), total+n
+		if total <= MaxFileSize && (err == io.EOF || err == io.ErrUnexpectedEOF) {
+			return File{name, strings.Join(pieces, "")}, nil
+		}
+		if total <= MaxFileSize && err != nil {
+			return File{}, err
+		}
 	}
-	if text.Len() > MaxFileSize {
-		return File{}, fmt.Errorf("%s: file is larger than the limit of %d MiB", name, MaxFileSize>>20)
-	}
-	// Nothing else refers to the buffer, so the string need not be a copy.
-	return File{name, unsafe.String(unsafe.SliceData(text.Bytes()), text.Len())}, nil
+	return File{}, fmt.Errorf("%s: file is larger than the limit of %d MiB", name, MaxFileSize>>20)
 }
 
 // A Program is parsed source.

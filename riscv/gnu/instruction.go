@@ -186,6 +186,7 @@ func (p *parser) add(in *instr) {
 		if in.operand.Class != riscv.ClassTarget {
 			q.Mark |= obj.NoCompress
 		}
+		p.count(2)
 		p.uses = grown(p.uses, use{q, in.operand, in.symbolic, p.out.section})
 	}
 }

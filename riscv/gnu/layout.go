@@ -66,7 +66,7 @@ func (p *parser) checkDefined() {
 }
 
 // These bound the search for a layout, in items that the rounds visit. Small sources get some 1,000 rounds.
-const maxLayoutWork, roundCost = 8 * MaxItems, MaxItems / 128
+const maxLayoutWork, roundCost = 16 * MaxItems, MaxItems / 64
 
 // layOut gives everything its address. It goes round until the sizes that depend on addresses are stable.
 func (p *parser) layOut() {
@@ -79,7 +79,7 @@ func (p *parser) layOut() {
 			if s.stale && s.Type != elf.SHT_NOBITS {
 				riscv.Span(p.ctxt, s.LSym, spanOptions)
 			}
-			s.stale = false
+			s.stale, s.shift = false, 0
 		}
 		p.epoch++
 		var changed *elastic

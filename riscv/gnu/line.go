@@ -94,7 +94,7 @@ func (p *parser) loc() {
 	if l.rows == nil {
 		l.rows = map[*Section][]placedRow{}
 	}
-	p.count(1)
+	p.count(2)
 	l.rows[p.out.section] = grown(rows, row)
 }
 

@@ -76,7 +76,7 @@ func (p *parser) defineMacro() {
 	if old := p.macros[key]; old != nil {
 		p.errorf("macro %s is already defined at %s", m.name, p.where(old.pos))
 	}
-	p.count(3)
+	p.count(5 + 2*len(m.params))
 	m.block = p.block(".macro")
 	p.macros[key] = m
 }
@@ -216,14 +216,16 @@ func (p *parser) irp(directive string) {
 	name := p.name()
 	p.accept(',')
 	var values []string
-	for !p.atEnd() {
+	for !p.atEnd() && p.spend(valueCost) {
 		values = append(values, p.argument())
 		if p.accept(',') && p.atEnd() {
 			values = append(values, "")
 		}
 	}
 	if directive == ".irpc" {
-		values = strings.Split(strings.Join(values, ""), "")
+		if text := strings.Join(values, ""); p.spend(valueCost * int64(len(text))) {
+			values = strings.Split(text, "")
+		}
 	}
 	if len(values) == 0 {
 		values = []string{""}

@@ -76,9 +76,6 @@ func (p *parser) option() {
 	}
 }
 
-// isaCost is what working out an ISA takes from MaxExpansion, for the time that it takes.
-const isaCost = 64
-
 // changeISA takes +EXTENSION, -EXTENSION or a whole ISA string.
 func (p *parser) changeISA() {
 	isa := p.mode.isa
@@ -95,11 +92,12 @@ func (p *parser) changeISA() {
 		isa = isa.Without(ext)
 	default:
 		isa, err = riscv.ParseISA(p.word())
+		p.spend(slowCost)
 	}
 	if err != nil {
 		p.errorf("%v", err)
 	}
-	if !p.failed && p.spend(isaCost) {
+	if !p.failed && p.spend(lookupCost) {
 		p.setISA(isa)
 	}
 }
@@ -130,7 +128,7 @@ func (p *parser) attribute() {
 	} else {
 		value = append(p.appendString(nil), 0)
 	}
-	if tag == tagArch && p.spend(isaCost) {
+	if tag == tagArch && p.spend(slowCost) {
 		isa, err := riscv.ParseISA(string(value[:len(value)-1]))
 		if err != nil {
 			p.errorf("%v", err)

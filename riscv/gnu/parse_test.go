@@ -46,6 +46,7 @@ func TestEquivalentSources(t *testing.T) {
 		{".base64 \"aGk=\"", ".ascii \"hi\""},
 		{".file 1 \"a.c\"\n.loc 1 1 view .LVU0\n.loc 1 2 view .LVU1\nnop\n.loc 1 3 view .LVU2\n.byte .LVU0, .LVU1, .LVU2", "nop\n.byte 0, 1, 0"},
 		{".text 2\nret\n.text 1\nnop\n.text\nebreak", "ebreak\nnop\nret"},
+		{".rept 2000\nj 1f\n1: .org 8 * (\\+ + 1)\n.endr", ".rept 2000\nc.j 2\n.zero 6\n.endr"},
 		{"nop\n.end\nnonsense", "nop"},
 		{"nop /* a */ ; /* b */ li /* c */ a0, 1 // d", "nop\nli a0, 1"},
 	} {
@@ -171,10 +172,10 @@ func TestLimits(t *testing.T) {
 		".word " + strings.Repeat("(", 5000):       "nested more than 1000 deep",
 		".word " + strings.Repeat("-", 5000) + "1": "nested more than 1000 deep",
 		".word x" + strings.Repeat("*x", 30000):    "chain of more than",
-		".zero 1 << 40":                            "limit of 256 MiB",
-		".fill 1 << 62, 8":                         "limit of 256 MiB",
-		".byte 0\n.p2align 30":                     "limit of 256 MiB",
-		".skip n\nn = 1 << 50":                     "limit of 256 MiB",
+		".zero 1 << 40":                            "padding take more than the limit of 128 MiB",
+		".fill 1 << 62, 8":                         "padding take more than the limit of 128 MiB",
+		".byte 0\n.p2align 30":                     "padding take more than the limit of 128 MiB",
+		".skip n\nn = 1 << 50":                     "padding take more than the limit of 128 MiB",
 		".bss\n.zero 1 << 60":                      "limit of 64 TiB",
 		strings.Repeat("frob\n", 20000):            "too many errors",
 	} {

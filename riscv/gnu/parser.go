@@ -246,10 +246,10 @@ func (p *parser) spend(n int64) bool {
 	return p.budget >= 0
 }
 
-// count notes memory that stays in use, in units of about one Prog.
+// count notes memory that stays in use, in units of 100 bytes, which is about one Prog.
 func (p *parser) count(n int) {
 	if p.items += n; p.items > MaxItems {
-		p.fatalf("more than the limit of %d instructions, data items and symbols", MaxItems)
+		p.fatalf("more than the limit of %d items (branches, symbols, relocations and the like)", MaxItems)
 	}
 }
 
@@ -276,7 +276,7 @@ func (p *parser) beforeLayout(do func()) { p.early = p.schedule(p.early, do) }
 func (p *parser) later(do func()) { p.late = p.schedule(p.late, do) }
 
 func (p *parser) schedule(list []action, do func()) []action {
-	if p.count(2); p.failed {
+	if p.count(3); p.failed {
 		return list
 	}
 	return grown(list, action{p.pos, do})
@@ -299,7 +299,7 @@ func (p *parser) run(actions []action) {
 // open reads a file for .include or .incbin. As in GNU as, the working
 // directory comes first; the folder of the source comes last.
 func (p *parser) open(name string) (File, bool) {
-	if p.failed || !p.spend(includeCost) {
+	if p.failed || !p.spend(slowCost) {
 		return File{}, false
 	}
 	dirs := []string{""}

@@ -8,13 +8,15 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 )
 
+// A place is an offset in a section.
+type place struct {
+	section *obj.LSym
+	pc      int64
+}
+
 // resolvePCRelative fills in the AUIPC pairs that stay within their section, and
 // drops their relocations. It returns the uses of %pcrel_lo that are left.
 func (p *parser) resolvePCRelative() (left []*use) {
-	type place struct {
-		section *obj.LSym
-		pc      int64
-	}
 	distances := map[place]int64{}
 	var lows []*use
 	for i := range p.uses {
@@ -73,29 +75,25 @@ func (p *parser) resolve(s *Section, q obj.Prog, o *riscv.Operand, n int64) {
 	a := operandOf(&q, o)
 	a.Offset, a.Sym, a.Reloc = n, nil, obj.R_NONE
 	p.encodeAgain(s, q)
-	if relocs := relocsFrom(s.LSym, int64(q.Pc)); len(relocs) > 0 && relocs[0].Off == q.Pc {
-		relocs[0].Type = obj.R_NONE
+	if i, ok := slices.BinarySearchFunc(s.R, q.Pc, func(r obj.Reloc, pc int32) int { return cmp.Compare(r.Off, pc) }); ok {
+		s.R[i].Type = obj.R_NONE
 	}
 }
 
-// relocsFrom returns the sorted relocations of a section from an offset on.
-func relocsFrom(s *obj.LSym, offset int64) []obj.Reloc {
-	i, _ := slices.BinarySearchFunc(s.R, offset, func(r obj.Reloc, offset int64) int { return cmp.Compare(int64(r.Off), offset) })
-	return s.R[i:]
-}
-
-// labelsHighPart reports whether the linker will find at s the relocation that a %pcrel_lo completes.
-func labelsHighPart(s *Symbol) bool {
-	if s.kind != label {
-		return false
-	}
-	for _, r := range relocsFrom(s.Sect, s.at.offset()) {
-		if int64(r.Off) != s.at.offset() {
-			break
-		}
-		if m := modifierFor(r.Type); m != nil && m.auipc == r.Type {
-			return true
+// checkPaired checks that the linker will find the relocation that each %pcrel_lo completes.
+func (p *parser) checkPaired(lows []*use) {
+	highs := make(map[place]bool, len(lows))
+	for _, s := range p.Sections {
+		for _, r := range s.R {
+			if m := modifierFor(r.Type); len(lows) > 0 && m != nil && m.auipc == r.Type {
+				highs[place{s.LSym, int64(r.Off)}] = true
+			}
 		}
 	}
-	return false
+	for _, u := range lows {
+		label := p.Symbols[operandOf(u.prog, u.operand).Sym.Index]
+		if !highs[place{label.Sect, label.at.offset()}] && p.resume(u.prog.Pos) {
+			p.errorf("%%pcrel_lo needs the label of an auipc with %%pcrel_hi or the like, and no auipc of that kind is at %s", label.describe())
+		}
+	}
 }

@@ -29,7 +29,7 @@ type fixup struct {
 }
 
 func (p *parser) addFixup(at location, size int, e expr, reloc obj.RelocType) {
-	if p.count(1); at.prog == nil {
+	if p.count(3); at.prog == nil {
 		p.errorf("section %s has no contents; it can only take zeros", p.out.section.Name)
 		return
 	}
@@ -160,12 +160,7 @@ func (p *parser) settle() {
 			}
 		}
 	}
-	for _, u := range unpaired {
-		label := p.Symbols[operandOf(u.prog, u.operand).Sym.Index]
-		if p.resume(u.prog.Pos) && !labelsHighPart(label) {
-			p.errorf("%%pcrel_lo needs the label of an auipc with %%pcrel_hi or the like, and no auipc of that kind is at %s", label.describe())
-		}
-	}
+	p.checkPaired(unpaired)
 }
 
 func (p *parser) noteRelocation(s *Symbol, typ obj.RelocType) {
@@ -238,6 +233,7 @@ func (p *parser) reloc() {
 
 func (p *parser) relocType() obj.RelocType {
 	name := p.word()
+	p.spend(lookupCost)
 	if rest, ok := strings.CutPrefix(name, "BFD_RELOC_"); ok {
 		name = "R_RISCV_" + rest
 	}

@@ -16,6 +16,7 @@ type Section struct {
 	objelf.Section
 	streams map[int64]*stream
 	start   *Symbol // a label at its beginning, if one was needed
+	shift   int64   // what has been added to its size since the last span
 	stale   bool    // a size has changed since the last span
 }
 
@@ -150,6 +151,7 @@ func (p *parser) sectionDirective(name string) bool {
 	case ".section":
 		p.section(false)
 	case ".pushsection":
+		p.count(1)
 		p.sectionStack = append(p.sectionStack, [2]*stream{p.out, p.previous})
 		p.section(true)
 	case ".popsection":
@@ -195,7 +197,7 @@ func (p *parser) declare(key sectionKey, attrs objelf.Section) *Section {
 			s.Align = p.mode.instructionAlign()
 		}
 		s.stream(p, 0)
-		p.count(10)
+		p.count(10 + len(key.name)/16)
 		p.sectionsByKey[key] = s
 		p.Sections = append(p.Sections, s)
 	}

@@ -85,7 +85,7 @@ func (p *parser) newSymbol(name string) *Symbol {
 	p.spareSymbols = p.spareSymbols[1:]
 	s.Name, s.Pos, s.Index = name, p.pos, int32(len(p.Symbols))
 	p.Symbols = grown(p.Symbols, s)
-	p.count(3)
+	p.count(3 + len(name)/32)
 	return s
 }
 
