@@ -28,6 +28,7 @@ func commands() []*command {
 		forkCommand,
 		disCommand,
 		modelCommand,
+		kernelCommand,
 		costCommand,
 		vetCommand,
 		portCommand,

@@ -20,6 +20,16 @@ func Call[Frame any](f *Func, frame *Frame) error {
 	return f.call(unsafe.Pointer(frame), size)
 }
 
+// CallWords is like [Call] for a frame whose length is known only at run time.
+// The caller keeps alive, and in the heap, what any address among the words points to.
+func (f *Func) CallWords(frame []uintptr) error {
+	size := uintptr(len(frame)) * unsafe.Sizeof(frame[0])
+	if err := f.checkSize(size); err != nil {
+		return err
+	}
+	return f.call(unsafe.Pointer(unsafe.SliceData(frame)), size)
+}
+
 func (f *Func) checkSize(size uintptr) error {
 	switch {
 	case size > MaxArgs:
@@ -43,7 +53,11 @@ func (f *Func) call(frame unsafe.Pointer, size uintptr) error {
 // Bind returns the named function of m as a Go function of type F, such as
 // func(x, y []float32) float32. That goes through package reflect; [Call] is
 // faster. Calling it after m's Close panics with [ErrClosed].
-func Bind[F any](m *Module, name string) (fn F, err error) {
+func Bind[F any](m *Module, name string) (F, error) { return BindStatus[F](m, name, nil) }
+
+// BindStatus is like [Bind] for a function that has one more result than F, an int,
+// unless failed is nil. After a call in which that is not zero, failed gets it and the arguments.
+func BindStatus[F any](m *Module, name string, failed func(status int, args []reflect.Value)) (fn F, err error) {
 	signature := reflect.TypeFor[F]()
 	if signature.Kind() != reflect.Func {
 		return fn, fmt.Errorf("jit: %v is not a function type", signature)
@@ -52,7 +66,7 @@ func Bind[F any](m *Module, name string) (fn F, err error) {
 	if err != nil {
 		return fn, err
 	}
-	frameType, size := frameOf(signature)
+	frameType, size := frameOf(signature, failed != nil)
 	if err := f.checkSize(size); err != nil {
 		return fn, err
 	}
@@ -64,6 +78,9 @@ func Bind[F any](m *Module, name string) (fn F, err error) {
 		if err := f.call(frame.UnsafePointer(), size); err != nil {
 			panic(err)
 		}
+		if last := frame.Elem().Field(frameType.NumField() - 1); failed != nil && last.Int() != 0 {
+			failed(int(last.Int()), args)
+		}
 		results := make([]reflect.Value, signature.NumOut())
 		for i := range results {
 			results[i] = frame.Elem().Field(len(args) + 1 + i)
@@ -74,7 +91,7 @@ func Bind[F any](m *Module, name string) (fn F, err error) {
 
 // frameOf returns a struct that is laid out as ABI0 lays out the signature:
 // the arguments, an empty field that aligns what follows, and the results.
-func frameOf(signature reflect.Type) (frame reflect.Type, size uintptr) {
+func frameOf(signature reflect.Type, status bool) (frame reflect.Type, size uintptr) {
 	var fields []reflect.StructField
 	add := func(t reflect.Type) {
 		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: t})
@@ -85,6 +102,9 @@ func frameOf(signature reflect.Type) (frame reflect.Type, size uintptr) {
 	add(reflect.TypeFor[[0]uint64]())
 	for t := range signature.Outs() {
 		add(t)
+	}
+	if status {
+		add(reflect.TypeFor[int]())
 	}
 	frame = reflect.StructOf(fields)
 	last := frame.Field(len(fields) - 1)

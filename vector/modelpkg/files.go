@@ -13,6 +13,7 @@ import (
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/vector/gopkg"
 	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/steps"
 )
 
 //go:embed templates
@@ -50,7 +51,7 @@ func (m *Model) Files() ([]outfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"model.go", "model_test.go", "plan.go", "steps.go"} {
+	for _, name := range []string{"model.go", "model_test.go", "plan.go"} {
 		var text strings.Builder
 		if err := set.ExecuteTemplate(&text, name+".tmpl", s); err != nil {
 			return nil, err
@@ -61,7 +62,7 @@ func (m *Model) Files() ([]outfile.File, error) {
 		}
 		pkg.Files = append(pkg.Files, file)
 	}
-	pkg.Files = append(pkg.Files, outfile.File{Name: "weights.bin", Data: weights})
+	pkg.Files = append(pkg.Files, steps.Runner(m.name), outfile.File{Name: "weights.bin", Data: weights})
 	return pkg.Generate()
 }
 

@@ -24,7 +24,10 @@ type emitter struct {
 
 // Emit defines cursym as the function in Go's ABI0, and vets it. Errors go to ctxt.
 func (c *Code) Emit(ctxt *obj.Link, cursym *obj.LSym) {
-	frame, flags := c.spills*wordSize, obj.AttrNoSplit
+	frame, flags := int64(0), obj.AttrNoSplit
+	if c.spills > 0 { // with the return address, that keeps SP aligned as C wants it
+		frame = (c.spills | 1) * wordSize
+	}
 	if frame > maxNoSplitFrame {
 		flags = 0
 	}

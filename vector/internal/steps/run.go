@@ -1,4 +1,4 @@
-package {{.Package}}
+package steps
 
 import (
 	"sync"
@@ -118,4 +118,11 @@ func (t *team) await(done int64) {
 		t.wake.Wait()
 	}
 	t.sleep.Unlock()
+}
+
+// allocate returns at least n elements, and one more, that start a cache line.
+func allocate(n int) []float32 {
+	const line = 64
+	s := make([]float32, n+line/4)
+	return s[-uintptr(unsafe.Pointer(&s[0]))%line/4:]
 }
