@@ -108,13 +108,17 @@ func (in *input) unread(toks []token) {
 // raw returns the next token of the current file, unexpanded.
 func (in *input) raw() token {
 	if len(in.pending) == 0 {
-		in.done() // moves the window; at the end, the line is empty
-		in.scanned = in.scanLine(in.scanned[:0])
-		in.unread(in.scanned)
+		in.refill()
 	}
 	t := in.pending[len(in.pending)-1]
 	in.pending = in.pending[:len(in.pending)-1]
 	return t
+}
+
+func (in *input) refill() {
+	in.done() // moves the window; at the end, the line is empty
+	in.scanned = in.scanLine(in.scanned[:0])
+	in.unread(in.scanned)
 }
 
 // expandLine takes one line from the pending tokens. It returns nil if that leaves nothing to parse.

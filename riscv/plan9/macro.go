@@ -113,7 +113,7 @@ func (in *input) expand(use token) bool {
 			return true
 		}
 	}
-	if use.depth >= maxMacroDepth {
+	if use.val >= maxMacroDepth {
 		in.stop(use.line, "macro %s is recursive, or macros nest more than %d deep", use.word.text, maxMacroDepth)
 		return true
 	}
@@ -132,7 +132,9 @@ func (in *input) expand(use token) bool {
 	}
 	made := in.pending[start:]
 	for i := range made {
-		made[i].line, made[i].depth = use.line, use.depth+1
+		if made[i].line = use.line; made[i].kind == tIdent {
+			made[i].val = use.val + 1
+		}
 	}
 	if len(in.pending)+len(in.expanded) > maxLineTokens {
 		in.stop(use.line, "macro %s makes a line of more than %d tokens", use.word.text, maxLineTokens)

@@ -3,9 +3,7 @@ package plan9
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"unicode"
@@ -90,7 +88,7 @@ func (s *scanner) scanCommon(toks []token, i int) ([]token, int) {
 		case c == ' ' || c == '\t':
 			i++
 			continue
-		case c == ')' || c == '$' || c == '-' || c == ',' || c == ':':
+		case c == ')' || c == '$' || c == '-' || c == ',' || c == ':' || c == '+' || c == '/' && isDigit(src[i+1]):
 			t.kind = kind(c)
 		case c == '(':
 			t.kind, t.val = '(', s.touches(i)
@@ -146,6 +144,9 @@ func (s *scanner) invalid(format string, args ...any) token {
 func (s *scanner) scanAny(i int) (token, int) {
 	rest, t := s.src[i:], token{line: s.line}
 	switch c := rest[0]; {
+	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
+		t.kind, t.val, t.word, i = s.number(i)
+		return t, i
 	case c == ' ' || c == '\t' || c == '\r':
 		return token{}, i + 1
 	case c == '(':
@@ -170,9 +171,6 @@ func (s *scanner) scanAny(i int) (token, int) {
 		return t, i + 2
 	case c == '"' || c == '\'':
 		return s.quoted(i)
-	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
-		t.kind, t.val, t.word, i = s.number(i)
-		return t, i
 	case ' ' < c && c < 0x7f && !isIdentByte(c):
 		t.kind = kind(c)
 		s.plain = s.plain && c != '#'
@@ -233,34 +231,4 @@ func (s *scanner) quoted(i int) (token, int) {
 	}
 	value, _ := strconv.Unquote(text) // QuotedPrefix has checked it
 	return token{kind: tString, word: &word{text: value}, line: s.line}, i + len(text)
-}
-
-// number scans a number in Go's syntax.
-func (s *scanner) number(start int) (k kind, val uint64, complaint *word, end int) {
-	src, i := s.src, start
-	exponent := byte('e')
-	if start+1 < len(src) && src[start+1]|0x20 == 'x' {
-		exponent = 'p'
-	}
-	float := false
-	for ; i < len(src); i++ {
-		c := src[i]
-		if !isIdentByte(c) && c != '.' && (c != '+' && c != '-' || src[i-1]|0x20 != exponent) {
-			break
-		}
-		float = float || c == '.' || c|0x20 == exponent
-	}
-	var err error
-	if float {
-		var f float64
-		f, err = strconv.ParseFloat(string(src[start:i]), 64)
-		k, val = tFloat, math.Float64bits(f)
-	} else {
-		k = tInt
-		val, err = strconv.ParseUint(string(src[start:i]), 0, 64)
-	}
-	if err != nil {
-		return tInvalid, 0, s.invalid("number %.40s: %v", src[start:i], errors.Unwrap(err)).word, i
-	}
-	return k, val, nil, i
 }

@@ -28,3 +28,11 @@ func decimal(digits uint64) uint64 {
 	v = (v*100 + v>>16) & 0x0000ffff0000ffff
 	return (v*10000 + v>>32) & 0xffffffff
 }
+
+// hexadecimal is like decimal, in base 16.
+func hexadecimal(digits uint64) uint64 {
+	v := digits&(0x0f*eachByte) + digits>>6&eachByte*9 // a letter has bit 6 set
+	v = (v<<4 | v>>8) & 0x00ff00ff00ff00ff
+	v = (v<<8 | v>>16) & 0x0000ffff0000ffff
+	return (v<<16 | v>>32) & 0xffffffff
+}

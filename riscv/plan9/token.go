@@ -11,7 +11,7 @@ type kind uint8
 
 const (
 	tEnd     kind = 0x80 + iota // of a line or an operand
-	tIdent                      // word
+	tIdent                      // word; val counts the macro expansions that it lies within
 	tInt                        // val
 	tFloat                      // val holds the bits
 	tString                     // word holds the value
@@ -21,12 +21,12 @@ const (
 	tInvalid                    // word holds the complaint, which skipped lines never make
 )
 
+// A token has four fields, the most that the compiler keeps in registers.
 type token struct {
-	word  *word
-	val   uint64
-	line  int32
-	kind  kind
-	depth uint8 // how many macro expansions deep it was made
+	word *word
+	val  uint64
+	line int32
+	kind kind
 }
 
 func (t token) String() string {
