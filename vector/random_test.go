@@ -23,6 +23,9 @@ var (
 	keep      = flag.String("keep", "", "a folder that gets the random programs' package")
 )
 
+// quickly is a flag for large programs, which take longer to optimise than to run.
+const quickly = "-gcflags=-N -l"
+
 func TestRandomPrograms(t *testing.T) {
 	batches := uint64(1)
 	if asmtest.Long() {
@@ -55,7 +58,7 @@ func testRandomPrograms(t *testing.T, first uint64) {
 
 	want := strings.Split(runOnHost(t, dir), "\n")
 	require.Greater(t, len(want), len(p.Funcs()))
-	exe := asmtest.Build(t, dir)
+	exe := asmtest.Build(t, dir, quickly)
 	for _, cpu := range asmtest.CPUs() {
 		out, err := cpu.Command(t, exe).CombinedOutput()
 		require.NoError(t, err, "on %v: %s", cpu, out[max(len(out)-5000, 0):])
@@ -86,7 +89,7 @@ func writeModule(t *testing.T, p *vector.Package, main string) string {
 }
 
 func runOnHost(t *testing.T, dir string) string {
-	cmd := asmtest.Go.Command(t, "run", "-tags=purego", ".")
+	cmd := asmtest.Go.Command(t, "run", quickly, "-tags=purego", ".")
 	cmd.Dir = dir
 	return asmtest.Output(t, cmd)
 }

@@ -5,8 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/obj/outfile"
@@ -27,7 +30,7 @@ const (
 type generator struct {
 	name                   string
 	portable, decls, stubs strings.Builder
-	assembly               []byte
+	texts                  []*text
 	imports, declared      map[string]bool
 	checks                 bool // some wrapper may panic
 	errs                   []error
@@ -78,16 +81,48 @@ func (g *generator) plain(f *vector.Func, name string) {
 }
 
 func (g *generator) vectorized(f *vector.Func, name string) {
-	ctxt := new(obj.Link)
-	sym := ctxt.Lookup("." + name)
-	if !g.ok(f.Progs(ctxt, sym)) {
-		return
-	}
 	decl := "func " + name + f.Signature()
-	g.assembly = plan9.Printer{Stock: oldestGo}.Append(append(g.assembly, "\n// "+decl+"\n"...), ctxt, sym)
-	g.ok(ctxt.Err())
+	g.texts = append(g.texts, &text{f: f, name: name, data: []byte("\n// " + decl + "\n")})
 	fmt.Fprintf(&g.decls, "\n//go:noescape\n%s\n", decl)
 	fmt.Fprintf(&g.stubs, "\n%s {\npanic(\"this build has no vector code\")\n}\n", decl)
+}
+
+// A text is the assembly of one function.
+type text struct {
+	f    *vector.Func
+	name string
+	data []byte
+	err  error
+}
+
+func (t *text) print() {
+	ctxt := new(obj.Link)
+	sym := ctxt.Lookup("." + t.name)
+	if t.err = t.f.Progs(ctxt, sym); t.err == nil {
+		t.data = plan9.Printer{Stock: oldestGo}.Append(t.data, ctxt, sym)
+		t.err = ctxt.Err()
+	}
+}
+
+// startAssembly lowers and prints the functions on all cores. What it returns waits for their text.
+func (g *generator) startAssembly() func() []byte {
+	var workers sync.WaitGroup
+	var next atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= int64(len(g.texts)); i = next.Add(1) {
+				g.texts[i-1].print()
+			}
+		})
+	}
+	return func() (all []byte) {
+		workers.Wait()
+		for _, t := range g.texts {
+			g.ok(t.err)
+			all = append(all, t.data...)
+		}
+		return all
+	}
 }
 
 const backend = `
@@ -111,6 +146,7 @@ func (g *generator) files() []outfile.File {
 	if len(g.errs) > 0 {
 		return nil
 	}
+	assembly := g.startAssembly()
 	detect, probe := cpu.Source()
 	if g.checks {
 		g.imports["strconv"] = true
@@ -132,6 +168,6 @@ func (g *generator) files() []outfile.File {
 		source("rvasm.go", clause, imports, backend, g.portable.String()),
 		source("rvasm_other.go", withoutVectors, clause, machine, "const "+machineNames+" = 0, 0\n", g.stubs.String()),
 		source("rvasm_riscv64.go", withVectors, clause, detect, machine, "var "+machineNames+" = detectVectors()\n", g.decls.String()),
-		{Name: "rvasm_riscv64.s", Data: append([]byte(Header+withVectors+strings.TrimSpace(plan9.Includes)+probe), g.assembly...)},
+		{Name: "rvasm_riscv64.s", Data: append([]byte(Header+withVectors+strings.TrimSpace(plan9.Includes)+probe), assembly()...)},
 	}
 }

@@ -26,6 +26,7 @@ type Func struct {
 	Families []*Family
 
 	NumValues int
+	slab      []Value
 }
 
 // Signature returns the parameters, with each name passed through rename, and the types of the results.
@@ -140,7 +141,13 @@ func (v *Value) IsVector() bool { return v.Shape != nil }
 // NewValue returns a value with an ID of its own.
 func (f *Func) NewValue(kind Kind, elem Elem, scope *Block) *Value {
 	f.NumValues++
-	return &Value{ID: f.NumValues - 1, Kind: kind, Elem: elem, Block: scope}
+	if len(f.slab) == 0 {
+		f.slab = make([]Value, 32)
+	}
+	v := &f.slab[0]
+	f.slab = f.slab[1:]
+	v.ID, v.Kind, v.Elem, v.Block = f.NumValues-1, kind, elem, scope
+	return v
 }
 
 // NewConst returns a constant; bits is as in [Value.Bits].

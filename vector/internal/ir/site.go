@@ -7,51 +7,42 @@ import (
 	"strings"
 )
 
-// A Site is a call of the builder. It keeps the top of the call stack, which is
-// cheap to take, and finds the user's own line in it only when asked.
+// A Site is the user's line of a call of the builder.
 type Site struct {
-	stack [siteDepth]uintptr
-	file  string
-	line  int
+	file string
+	line int
 }
-
-// siteDepth is more than the frames that the builder puts above its caller.
-const siteDepth = 8
 
 const builderPrefix = "github.com/rvasm/rvasm/vector."
 
-// Sites interns the sites of one package.
-type Sites map[[siteDepth]uintptr]*Site
+// Sites remembers, for one package, the site of each return address: nil for one within the builder.
+type Sites map[uintptr]*Site
 
-// Here returns the site of the builder call that is running.
+// Here returns the site of the builder call that is running. That must be three or more calls up.
 func (sites Sites) Here() *Site {
-	var stack [siteDepth]uintptr
-	runtime.Callers(3, stack[:])
-	s := sites[stack]
-	if s == nil {
-		s = &Site{stack: stack}
-		sites[stack] = s
-	}
-	return s
-}
-
-// Position returns the first line on the stack that is not the builder's.
-func (s *Site) Position() (file string, line int) {
-	if s.file == "" {
-		frames := runtime.CallersFrames(s.stack[:])
-		frame, more := frames.Next()
-		for more && strings.HasPrefix(frame.Function, builderPrefix) {
-			frame, more = frames.Next()
+	// Each frame takes long to unwind, and the user's is mostly near.
+	var stack [32]uintptr
+	for _, depth := range [...]int{5, len(stack)} {
+		for _, pc := range stack[:runtime.Callers(4, stack[:depth])] {
+			s, known := sites[pc]
+			if !known {
+				if frame, _ := runtime.CallersFrames([]uintptr{pc}).Next(); !strings.HasPrefix(frame.Function, builderPrefix) {
+					s = &Site{filepath.Base(frame.File), frame.Line}
+				}
+				sites[pc] = s
+			}
+			if s != nil {
+				return s
+			}
 		}
-		s.file, s.line = filepath.Base(frame.File), frame.Line
 	}
-	return s.file, s.line
+	return &Site{file: "?"}
 }
 
-func (s *Site) String() string {
-	file, line := s.Position()
-	return fmt.Sprintf("%s:%d", file, line)
-}
+// Position returns the file's base name and the line.
+func (s *Site) Position() (file string, line int) { return s.file, s.line }
+
+func (s *Site) String() string { return fmt.Sprintf("%s:%d", s.file, s.line) }
 
 // Errorf returns an error at the site.
 func (s *Site) Errorf(format string, args ...any) error {

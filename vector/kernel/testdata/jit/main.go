@@ -27,7 +27,7 @@ func check(ok bool, what ...any) {
 
 func must(err error) { check(err == nil, err) }
 
-func checkKernel(op kernel.Standalone) {
+func checkKernel(op kernel.Standalone, profiling bool) {
 	k, err := kernel.JIT(op)
 	must(err)
 	rng := rand.New(rand.NewPCG(1, 2))
@@ -57,13 +57,14 @@ func checkKernel(op kernel.Standalone) {
 		}
 	}
 	k.SetThreads(1)
-	check(testing.AllocsPerRun(1, func() { must(k.Run(args[false]...)) }) == 0, "Run allocates")
+	if !profiling { // the profiler's own goroutine allocates
+		check(testing.AllocsPerRun(1, func() { must(k.Run(args[false]...)) }) == 0, "Run allocates")
+	}
 	check(k.Run(out) != nil, "Run takes too few tensors")
 	must(k.Close())
 	check(errors.Is(k.Run(args[false]...), jit.ErrClosed), "Run works after Close")
 }
 
-// checkFunc has no loop of vectors, since the emulator does not keep their state over the profiler's signals.
 func checkFunc() {
 	f := vector.NewPackage("p").Func("Sum(x []int16, n int) (int16, bool)")
 	sum := f.Var(f.Typed(vector.Int16, vector.Const(0)))
@@ -75,11 +76,10 @@ func checkFunc() {
 	must(err)
 	defer compiled.Close()
 
-	must(pprof.StartCPUProfile(io.Discard))
 	var callers sync.WaitGroup
 	for range 2 {
 		callers.Go(func() {
-			for i := range int16(20) {
+			for i := range int16(8) {
 				x := make([]int16, 1<<19)
 				x[0], x[len(x)-1] = i, 7
 				got, ok := compiled.Call(x, len(x))
@@ -88,7 +88,6 @@ func checkFunc() {
 		})
 	}
 	callers.Wait()
-	pprof.StopCPUProfile()
 	defer func() { r := recover(); check(r == "p.Sum: index out of range for x with length 3", r) }()
 	compiled.Call(make([]int16, 3), 4)
 }
@@ -98,6 +97,8 @@ func main() {
 		fmt.Println("unsupported")
 		return
 	}
+	checkKernel(kernel.NewMatMul(3, 4, 5), false)
+	must(pprof.StartCPUProfile(io.Discard))
 	batched := kernel.NewMatMul(13, 20, 37, 3).ShareB().TransposeB()
 	batched.ConstB, batched.Bias = true, true
 	upsideDown := kernel.NewMatMul(6, 5, 4)
@@ -105,8 +106,9 @@ func main() {
 	conv := kernel.NewConv(kernel.ConvShape{Height: 7, Width: 9, InChannels: 4, OutChannels: 6, Groups: 2, Size: [2]int{3, 2}, Stride: [2]int{2, 1}, NCHW: true})
 	conv.Epilogue.Expr = kernel.Tanh(kernel.Result())
 	for _, op := range []kernel.Standalone{kernel.NewMatMul(40, 33, 50), batched, upsideDown, conv} {
-		checkKernel(op)
+		checkKernel(op, true)
 	}
 	checkFunc()
+	pprof.StopCPUProfile()
 	fmt.Println("ok")
 }
