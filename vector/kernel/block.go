@@ -12,16 +12,11 @@ type block struct {
 	sums    []vector.VecVar
 	started []bool
 	plain   bool // the target is plain Go, where unrolling buys nothing
-	biased  bool // the sums started from the bias
 }
 
 func (p *planner) newBlock(s vector.Strip, n int) *block {
 	return &block{s: s, sums: make([]vector.VecVar, n), started: make([]bool, n), plain: p.target.IsGo()}
 }
-
-// longSum is the number of terms from which a sum starts from its bias. A shorter
-// one starts with its first product, since a load for each accumulator would show.
-const longSum = 128
 
 // start gives each accumulator that has no value yet the one from first.
 func (b *block) start(first func(i int) vector.Value) {

@@ -67,12 +67,21 @@ func rowsWithin(rows, stride int) int {
 // never is the cost of what cannot be done.
 func never() float64 { return math.Inf(1) }
 
+// shortGroupPenalty returns how much more than its size a multiply-add of a group costs, against one of four
+// registers. Cores with long vectors work through them in several beats, and take long to start on each.
+func (p *planner) shortGroupPenalty(lmul int) float64 {
+	if p.target.VLEN < 512 {
+		return 1
+	}
+	return (float64(max(lmul, 2)) + 0.5) / float64(lmul) / (4.5 / 4)
+}
+
 // choosePanels cuts n columns into panels, each a vector of some LMUL, at the least
 // cost: as many as fit of one size, and the rest in one or two smaller ones.
 func (p *planner) choosePanels(n int, cycles func(lmul int) float64) (best axis, least float64) {
 	var costs [9]float64
 	for lmul := 1; lmul <= 8; lmul *= 2 {
-		costs[lmul] = cycles(lmul)
+		costs[lmul] = cycles(lmul) * p.shortGroupPenalty(lmul)
 	}
 	least = never()
 	consider := func(a axis) {

@@ -88,6 +88,10 @@ func (c conv) directStep(p *planner, packed Buffer, panels run) Step {
 	})
 }
 
+// longSum is the number of terms from which a sum starts from its bias, which
+// makes less code. A shorter one starts with its first product, which is faster.
+const longSum = 64
+
 func (c conv) directBody(p *planner, s stage, n, group vector.Scalar, panel, y, x tile) {
 	v, channel := s.Lanes(panel.size), group.Times(c.groupOut()).Add(panel)
 	rows, columns := c.unpooled(y, x)

@@ -177,12 +177,8 @@ func (t *gemmTiler) tile(s stage, batch []vector.Scalar, rows, depth, panel tile
 	index := func(i, j vector.Scalar) []vector.Scalar { return append(slices.Clip(batch), i, j) }
 	row := func(i int) []vector.Scalar { return index(rows.Plus(i), panel.Scalar) }
 	sums := t.p.newBlock(v, rows.size)
-	switch {
-	case !first:
+	if !first {
 		sums.start(func(i int) vector.Value { return v.Load(t.Out.at(s.out, row(i)...)) })
-	case t.Bias && (!last || depth.size >= longSum):
-		sums.start(func(i int) vector.Value { return t.biasAt(s, v, row(i)) })
-		sums.biased = true
 	}
 	a, b := t.A.at(s.in[0], index(rows.Scalar, depth.Scalar)...), t.b.at(s.in[1], index(depth.Scalar, panel.Scalar)...)
 	sums.sweep([]span{{depth.size, t.A.last(), t.b[rank]}}, func(i, j vector.Scalar) {
@@ -198,7 +194,7 @@ func (t *gemmTiler) tile(s stage, batch []vector.Scalar, rows, depth, panel tile
 			v.Store(t.Out.at(s.out, row(i)...), sum)
 			continue
 		}
-		if t.Bias && first && !sums.biased {
+		if t.Bias {
 			if bias == nil || t.biasStrides[rank] != 0 {
 				bias = t.biasAt(s, v, row(i))
 			}

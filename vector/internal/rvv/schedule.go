@@ -10,8 +10,9 @@ const window = 96
 // slack is how many cycles an instruction that nothing waits for may be put off.
 const slack = 12
 
-// vectorLead is how many cycles early a vector may be made. Any more would hold registers for nothing.
-const vectorLead = 8
+// These say how many cycles early a value may be made. Any more would hold
+// registers for nothing, and crowd the issue slots in one place.
+const vectorLead, scalarLead = 8, 16
 
 // budgetFor returns the registers that moving an instruction up may bring into
 // use, in a block that has peak of them as it stands. It leaves some scalar ones
@@ -190,11 +191,14 @@ func (s *scheduler) setDeadlines() {
 			n.deadline = now + slack
 		}
 	}
-	nextLoad := now + 2*slack
+	nextLoad := now - mulAddLatency // what the next block needs should be there when this one ends
 	for i := len(s.nodes) - 1; i >= 0; i-- {
 		n := &s.nodes[i]
 		for e := n.firstOut; e >= 0; e = s.edges[e].next {
 			n.deadline = min(n.deadline, s.nodes[s.edges[e].to].deadline-s.edges[e].latency)
+		}
+		if n.unit == scalarUnits && n.firstOut < 0 {
+			n.deadline = min(n.deadline, now-slack)
 		}
 		if n.unit == memoryUnit && !s.insts[i].effect {
 			n.deadline = min(n.deadline, nextLoad-n.busy)
@@ -291,7 +295,7 @@ func (s *scheduler) choose() int32 {
 		if n == urgent || cycle > soonest || cycle == soonest && (cycle > due || n.deadline >= s.nodes[best].deadline) {
 			continue
 		}
-		if n.births[vectorClass] > 0 && n.deadline > urgent.deadline+vectorLead {
+		if early := n.deadline - urgent.deadline; n.births[vectorClass] > 0 && early > vectorLead || n.births != (load{}) && early > scalarLead {
 			continue
 		}
 		after := s.core

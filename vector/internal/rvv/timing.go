@@ -20,7 +20,7 @@ const (
 	numUnits
 )
 
-const issueWidth = 2
+const issueWidth, mulAddLatency = 2, 5
 
 // A timing is what an instruction costs, in cycles.
 type timing struct {
@@ -57,7 +57,7 @@ func timingOf(in *inst) timing {
 	case in.access != nil:
 		return vector(memoryUnit, 8*group)
 	case has("vfmacc", "vfmadd", "vfnms"):
-		return timing{floatUnit, group, max(group, 5)}
+		return timing{floatUnit, group, max(group, mulAddLatency)}
 	case has("vfadd", "vfsub", "vfrsub", "vfmul", "vfmin", "vfmax"):
 		return timing{floatUnit, group, max(group, 4+group/4)}
 	case has("vmin", "vmax"):
