@@ -33,7 +33,7 @@ Flags:
   -L                 keep .L symbols
   --noexecstack, --execstack
   -W, --fatal-warnings
-It accepts the other flags that gcc and clang pass, such as -mno-relax and -misa-spec.`,
+It accepts the other flags that gcc and clang pass, such as -mno-relax.`,
 	example: "rvasm gas -march=rv64gcv -o dot.o dot.s",
 	run:     runGas,
 }
@@ -41,9 +41,9 @@ It accepts the other flags that gcc and clang pass, such as -mno-relax and -misa
 // gasFlags holds a command line in the style of GNU as, which package flag cannot parse.
 type gasFlags struct {
 	gnu.Options
-	march, output       string
-	files               []string
-	quiet, fatalWarning bool
+	march, output, isaSpec string
+	files                  []string
+	quiet, fatalWarning    bool
 }
 
 func runGas(c *command, args []string) error {
@@ -54,6 +54,7 @@ func runGas(c *command, args []string) error {
 		return runVersion(c, nil)
 	}
 	flags := gasFlags{march: "rv64gc", output: "a.out"}
+	flags.WorkDir, _ = os.Getwd() // without it, a debugger still finds names relative to its own
 	if err := flags.parse(args); err != nil {
 		return err
 	}
@@ -139,6 +140,9 @@ func (f *gasFlags) parse(args []string) (err error) {
 	if f.ISA, err = riscv.ParseISA(f.march); err != nil {
 		return usagef("-march: %v", err)
 	}
+	if f.isaSpec == "2.2" { // in which these are parts of I
+		f.ISA = f.ISA.With(riscv.ExtZicsr, riscv.ExtZifencei)
+	}
 	needs, ok := map[string]riscv.Ext{"": riscv.ExtI, "lp64": riscv.ExtI, "lp64f": riscv.ExtF, "lp64d": riscv.ExtD, "lp64q": riscv.ExtQ}[f.ABI]
 	if !ok {
 		return usagef("-mabi=%s is not lp64, lp64f, lp64d or lp64q", f.ABI)
@@ -160,6 +164,13 @@ func (f *gasFlags) set(name, value string) bool {
 		f.march = value
 	case "mabi":
 		f.ABI = value
+	case "misa-spec":
+		f.isaSpec = value
+	case "debug-prefix-map":
+		from, to, _ := strings.Cut(value, "=")
+		if rest, ok := strings.CutPrefix(f.WorkDir, from); ok {
+			f.WorkDir = to + rest
+		}
 	case "defsym":
 		f.Defines = append(f.Defines, value)
 	case "fpic", "fPIC", "fno-pic":
@@ -179,8 +190,8 @@ func (f *gasFlags) set(name, value string) bool {
 		f.quiet = name != "warn"
 	case "fatal-warnings":
 		f.fatalWarning = true
-	case "v", "traditional-format", "mrelax", "mno-relax", "misa-spec", "mpriv-spec", "mlittle-endian",
-		"march-attr", "mno-arch-attr", "mcsr-check", "mno-csr-check", "debug-prefix-map",
+	case "v", "traditional-format", "mrelax", "mno-relax", "mpriv-spec", "mlittle-endian",
+		"march-attr", "mno-arch-attr", "mcsr-check", "mno-csr-check",
 		"compress-debug-sections", "nocompress-debug-sections":
 		// None of these changes what the object does.
 	default:

@@ -23,7 +23,7 @@ const MaxSize = 512 << 20
 type File struct {
 	// Syntax is that of the tools that made the file.
 	Syntax riscv.Syntax
-	// ISA is what the file says that it needs, or else rv64gc. Other instructions are
+	// ISA is what the file says that it needs, if it does. Other instructions are
 	// decoded too; it decides between those whose encodings collide, such as RVV 0.7.1 and 1.0.
 	ISA riscv.ISA
 
@@ -47,7 +47,7 @@ func (s *section) isCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 }
 
 // Read reads an ELF file, a Go object or package archive, or instructions in hexadecimal.
 func Read(data []byte) (*File, error) {
-	f := &File{Syntax: riscv.GNUSyntax, ISA: riscv.ISA{}.With(riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtD, riscv.ExtC, riscv.ExtZifencei)}
+	f := &File{Syntax: riscv.GNUSyntax}
 	read := f.readHex
 	switch {
 	case len(data) > MaxSize:

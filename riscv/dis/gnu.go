@@ -26,9 +26,15 @@ type gnuPrinter struct {
 func (f *File) printGNU(w io.Writer, keep func(string) bool) error {
 	pr := gnuPrinter{
 		Printer: gnu.NewPrinter(w), commenter: commenter{places: f.places},
-		decodable: f.decodable(), enabled: f.ISA, locals: map[*obj.LSym]bool{}, taken: map[string]bool{},
+		decodable: f.decodable(), locals: map[*obj.LSym]bool{}, taken: map[string]bool{},
 	}
-	pr.Directive(".option\tarch, %v", f.ISA)
+	// Other extensions are turned on where they are first needed.
+	march := "rv64gc"
+	if !pr.decodable.Has(riscv.ExtZcd) {
+		march = "rv64g"
+	}
+	pr.enabled, _ = riscv.ParseISA(march)
+	pr.Directive(".option\tarch, %s", march)
 	pr.Directive(".option\texact")
 	for _, s := range f.others {
 		if pr.taken[s.Name] = true; keep == nil {

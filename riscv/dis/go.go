@@ -26,24 +26,29 @@ type goSymbol struct {
 type goPrinter struct {
 	*bufio.Writer
 	commenter
-	decodable riscv.ISA
-	names     namer
-	defined   map[*obj.LSym][]goSymbol // of each section, in order
-	undefined map[*obj.LSym]*obj.LSym
-	spellings map[uint32]string // of the encodings seen so far
-	scratch   obj.Link
+	decodable   riscv.ISA
+	names       namer
+	defined     map[*obj.LSym][]goSymbol // of each section, in order
+	undefined   map[*obj.LSym]*obj.LSym
+	spellings   [1 << spellingBits]spelling // of recent encodings, by hash
+	tried, kept [riscv.ALAST]bool
+	scratch     obj.Link
 
 	region
 	survey
 }
 
-// maxSpellings bounds the memory of the cache.
-const maxSpellings = 1 << 18
+const spellingBits = 13
+
+type spelling struct {
+	bits uint32
+	text string
+}
 
 func (f *File) printGo(w io.Writer, keep func(string) bool) error {
 	pr := goPrinter{
 		Writer: bufio.NewWriterSize(w, 64<<10), commenter: commenter{places: f.places}, decodable: f.decodable(),
-		names: namer{}, defined: map[*obj.LSym][]goSymbol{}, undefined: map[*obj.LSym]*obj.LSym{}, spellings: map[uint32]string{},
+		names: namer{}, defined: map[*obj.LSym][]goSymbol{}, undefined: map[*obj.LSym]*obj.LSym{},
 	}
 	for _, s := range f.sections {
 		pr.define(s, f.linked)
@@ -134,7 +139,7 @@ func (pr *goPrinter) variable(sym *obj.LSym) error {
 }
 
 func (pr *goPrinter) function(sym *obj.LSym) {
-	text := riscv.NewText(new(obj.Link), sym, obj.AttrNoSplit|obj.AttrNoFrame, 0, obj.ArgsSizeUnknown)
+	text := riscv.NewText(&pr.scratch, sym, obj.AttrNoSplit|obj.AttrNoFrame, 0, obj.ArgsSizeUnknown)
 	fmt.Fprintf(pr, "\n%s\n", plan9.FormatSource(text, ""))
 	pr.survey = surveyOf(pr.decodable, pr.region)
 	var done int64
@@ -198,18 +203,29 @@ func raw(code []byte) string {
 // spelling returns the mnemonic form of p. If the assembler would compress or
 // expand that, it returns the bytes, with the mnemonic in a comment.
 func (pr *goPrinter) spelling(p *obj.Prog, code []byte) string {
-	text, ok := pr.spellings[p.Bits]
-	if ok {
-		return text
+	cached := &pr.spellings[p.Bits*0x9e3779b1>>(32-spellingBits)]
+	if cached.bits != p.Bits || cached.text == "" {
+		if cached.bits, cached.text = p.Bits, plan9.Format(p); !pr.survives(*p) {
+			cached.text = raw(code) + "\t/* " + cached.text + " */"
+		}
 	}
-	text = plan9.Format(p)
-	if p.To.Type == obj.TYPE_BRANCH && p.As != riscv.AJAL || p.To.Type != obj.TYPE_BRANCH && !bytes.Equal(pr.assemble(*p).P, code) {
-		text = raw(code) + "\t/* " + text + " */"
+	return cached.text
+}
+
+// survives reports whether Go's assembler leaves the decoded p as it is.
+func (pr *goPrinter) survives(p obj.Prog) bool {
+	if p.To.Type == obj.TYPE_BRANCH {
+		return p.As == riscv.AJAL // only that takes a distance
 	}
-	if len(pr.spellings) < maxSpellings {
-		pr.spellings[p.Bits] = text
+	size := p.Size
+	if riscv.SpanOne(&p, riscv.Options{Syntax: riscv.GoSyntax, Compress: true}) != nil || p.Size != size {
+		return false
 	}
-	return text
+	// Whether preprocessing replaces an instruction depends on its opcode alone.
+	if !pr.tried[p.As] {
+		pr.tried[p.As], pr.kept[p.As] = true, bytes.Equal(pr.assemble(p).P, le.AppendUint32(nil, p.Bits)[:size])
+	}
+	return pr.kept[p.As]
 }
 
 // assemble returns what Go's assembler makes of p alone.

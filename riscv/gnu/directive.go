@@ -20,13 +20,13 @@ func (p *parser) directive(name string) {
 
 func (p *parser) dataDirective(name string) bool {
 	switch name {
-	case ".byte":
+	case ".byte", ".dc.b":
 		p.integers(1, obj.R_NONE)
-	case ".half", ".short", ".hword", ".2byte":
+	case ".half", ".short", ".hword", ".2byte", ".dc.w":
 		p.integers(2, obj.R_NONE)
-	case ".word", ".long", ".int", ".4byte":
+	case ".word", ".long", ".int", ".4byte", ".dc.l":
 		p.integers(4, obj.R_NONE)
-	case ".dword", ".quad", ".8byte":
+	case ".dword", ".quad", ".8byte", ".dc.a":
 		p.integers(8, obj.R_NONE)
 	case ".dtprelword":
 		p.integers(4, obj.R_RISCV_TLS_DTPREL32)
@@ -71,9 +71,11 @@ func (p *parser) dataDirective(name string) bool {
 func (p *parser) symbolDirective(name string) bool {
 	switch name {
 	case ".set", ".equ":
-		p.set(false)
-	case ".equiv", ".eqv":
-		p.set(true)
+		p.set(variable)
+	case ".equiv":
+		p.set(fixed)
+	case ".eqv":
+		p.set(formula)
 	case ".globl", ".global":
 		p.bind(elf.STB_GLOBAL)
 	case ".weak":

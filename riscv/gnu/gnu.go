@@ -48,6 +48,8 @@ type Options struct {
 
 	// DebugLines asks for a line table of the source itself, unless it has .loc directives.
 	DebugLines bool
+	// WorkDir is what the line table says that file names are relative to, unless .file 0 does.
+	WorkDir string
 	// DWARFVersion is 2 to 5. By default it is 4, and 5 for source with .file 0.
 	DWARFVersion int
 	// Stack says whether the object asks for an executable stack.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/rvasm/rvasm/obj"
@@ -116,7 +115,7 @@ func (p *parser) locOption(row *dwarf.Row) {
 		if p.peek() == '-' || isDigit(p.peek()) {
 			p.lines.view = int64(p.locNumber(word, 0))
 		} else {
-			p.equate(p.name(), expr{n: p.lines.view}, true)
+			p.equate(p.name(), equation{expr: expr{n: p.lines.view}, kind: fixed})
 		}
 	default:
 		p.errorf("unknown option %s of .loc", quote(word))
@@ -160,8 +159,7 @@ func (p *parser) writeLines() {
 // nameFiles fills the gaps in the numbering, where an empty name would end the table.
 func (p *parser) nameFiles(files []dwarf.File) {
 	if files[0].Name == "" && len(files) > 1 {
-		files[0] = dwarf.File{Name: files[1].Name}
-		files[0].Dir, _ = os.Getwd() // without it, names are still right relative to the build
+		files[0] = dwarf.File{Dir: p.opts.WorkDir, Name: files[1].Name}
 	}
 	for i := range files {
 		files[i].Name = cmp.Or(files[i].Name, "<unknown>")

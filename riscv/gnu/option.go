@@ -1,6 +1,7 @@
 package gnu
 
 import (
+	"bytes"
 	"debug/elf"
 	"encoding/binary"
 	"maps"
@@ -133,6 +134,10 @@ func (p *parser) attribute() {
 		if err != nil {
 			p.errorf("%v", err)
 			return
+		}
+		// Before version 2.1 these were parts of I.
+		if bytes.HasPrefix(value, []byte("rv64i2p0")) {
+			isa = isa.With(riscv.ExtZicsr, riscv.ExtZifencei)
 		}
 		p.setISA(isa)
 		value = append([]byte(isa.String()), 0)

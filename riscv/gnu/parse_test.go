@@ -47,6 +47,9 @@ func TestEquivalentSources(t *testing.T) {
 		{".file 1 \"a.c\"\n.loc 1 1 view .LVU0\n.loc 1 2 view .LVU1\nnop\n.loc 1 3 view .LVU2\n.byte .LVU0, .LVU1, .LVU2", "nop\n.byte 0, 1, 0"},
 		{".text 2\nret\n.text 1\nnop\n.text\nebreak", "ebreak\nnop\nret"},
 		{".rept 2000\nj 1f\n1: .org 8 * (\\+ + 1)\n.endr", ".rept 2000\nc.j 2\n.zero 6\n.endr"},
+		{"y = 1\n.eqv x, y + 1\n.equiv z, y + 1\ny = 5\n.byte x * 2, z", ".byte 12, 2"},
+		{".section .a, \"aw\", @nobits\n.section .a, \"aw\"\n.text\nnop", "nop"},
+		{".attribute arch, \"rv64i2p0\"\nfence.i", "fence.i"},
 		{"nop\n.end\nnonsense", "nop"},
 		{"nop /* a */ ; /* b */ li /* c */ a0, 1 // d", "nop\nli a0, 1"},
 	} {
@@ -104,6 +107,7 @@ func TestErrors(t *testing.T) {
 		"a:\na:":                            `t.s:2: "a" is already defined at t.s:1`,
 		".equiv a, 1\na = 2":                "already defined",
 		"a = b\nb = a\n.word a":             "in terms of itself",
+		".eqv a, a\n.word a":                "in terms of itself",
 		".word 1 / 0":                       "division by zero",
 		"1: 2: .word 1 % (2b - 1b)":         "division by zero",
 		".word 1 << 64":                     "shift count 64",

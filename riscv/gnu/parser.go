@@ -156,8 +156,11 @@ func (p *parser) statement(stmt string) {
 			p.defineLabel(name, quoted)
 			continue
 		case next == '=':
-			p.accept('=')
-			p.assign(name, p.accept('='))
+			kind := variable
+			if p.accept('='); p.accept('=') {
+				kind = formula
+			}
+			p.assign(name, kind)
 		case capitals:
 			p.operation(strings.ToLower(name))
 		default:

@@ -257,15 +257,13 @@ func (p *parser) section(push bool) {
 		subsection, more = p.subsection(), p.accept(',')
 	}
 	attrs := usualSection(key.name)
-	if more {
-		p.sectionAttributes(&key, &attrs)
-	}
+	typed := more && p.sectionAttributes(&key, &attrs)
 	if p.failed {
 		return
 	}
 	isNew := p.sectionsByKey[key] == nil
 	s := p.declare(key, attrs)
-	if more && (attrs.Flags&^s.Flags&^objelf.SHF_GNU_RETAIN != 0 || attrs.Type != s.Type) {
+	if more && (attrs.Flags&^s.Flags&^objelf.SHF_GNU_RETAIN != 0 || typed && attrs.Type != s.Type) {
 		p.errorf("section %s has other flags or another type since %s", key.name, p.where(s.Pos))
 	}
 	s.Flags |= attrs.Flags & objelf.SHF_GNU_RETAIN
@@ -276,10 +274,11 @@ func (p *parser) section(push bool) {
 	p.enter(s, subsection)
 }
 
-func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) {
+// sectionAttributes takes the flags and what follows them, and reports whether that gives a type.
+func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) (typed bool) {
 	letters := p.string()
 	attrs.Flags |= p.sectionFlags(letters)
-	if p.accept(',') {
+	if typed = p.accept(','); typed {
 		name := p.typeName()
 		if attrs.Type = sectionType(name); name != "" && isDigit(name[0]) {
 			n, _ := p.integer(name)
@@ -319,6 +318,7 @@ func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) {
 			p.errorf("expected comdat or unique, found %s", quote(word))
 		}
 	}
+	return typed
 }
 
 // The flag ? has no bit: it asks for the group of the current section.

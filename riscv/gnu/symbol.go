@@ -39,12 +39,21 @@ const (
 
 // An equation is the definition of an equated symbol, and its last value.
 type equation struct {
-	expr     expr
-	value    value
-	epoch    int
-	busy     bool
-	constant bool // .equiv and .eqv forbid a new value
+	expr  expr
+	value value
+	epoch int
+	busy  bool
+	kind  equationKind
+	text  string // of a formula
 }
+
+type equationKind uint8
+
+const (
+	variable equationKind = iota // may be set again
+	fixed
+	formula // is worked out anew at each use
+)
 
 // Label returns the Prog that the symbol labels in a code section, or nil.
 func (s *Symbol) Label() *obj.Prog {
@@ -95,11 +104,32 @@ func (p *parser) reference(name string) expr {
 		return expr{sym: p.labelHere(dotName)}
 	}
 	s := p.symbol(name)
+	if s.kind == equated && s.equation.kind == formula {
+		return p.reread(s)
+	}
 	if s.kind == equated && s.equation.expr.isConstant() {
 		return s.equation.expr
 	}
 	s.referenced = true
 	return expr{sym: s}
+}
+
+func (p *parser) reread(s *Symbol) (e expr) {
+	outer, text := p.scanner, s.equation.text
+	if p.nesting == MaxExprDepth {
+		p.errorf("%s is defined in terms of itself, or more than %d deep", s.describe(), MaxExprDepth)
+	}
+	if p.failed || !p.spend(int64(len(text))+expansionCost) {
+		return e
+	}
+	p.scanner = scanner{s: text}
+	p.nesting++
+	e = p.expr()
+	p.nesting--
+	if p.scanner = outer; p.failed {
+		p.rest()
+	}
+	return e
 }
 
 func (p *parser) labelHere(name string) *Symbol {
@@ -166,19 +196,20 @@ func (p *parser) numericReference(digits string, forward bool) *Symbol {
 }
 
 // assign gives a name the value of the expression that comes next.
-func (p *parser) assign(name string, constant bool) {
+func (p *parser) assign(name string, kind equationKind) {
 	if name == "." {
 		p.org(p.expr(), 0)
 		return
 	}
+	text := p.s[p.i:]
 	if e := p.fold(p.expr()); !p.failed {
-		p.equate(name, e, constant)
+		p.equate(name, equation{expr: e, kind: kind, text: text})
 	}
 }
 
-func (p *parser) equate(name string, e expr, constant bool) {
+func (p *parser) equate(name string, eq equation) {
 	s := p.symbol(name)
-	if (s.kind != equated || constant || s.equation.constant) && !p.fresh(s) {
+	if (s.kind != equated || eq.kind != variable || s.equation.kind != variable) && !p.fresh(s) {
 		return
 	}
 	if s.kind == equated && s.referenced {
@@ -191,13 +222,13 @@ func (p *parser) equate(name string, e expr, constant bool) {
 	if s.equation == nil {
 		s.equation = new(equation)
 	}
-	s.kind, s.Pos, *s.equation = equated, p.pos, equation{expr: e, constant: constant}
+	s.kind, s.Pos, *s.equation = equated, p.pos, eq
 }
 
-func (p *parser) set(constant bool) {
+func (p *parser) set(kind equationKind) {
 	name := p.name()
 	p.expect(',')
-	p.assign(name, constant)
+	p.assign(name, kind)
 }
 
 // eachSymbol calls f for a list of names.
@@ -293,7 +324,7 @@ func (p *parser) weakReference() {
 	name := p.name()
 	p.expect(',')
 	target := p.symbol(p.name())
-	p.equate(name, expr{sym: target}, true)
+	p.equate(name, equation{expr: expr{sym: target}, kind: fixed})
 	p.symbol(name).hidden = true
 	p.later(func() {
 		if target.kind == undefined && !target.referenced && !target.bound {

@@ -28,7 +28,7 @@ type formatter struct {
 
 func (f *formatter) prog(p *obj.Prog) string {
 	inst := riscv.Info(p.As)
-	var operands []string
+	operands := make([]string, 0, 6)
 	if inst.Name == "" {
 		operands = f.pseudoOperands(p)
 	}
