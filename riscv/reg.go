@@ -2,6 +2,7 @@ package riscv
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 )
@@ -157,6 +158,14 @@ var abiNames = [...]string{
 	"fa6", "fa7", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11",
 }
 
+// numberedNames has three bytes for each name, so that printing one allocates nothing.
+var numberedNames = [...]string{
+	"X0 X1 X2 X3 X4 X5 X6 X7 X8 X9 X10X11X12X13X14X15X16X17X18X19X20X21X22X23X24X25X26X27X28X29X30X31",
+	"F0 F1 F2 F3 F4 F5 F6 F7 F8 F9 F10F11F12F13F14F15F16F17F18F19F20F21F22F23F24F25F26F27F28F29F30F31",
+	"V0 V1 V2 V3 V4 V5 V6 V7 V8 V9 V10V11V12V13V14V15V16V17V18V19V20V21V22V23V24V25V26V27V28V29V30V31",
+	"v0 v1 v2 v3 v4 v5 v6 v7 v8 v9 v10v11v12v13v14v15v16v17v18v19v20v21v22v23v24v25v26v27v28v29v30v31",
+}
+
 // RegClass returns ClassX, ClassF or ClassV, or ClassNone if r is no machine register.
 func RegClass(r obj.Reg) Class {
 	if r < REG_X0 || r >= REG_END {
@@ -182,5 +191,9 @@ func (s Syntax) RegName(r obj.Reg) string {
 	case r == REG_G:
 		return "g"
 	}
-	return s.spell("xfv"[class-ClassX:][:1]) + strconv.Itoa(RegNum(r))
+	row := int(class - ClassX)
+	if s == GNUSyntax {
+		row++
+	}
+	return strings.TrimSuffix(numberedNames[row][3*RegNum(r):][:3], " ")
 }

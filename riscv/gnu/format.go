@@ -93,11 +93,8 @@ func appendOperand(b []byte, o *riscv.Operand, a obj.Addr) []byte {
 }
 
 func appendRegister(b []byte, r obj.Reg) []byte {
-	switch {
-	case r == obj.REG_NONE:
+	if r == obj.REG_NONE {
 		r = riscv.REG_ZERO
-	case riscv.RegClass(r) == riscv.ClassV:
-		return strconv.AppendInt(append(b, 'v'), int64(riscv.RegNum(r)), 10)
 	}
 	return append(b, riscv.GNUSyntax.RegName(r)...)
 }

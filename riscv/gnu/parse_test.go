@@ -65,6 +65,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := elftest.Assemble(t, gcv, source)
 	for name, variant := range map[string]string{
 		"CRLF":            strings.ReplaceAll(source, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(source, "\n", "\r"),
 		"byte-order mark": "\ufeff" + source,
 		"accents":         "# café \xe9\n" + source + "/* ünïcode */",
 		"no last newline": strings.TrimSpace(source),

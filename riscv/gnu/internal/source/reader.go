@@ -21,6 +21,10 @@ type Reader struct {
 
 // NewReader returns a Reader of a file's text.
 func NewReader(ctxt *obj.Link, name, text string) Reader {
+	// Where lines end in CR alone, the first comment would otherwise swallow the file.
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	return Reader{ctxt: ctxt, text: strings.TrimPrefix(text, "\ufeff"), pos: obj.Pos{File: ctxt.File(name), Line: 1}}
 }
 
