@@ -23,17 +23,19 @@ type Code struct {
 	spills int64     // 8-byte places in the frame
 
 	overlapped bool // some strip loads ahead
+	spread     bool // some constant addend has a register
 }
 
 // An attempt is one way to lower a function.
 type attempt struct {
 	lmul     int  // where that is open
 	overlaps bool // short strips load ahead
+	spreads  bool // constant addends may take registers
 }
 
 // Lower lowers f. Where LMUL is open, it takes the largest with which all values fit.
 func Lower(f *ir.Func) (*Code, error) {
-	for how := (attempt{8, true}); ; {
+	for how := (attempt{8, true, true}); ; {
 		c, err := selectInsts(f, how)
 		if err == nil {
 			err = c.finish()
@@ -41,10 +43,12 @@ func Lower(f *ir.Func) (*Code, error) {
 		switch {
 		case !errors.Is(err, ErrRegisters):
 			return c, err
+		case c.spread:
+			how.spreads = false
 		case c.overlapped:
 			how.overlaps = false
 		case how.lmul > 1 && len(f.Families) > 0:
-			how = attempt{how.lmul / 2, true}
+			how = attempt{how.lmul / 2, true, true}
 		default:
 			return nil, err
 		}

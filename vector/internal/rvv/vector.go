@@ -131,14 +131,19 @@ func (l *selector) atLeast(v *ir.Value, floor float64) arg {
 	if !l.isComputed(v) {
 		x = l.v(riscv.AVFADDVF, elem, x, reg(l.floatConstant(elem, 0)))
 	}
-	as, bits := riscv.AVMAXVX, int64(math.Float64bits(floor))
-	if elem == ir.Float32 {
-		bits = int64(int32(math.Float32bits(float32(floor))))
-	}
+	as, bits := riscv.AVMAXVX, floatBits(elem, floor)
 	if bits < 0 {
 		as = riscv.AVMINUVX
 	}
 	return l.v(as, elem, x, reg(l.constant(bits)))
+}
+
+// floatBits returns the bits of x as an elem, with the sign extended.
+func floatBits(elem ir.Elem, x float64) int64 {
+	if elem == ir.Float32 {
+		return int64(int32(math.Float32bits(float32(x))))
+	}
+	return int64(math.Float64bits(x))
 }
 
 // A binaryOp has the stems of an operation's mnemonics.
@@ -224,7 +229,14 @@ func (l *selector) mulAdd(op *ir.Op) arg {
 	if !b.IsVector() {
 		a, b = b, a
 	}
-	if !c.IsVector() { // two instructions either way, and this needs no register for c
+	// A scalar c takes two instructions either way. Spreading its bits leaves one
+	// of them to the integer unit, and a product and a sum need no register for it.
+	var addend arg
+	if c.IsVector() {
+		addend = l.values[c.ID]
+	} else if c.Kind == ir.Const && elem.IsFloat() && l.spreads {
+		addend, l.spread = l.v(riscv.AVMVVX, elem, reg(l.constant(floatBits(elem, c.Float())))), true
+	} else {
 		product := l.binary(ir.Mul, elem, a, b)
 		stem := binaryOps[ir.Add].stem(elem)
 		if op.Code == ir.MulSub {
@@ -240,7 +252,7 @@ func (l *selector) mulAdd(op *ir.Op) arg {
 	second := l.vectorValue(b)
 	as, first := l.withOperand(overAddend.stem(elem)+".v", "", a)
 	in := l.emitVector(as, elem, l.newVector(elem), first, second)
-	in.keep = l.values[c.ID]
+	in.keep = addend
 	in.alt, _ = l.withOperand(overFactor.stem(elem)+".v", "", a)
 	return in.dst
 }
