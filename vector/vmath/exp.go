@@ -46,8 +46,9 @@ func Exp(s vector.Strip, x vector.Value) vector.Vec {
 	x = s.AtLeast(x, underflow)
 	power := limit(s, nearestPower(s, x, bias), bias+overflows)
 	q := growth(s, remainder(s, x, power, bias))
-	half := s.Shr(bitsOf(s, power), vector.Const(1))
-	rest := s.Sub(bitsOf(s, power), half)
+	whole := bitsOf(s, power)
+	half := s.Shr(whole, vector.Const(1))
+	rest := s.Sub(whole, half)
 	scale := asExponent(s, half)
 	return s.Mul(s.MulAdd(q, scale, scale), asExponent(s, rest))
 }

@@ -69,17 +69,18 @@ func Log(s vector.Strip, x vector.Value) vector.Vec {
 	inf := float32(math.Inf(1))
 
 	// Write x as (1+f) * 2**k, with 1+f between the square roots of 1/2 and 2.
-	tiny := s.Lt(x, number(minNormal))
-	moved := s.Sub(bitsOf(s, s.Select(tiny, s.Mul(x, number(1<<boost)), x)), vector.Const(sqrtHalf))
+	// A subnormal x gets a whole fraction, and an exponent field below zero.
+	normalised := s.Sub(bitsOf(s, s.Mul(x, number(1<<boost))), vector.Const(boost<<fractionBits))
+	moved := bitsOf(s, s.Select(s.Lt(x, number(minNormal)), fromBits(s, normalised), x))
+	moved = s.Sub(moved, vector.Const(sqrtHalf))
 	k := s.Convert(vector.Float32, s.Shr(moved, vector.Const(fractionBits)))
-	f := s.Sub(fromBits(s, s.Add(s.And(moved, vector.Const(1<<fractionBits-1)), vector.Const(sqrtHalf))), number(1))
-	k = s.Select(tiny, s.Sub(k, number(boost)), k)
 
 	// f is always finite, so k can carry the special results.
 	k = s.Select(s.Lt(x, number(inf)), k, x)
 	k = s.Select(s.Lt(x, number(0)), number(float32(math.NaN())), k)
 	k = s.Select(s.Eq(x, number(0)), number(-inf), k)
 
+	f := s.Sub(fromBits(s, s.Add(s.And(moved, vector.Const(1<<fractionBits-1)), vector.Const(sqrtHalf))), number(1))
 	p := polynomial(s, f, -0.499999911, 0.333339483, -0.250017852, 0.199621573, -0.165700316, 0.149167657, -0.143098503, 0.0874049738)
 	p = s.MulAdd(s.Mul(p, f), f, f)
 	return s.MulAdd(k, number(ln2High), s.MulAdd(k, number(ln2Low), p))
