@@ -23,23 +23,49 @@ func (m Map) plan(p *planner) {
 		!p.require(m.Expr != nil && !m.Expr.has(ExprResult), "a map needs an expression without Result") {
 		return
 	}
-	tiles := p.tileMap(m)
-	p.Algorithm, p.Tile = "element-wise", fmt.Sprintf("%d lanes", tiles.lanes)
-	if tiles.transposes {
-		p.Algorithm = "element-wise, transposing"
-	}
-	p.Run = append(p.Run, p.mapStep("Map", m, output, inputs(0, len(m.Operands))...))
+	n := p.mapNest(m, &p.Plan)
+	n.name, n.out, n.in = "Map", output, inputs(0, len(m.Operands))
+	p.Run = append(p.Run, p.step(n))
 }
 
 // mapStep returns the step that does a well-formed m.
 func (p *planner) mapStep(name string, m Map, out Buffer, in ...Buffer) Step {
-	t := p.tileMap(m)
-	var axes []axis
-	for _, n := range t.shape[:t.rowAxis()] {
-		axes = append(axes, each(n))
+	n := p.mapNest(m, new(Plan))
+	n.name, n.out, n.in = name, out, in
+	return p.step(n)
+}
+
+// mapNest returns the cheapest loops for m, and describes them in a plan.
+func (p *planner) mapNest(m Map, words *Plan) nest {
+	s := space{m.Shape, append([]Strides{m.Out}, m.Operands...)}.simplify(0, len(m.Shape))
+	lanes, unroll := p.streamTile(m.Expr.cycles())
+	t := p.tileMap(s, m.Expr, lanes, unroll)
+	words.Algorithm, words.Tile = "element-wise", fmt.Sprintf("%d lanes", t.lanes)
+	if n, ok := p.narrow(s, m.Expr, lanes, unroll); ok && n.cycles < t.cycles {
+		words.Tile = fmt.Sprintf("%d rows of %d", n.rows, s.shape[len(s.shape)-1])
+		return nest{axes: n.axes(), cycles: n.cycles, body: n.build}
 	}
-	axes = append(axes, cut(t.shape[t.rowAxis()], t.rows), cut(t.shape[t.laneAxis()], t.lanes*t.vectors))
-	return p.step(nest{name: name, out: out, in: in, axes: axes, cycles: t.cycles, body: t.build})
+	if t.transposes {
+		words.Algorithm = "element-wise, transposing"
+	}
+	return nest{axes: t.axes(), cycles: t.cycles, body: t.build}
+}
+
+// streamTile returns the lanes of a vector, and the vectors in one turn of a loop,
+// for element-wise work that takes so many cycles for each register.
+func (p *planner) streamTile(work float64) (lanes, unroll int) {
+	lmul, unroll := 4, 4
+	if work > 64 {
+		unroll = 2
+	}
+	switch {
+	case p.target.IsGo():
+		unroll = 1
+	case p.target.VLEN >= 512:
+		// Cores with such long vectors chain operations, and do best with the fewest instructions.
+		lmul, unroll = 8, unroll/2
+	}
+	return p.lanes(max(lmul>>p.squeeze, 1)), unroll
 }
 
 // A mapTiling is a map whose lanes run along the last axis. A tile is some
@@ -49,6 +75,7 @@ type mapTiling struct {
 	expr                 *Expr
 	lanes, vectors, rows int
 	unroll               int  // the vectors in one turn of a loop
+	lag                  int  // the vectors that are computed between one and its store, to keep memory busy
 	hoists               bool // operands that all rows share stay in registers
 	transposes           bool // the rows use up the cache lines of a strided tensor
 	cycles               float64
@@ -57,17 +84,21 @@ type mapTiling struct {
 func (t mapTiling) laneAxis() int { return len(t.shape) - 1 }
 func (t mapTiling) rowAxis() int  { return len(t.shape) - 2 }
 
-// blockRows is the height of a tile whose rows are a loop.
-const blockRows = 4 * lineSize
+// The heights of tiles. One that is there to share an operand is low, since each row is a stream for the cache to follow.
+const blockRows, sharingRows = 4 * lineSize, 8
 
-func (p *planner) tileMap(m Map) mapTiling {
-	s := space{m.Shape, append([]Strides{m.Out}, m.Operands...)}.simplify(0, len(m.Shape))
-	t := mapTiling{expr: m.Expr, lanes: p.lanes(max(4>>p.squeeze, 1)), vectors: 1, rows: 1, unroll: 4, hoists: p.squeeze < 3, cycles: math.Inf(1)}
-	work := m.Expr.cycles()
-	if p.target.IsGo() {
-		t.unroll = 1
-	} else if work > 8 {
-		t.unroll = 2
+func (t mapTiling) axes() (axes []axis) {
+	for _, n := range t.shape[:t.rowAxis()] {
+		axes = append(axes, each(n))
+	}
+	return append(axes, cut(t.shape[t.rowAxis()], t.rows), cut(t.shape[t.laneAxis()], t.lanes*t.vectors))
+}
+
+func (p *planner) tileMap(s space, e *Expr, lanes, unroll int) mapTiling {
+	t := mapTiling{expr: e, lanes: lanes, vectors: 1, rows: 1, unroll: unroll, hoists: p.squeeze < 4, cycles: math.Inf(1)}
+	work := e.cycles()
+	if work <= 2 && p.lmul(lanes) < 8 {
+		t.lag = 1
 	}
 	along := 0
 	for axis, n := range slices.Backward(s.shape) {
@@ -83,17 +114,31 @@ func (p *planner) tileMap(m Map) mapTiling {
 	outer := slices.DeleteFunc(axisRange(0, len(s.shape)), func(axis int) bool { return axis == along || axis == across })
 	t.space = s.pick(append(outer, across, along)...)
 	n := s.shape[along]
+	shares := func(x Strides) bool { return x[across] == 0 && x[along] != 0 }
 	switch t.lanes = min(t.lanes, n); {
 	case t.transposes:
-		t.rows = blockRows
+		t.rows, t.lanes = blockRows, min(t.lanes, s.cachedLanes(along))
+	case n > t.lanes && across >= 0 && slices.ContainsFunc(s.tensors, shares):
+		t.rows = sharingRows
 	case n <= t.lanes*t.unroll:
 		t.rows, t.vectors = blockRows, t.unroll
-	case across >= 0 && slices.ContainsFunc(s.tensors, func(x Strides) bool { return x[across] == 0 && x[along] != 0 }):
-		t.rows = 4
 	default:
 		t.vectors = t.unroll
 	}
 	return t
+}
+
+// cachedLanes returns how many lanes along an axis have their lines in the first-level
+// cache together. A stride with a large power of two in it reaches few of the cache's sets.
+func (s space) cachedLanes(along int) int {
+	const ways, waySize = 4, 2048 // 32 KiB
+	lanes := math.MaxInt
+	for _, t := range s.tensors {
+		if stride := t[along]; stride != 0 {
+			lanes = min(lanes, ways*waySize/min(stride&-stride, waySize))
+		}
+	}
+	return lanes
 }
 
 // rowsFor returns the axis to walk inside a tile whose lanes run along another, or -1.
@@ -133,17 +178,26 @@ func (t mapTiling) build(st stage, at []tile) {
 			}
 		}
 	}
-	st.Repeat(rows, max(t.unroll/ceilDiv(width, t.lanes), 1), func(row vector.Scalar) {
+	vectors := ceilDiv(width, t.lanes)
+	st.Repeat(rows, max(t.unroll/vectors, 1), func(row vector.Scalar) {
 		index := moved(corner, across, row)
-		for first := 0; first < width; first += t.lanes {
-			v := t.expr.build(strip(first), nil, func(i int) vector.Value {
-				if v := shared[place{i, first}]; v != nil {
-					return v
-				}
-				return load(i, first, index)
-			})
-			out := t.tensors[0]
-			strip(first).StoreStrided(out.at(st.out, moved(index, along, vector.Const(first))...), vector.Const(out[along]), v)
+		var results []vector.Value
+		store := func(n int) {
+			first, out := n*t.lanes, t.tensors[0]
+			strip(first).StoreStrided(out.at(st.out, moved(index, along, vector.Const(first))...), vector.Const(out[along]), results[n])
+		}
+		for n := range vectors + t.lag {
+			if first := n * t.lanes; n < vectors {
+				results = append(results, t.expr.build(strip(first), nil, func(i int) vector.Value {
+					if v := shared[place{i, first}]; v != nil {
+						return v
+					}
+					return load(i, first, index)
+				}))
+			}
+			if n >= t.lag {
+				store(n - t.lag)
+			}
 		}
 	})
 }

@@ -5,9 +5,12 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/kerneltest"
 	"github.com/rvasm/rvasm/vector/internal/reference"
 	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // raggedShape returns a shape of at most limit elements, whose sizes lie around the lengths of vectors and tiles.
@@ -52,6 +55,9 @@ func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
 	}
 	for i := range n {
 		shape := raggedShape(rng, rng.IntN(5), 6000)
+		if i%4 == 0 {
+			shape = append(raggedShape(rng, rng.IntN(2), 3), 200+rng.IntN(500), 2+rng.IntN(6))
+		}
 		op := kernel.Map{Shape: shape, Out: kerneltest.Layout(rng, shape...)}
 		operands, in := broadcastOperands(rng, 3, shape)
 		op.Epilogue = kernel.Epilogue{Expr: exprs[i%len(exprs)], Operands: operands}
@@ -63,4 +69,25 @@ func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
 
 func TestMap(t *testing.T) {
 	rounds(t, func(r sampler) []kerneltest.Case { return mapCases(r.Rand, 38) })
+}
+
+func TestShortAxesAreNotVectorised(t *testing.T) {
+	const boxes = 4420
+	rows := kernel.Strides{2, 1}
+	copyOf := func(from kernel.Strides, shape ...int) kernel.Op {
+		return kernel.Map{Shape: shape, Out: kerneltest.Dense(shape...), Epilogue: kernel.Epilogue{Expr: kernel.Operand(0), Operands: []kernel.Strides{from}}}
+	}
+	for _, c := range []struct {
+		op   kernel.Op
+		tile string
+	}{
+		{kernel.Softmax{Shape: []int{boxes, 2}, In: rows, Out: rows}, "32 rows"},
+		{kernel.Reduce{Shape: []int{boxes}, Over: []int{2}, In: rows, Out: kernel.Strides{1}}, "64 rows"},
+		{copyOf(kernel.Strides{4, 1}, boxes, 2), "16 rows of 2"},
+		{copyOf(kernel.Strides{224, 1, 224 * 224}, 224, 224, 3), "32 lanes"},
+	} {
+		plan, err := kernel.Build(vector.NewPackage("p"), "k", c.op, vector.Target{VLEN: 256})
+		require.NoError(t, err)
+		assert.Equal(t, c.tile, plan.Tile, "%+v", c.op)
+	}
 }

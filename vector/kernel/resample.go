@@ -36,13 +36,17 @@ func (op Resample) plan(p *planner) {
 		axes[axis] = each(n)
 	}
 	axes[t.rowAxis] = cut(t.shape[t.rowAxis], resampleRows)
-	axes[len(axes)-1] = cut(t.shape[len(axes)-1], t.lanes)
+	if last := len(axes) - 1; last == t.tableAxis {
+		axes[last] = cut(t.shape[last], t.lanes)
+	} else {
+		axes[last] = cut(t.shape[last], t.lanes*resampleVectors)
+	}
 	in := inputs(0, 2+len(op.Epilogue.Operands))
 	p.Run = append(p.Run, p.step(nest{name: "Resample", out: output, in: in, axes: axes, cycles: t.cycles, body: t.build}))
 }
 
-// resampleRows is how many rows share one look at the table.
-const resampleRows = 4
+// One look at the table serves so many rows, and where the lanes do not run along it, so many vectors of each.
+const resampleRows, resampleVectors = 4, 64
 
 // A resampleTiling is a Resample whose lanes run along the last axis.
 type resampleTiling struct {
@@ -82,42 +86,53 @@ func (p *planner) tileResample(op Resample) resampleTiling {
 }
 
 func (t resampleTiling) build(st stage, at []tile) {
-	along := len(at) - 1
-	s, table := st.Lanes(at[along].size), st.in[1].From(at[t.tableAxis].Scalar)
-	n := t.shape[t.tableAxis]
-	var taps []func(vector.Slice) vector.Value
+	along, n := len(at)-1, t.shape[t.tableAxis]
+	width, rows := at[along].size, at[t.rowAxis].size
+	whole, table := st.Lanes(min(width, t.lanes)), st.in[1].From(at[t.tableAxis].Scalar)
+	var taps []tap
 	for i := range t.op.Taps {
-		taps = append(taps, t.tap(s, table.Skip(i*n)))
+		taps = append(taps, t.tap(whole, table.Skip(i*n)))
 	}
 	var weight, rest vector.Value
 	switch {
 	case t.op.Taps == 1:
 	case t.tableAxis == along:
-		weight = s.Load(table.Skip(2 * n))
-		rest = s.Sub(vector.Const(1), weight)
+		weight = whole.Load(table.Skip(2 * n))
+		rest = whole.Sub(vector.Const(1), weight)
 	default:
 		weight = st.Load(table.Skip(2 * n))
 		rest = st.Typed(vector.Float32, vector.Const(1)).Sub(weight)
 	}
 	epilogue := Epilogue{t.op.Epilogue.Expr, t.tensors[2:]}
-	for i := range at[t.rowAxis].size {
-		index := moved(starts(at), t.rowAxis, vector.Const(i))
-		x := t.tensors[1].at(st.in[0], index...)
-		v := taps[0](x)
-		if t.op.Taps == 2 {
-			v = s.MulAdd(weight, taps[1](x), s.Mul(rest, v))
+	column := func(s vector.Strip, first vector.Scalar) {
+		for i := range rows {
+			index := moved(moved(starts(at), along, first), t.rowAxis, vector.Const(i))
+			x := t.tensors[1].at(st.in[0], index...)
+			v := taps[0](s, x)
+			if t.op.Taps == 2 {
+				v = s.MulAdd(weight, taps[1](s, x), s.Mul(rest, v))
+			}
+			v = epilogue.apply(s, v, st.in[2:], along, index...)
+			s.StoreStrided(t.tensors[0].at(st.out, index...), vector.Const(t.tensors[0][along]), v)
 		}
-		v = epilogue.apply(s, v, st.in[2:], along, index...)
-		s.StoreStrided(t.tensors[0].at(st.out, index...), vector.Const(t.tensors[0][along]), v)
+	}
+	st.Repeat(width/t.lanes, resampleRows/rows, func(i vector.Scalar) { column(whole, i.Times(t.lanes)) })
+	if tail := width % t.lanes; tail > 0 {
+		column(whole.First(tail), st.Int(width-tail))
 	}
 }
 
-// tap reads indices from the table, and returns a function that loads those elements of a row.
-func (t resampleTiling) tap(s vector.Strip, table vector.Slice) func(vector.Slice) vector.Value {
+// A tap loads the elements of a row that some entries of the table name.
+type tap func(s vector.Strip, row vector.Slice) vector.Value
+
+// tap reads indices from the table.
+func (t resampleTiling) tap(s vector.Strip, table vector.Slice) tap {
 	along, stride := len(t.shape)-1, t.op.In.last()
 	if t.tableAxis != along {
-		offset := s.Func().Load(table).Convert(vector.Int32).Convert(vector.Int).Times(stride)
-		return func(x vector.Slice) vector.Value { return loadLanes(s, x.From(offset), t.tensors[1][along]) }
+		offset := s.Func().Load(table).Convert(vector.Int).Times(stride)
+		return func(s vector.Strip, x vector.Slice) vector.Value {
+			return loadLanes(s, x.From(offset), t.tensors[1][along])
+		}
 	}
 	offsets := s.Convert(vector.Int32, s.Load(table))
 	if stride >= 0 && (t.op.Length-1)*stride <= math.MaxUint16 {
@@ -126,5 +141,5 @@ func (t resampleTiling) tap(s vector.Strip, table vector.Slice) func(vector.Slic
 	} else {
 		offsets = s.Mul(s.Convert(vector.Int64, offsets), vector.Const(stride))
 	}
-	return func(x vector.Slice) vector.Value { return s.LoadIndexed(x, offsets) }
+	return func(s vector.Strip, x vector.Slice) vector.Value { return s.LoadIndexed(x, offsets) }
 }

@@ -86,9 +86,10 @@ func (r *row) steps(axis int) (n, size, unroll int) {
 	if axis == r.along {
 		n, size = n/r.lanes, r.lanes
 	}
-	if r.resident {
+	switch innermost := axis == len(r.shape)-1; {
+	case r.resident, innermost && n <= 2*r.unroll:
 		unroll = n
-	} else if axis == len(r.shape)-1 {
+	case innermost:
 		unroll = r.unroll
 	}
 	return n, size, unroll

@@ -36,8 +36,17 @@ type rowTiling struct {
 	cycles       float64
 }
 
-// residentRegisters is how many registers may hold a row from one pass to the next.
-const residentRegisters = 16
+// residentRegisters returns how many registers may hold a row from one pass to
+// the next. Attempts that run out of them take turns with halving the groups.
+func (p *planner) residentRegisters() int {
+	switch {
+	case p.squeeze == 0 && !p.target.IsGo():
+		return 24
+	case p.squeeze == 0 || p.squeeze%2 == 1:
+		return 16
+	}
+	return 0
+}
 
 // rowStep returns the step of k, and says in the plan how it is tiled.
 func (p *planner) rowStep(k rowKernel, out Buffer, in ...Buffer) Step {
@@ -56,7 +65,7 @@ func (p *planner) rowStep(k rowKernel, out Buffer, in ...Buffer) Step {
 		axes[t.along], p.Tile = cut(k.shape[t.along], t.lanes), fmt.Sprintf("%d rows", t.lanes)
 	}
 	unroll := 4
-	if k.work > 8 || p.target.IsGo() || p.lmul(t.lanes) == 8 {
+	if p.target.IsGo() || p.lmul(t.lanes) == 8 {
 		unroll = 2
 	}
 	return p.step(nest{name: k.name, out: out, in: in, axes: axes, cycles: t.cycles, body: func(s stage, at []tile) {
@@ -76,7 +85,7 @@ func (p *planner) tileRows(k rowKernel) rowTiling {
 		if along >= k.free && (along != last || k.sequential) {
 			continue
 		}
-		for lmul := max(k.widest>>(p.squeeze/2), 1); lmul >= 1; lmul /= 2 {
+		for lmul := max(k.widest>>(max(p.squeeze-1, 0)/2), 1); lmul >= 1; lmul /= 2 {
 			if t := p.priceRows(k, along, min(p.lanes(lmul), n)); t.cycles < best.cycles {
 				best = t
 			}
@@ -94,7 +103,7 @@ func (p *planner) priceRows(k rowKernel, along, lanes int) rowTiling {
 	} else {
 		pieces, perFold = pieces/n*ceilDiv(n, lanes), float64(30+6*lmul)
 	}
-	t := rowTiling{along: along, lanes: lanes, resident: pieces*lmul <= residentRegisters && p.squeeze%2 == 0 && p.squeeze < maxSqueeze}
+	t := rowTiling{along: along, lanes: lanes, resident: pieces*lmul <= p.residentRegisters()}
 	var perPiece, perRow float64
 	for i, strides := range k.tensors {
 		switch cycles := transferCycles(strides[along], lmul); {
@@ -106,8 +115,12 @@ func (p *planner) priceRows(k rowKernel, along, lanes int) rowTiling {
 			perRow += cycles
 		}
 	}
-	// An operation on a small group waits for the one before.
-	perPiece += 1 + k.work*float64(max(lmul, 3))
+	// An operation on a small group waits for the one before, unless there are many pieces to take turns with.
+	wait := 3.0
+	if t.resident && pieces >= 4 {
+		wait = 2
+	}
+	perPiece += 1 + k.work*max(float64(lmul), wait)
 	t.cycles = float64(rows) * (float64(pieces)*perPiece + perRow + float64(k.folds)*perFold + 4)
 	return t
 }
