@@ -86,12 +86,22 @@ func newParser(ctxt *obj.Link, opts Options) *parser {
 	p.setISA(opts.ISA)
 	p.out = p.plainSection(".text").stream(p, 0)
 	for _, define := range opts.Defines {
-		if !strings.Contains(define, "=") {
-			define += "=1"
-		}
-		p.statement(define)
+		p.define(define)
 	}
 	return p
+}
+
+// define handles NAME=EXPRESSION, or NAME for NAME=1, from the command line.
+func (p *parser) define(text string) {
+	if !strings.Contains(text, "=") {
+		text += "=1"
+	}
+	p.resume(obj.Pos{File: p.ctxt.File("<command line>")})
+	p.scanner = scanner{s: text}
+	name := p.name()
+	p.expect('=')
+	p.assign(name, variable)
+	p.finishStatement()
 }
 
 func (p *parser) parseFile(f File) {

@@ -37,24 +37,6 @@ const (
 	common
 )
 
-// An equation is the definition of an equated symbol, and its last value.
-type equation struct {
-	expr  expr
-	value value
-	epoch int
-	busy  bool
-	kind  equationKind
-	text  string // of a formula
-}
-
-type equationKind uint8
-
-const (
-	variable equationKind = iota // may be set again
-	fixed
-	formula // is worked out anew at each use
-)
-
 // Label returns the Prog that the symbol labels in a code section, or nil.
 func (s *Symbol) Label() *obj.Prog {
 	if s.kind != label || s.at.prog == nil || s.at.prog.As != obj.ANOP {
@@ -112,24 +94,6 @@ func (p *parser) reference(name string) expr {
 	}
 	s.referenced = true
 	return expr{sym: s}
-}
-
-func (p *parser) reread(s *Symbol) (e expr) {
-	outer, text := p.scanner, s.equation.text
-	if p.nesting == MaxExprDepth {
-		p.errorf("%s is defined in terms of itself, or more than %d deep", s.describe(), MaxExprDepth)
-	}
-	if p.failed || !p.spend(int64(len(text))+expansionCost) {
-		return e
-	}
-	p.scanner = scanner{s: text}
-	p.nesting++
-	e = p.expr()
-	p.nesting--
-	if p.scanner = outer; p.failed {
-		p.rest()
-	}
-	return e
 }
 
 func (p *parser) labelHere(name string) *Symbol {
@@ -193,42 +157,6 @@ func (p *parser) numericReference(digits string, forward bool) *Symbol {
 		l.next.hidden, l.next.referenced = true, true
 	}
 	return l.next
-}
-
-// assign gives a name the value of the expression that comes next.
-func (p *parser) assign(name string, kind equationKind) {
-	if name == "." {
-		p.org(p.expr(), 0)
-		return
-	}
-	text := p.s[p.i:]
-	if e := p.fold(p.expr()); !p.failed {
-		p.equate(name, equation{expr: e, kind: kind, text: text})
-	}
-}
-
-func (p *parser) equate(name string, eq equation) {
-	s := p.symbol(name)
-	if (s.kind != equated || eq.kind != variable || s.equation.kind != variable) && !p.fresh(s) {
-		return
-	}
-	if s.kind == equated && s.referenced {
-		// Earlier uses keep the earlier value.
-		old := s
-		s = p.successor(old)
-		s.Bind, s.bound, s.ELFType, s.other = old.Bind, old.bound, old.ELFType, old.other
-		old.Bind, old.hidden = elf.STB_LOCAL, true
-	}
-	if s.equation == nil {
-		s.equation = new(equation)
-	}
-	s.kind, s.Pos, *s.equation = equated, p.pos, eq
-}
-
-func (p *parser) set(kind equationKind) {
-	name := p.name()
-	p.expect(',')
-	p.assign(name, kind)
 }
 
 // eachSymbol calls f for a list of names.
@@ -359,8 +287,8 @@ func (p *parser) symbolVersion() {
 }
 
 func (p *parser) where(pos obj.Pos) string {
-	if pos.File == 0 {
-		return "the command line"
+	if pos.Line == 0 {
+		return "the start"
 	}
 	return p.ctxt.FileName(pos.File) + ":" + strconv.Itoa(int(pos.Line))
 }
