@@ -1,9 +1,12 @@
 package modelpkg_test
 
 import (
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -54,6 +57,7 @@ func (l layer) naive(y, x, weights []float32) {
 }
 
 // BenchmarkGoBackend times naive loops, and reports how much faster the generated Go is on this machine.
+// Each side counts with its best run, which other load on the machine affects least.
 func BenchmarkGoBackend(b *testing.B) {
 	for name, layers := range map[string][]layer{
 		"lenet":   {{28, 1, 32, 5, 2, 2}, {14, 32, 64, 5, 2, 2}, {1, 3136, 100, 1, 0, 1}, {1, 100, 10, 1, 0, 1}},
@@ -63,13 +67,17 @@ func BenchmarkGoBackend(b *testing.B) {
 			n := modeltest.NewNet(17, 1)
 			generated := timeGenerated(b, network(n, layers))
 			x, y, weights := n.Uniform(1<<15, 0, 1), make([]float32, 1<<15), n.Uniform(1<<19, -1, 1)
+			naive := math.Inf(1)
 			for b.Loop() {
+				start := time.Now()
 				for _, l := range layers {
 					l.naive(y, x, weights)
 				}
+				naive = min(naive, float64(time.Since(start)))
 			}
+			b.ReportMetric(naive, "ns/op")
 			b.ReportMetric(generated, "generated-ns/op")
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/generated, "speedup")
+			b.ReportMetric(naive/generated, "speedup")
 		})
 	}
 }
@@ -91,14 +99,17 @@ func network(n *modeltest.Net, layers []layer) *graph.Graph {
 	return n.Done(x)
 }
 
-// timeGenerated returns the nanoseconds of one run of g's package in plain Go.
+// timeGenerated returns the nanoseconds of the best run of g's package in plain Go.
 func timeGenerated(b *testing.B, g *graph.Graph) float64 {
 	dir := newModule(b)
 	generate(b, dir, "net", g)
-	output := asmtest.Output(b, hostGo(b, dir, "test", "-tags=purego", "-run=^$", "-bench=Run", "./net"))
-	match := regexp.MustCompile(`([0-9.]+) ns/op`).FindStringSubmatch(output)
-	require.NotNil(b, match, output)
-	ns, err := strconv.ParseFloat(match[1], 64)
-	require.NoError(b, err)
-	return ns
+	output := asmtest.Output(b, hostGo(b, dir, "test", "-tags=purego", "-run=^$", "-bench=Run", "-benchtime=1x", "-count=200", "./net"))
+	var times []float64
+	for _, match := range regexp.MustCompile(`([0-9.]+) ns/op`).FindAllStringSubmatch(output, -1) {
+		ns, err := strconv.ParseFloat(match[1], 64)
+		require.NoError(b, err)
+		times = append(times, ns)
+	}
+	require.NotEmpty(b, times, output)
+	return slices.Min(times)
 }
