@@ -79,6 +79,9 @@ func TestFusion(t *testing.T) {
 		{"pad before an average", "Pool", func(n *net, x string) string {
 			return n.Op("AveragePool", with{"kernel_shape": list(3, 3)}, n.Op("Pad", nil, x, n.Ints(0, 0, 1, 1, 0, 0, 1, 1)))
 		}},
+		{"wide pool", "Pool Pool", func(n *net, x string) string {
+			return n.Op("AveragePool", with{"kernel_shape": list(5, 5), "pads": list(2, 2, 2, 2)}, x)
+		}},
 		{"flatten goes into the weights", "Conv MatMul", func(n *net, x string) string {
 			flat := n.Op("Dropout", nil, n.Op("Flatten", nil, conv(n, x)))
 			return n.Op("Gemm", with{"transB": graph.Int(1)}, flat, n.Weights(288, 10, 288), n.Weights(1, 10))

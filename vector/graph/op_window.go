@@ -147,7 +147,17 @@ func (c *compiler) poolWindows(op kernel.Pool, x view, windows []kernel.Window, 
 	if op.Kind == kernel.AveragePool && whole(op.Y) && whole(op.X) {
 		return c.mean(x, upTo(x.rank())[2:])
 	}
+	if twoPassesPay(op.Y, op.X) {
+		keep := func(n int) kernel.Window { return kernel.Window{In: n, Out: n, Size: 1, Stride: 1, Dilation: 1} }
+		rows := c.poolWindows(kernel.Pool{Kind: op.Kind, CountX: op.CountX}, x, []kernel.Window{keep(op.Y.In), op.X}, from)
+		return c.poolWindows(kernel.Pool{Kind: op.Kind, CountY: op.CountY}, rows, []kernel.Window{op.Y, keep(op.X.Out)}, nil)
+	}
 	out := newImage(x, x.shape[1], windows)
 	c.emit(&task{op: op, in: []view{c.channelsLast(x)}, out: pixels(out), nodes: from})
 	return out
+}
+
+// twoPassesPay reports whether pooling along x and then along y reads at most half as much as pooling both at once.
+func twoPassesPay(y, x kernel.Window) bool {
+	return y.Size > 1 && 2*(y.In*x.Size+y.Out*y.Size) <= y.Out*y.Size*x.Size
 }

@@ -11,7 +11,7 @@ import (
 type window struct{ size, stride, dilation, before, after []int }
 
 func (g *generator) window(x tensor) (w window, ok bool) {
-	plain, size := g.oneIn(2), g.between(1, 3)
+	plain, size := g.oneIn(2), pick(g, 1, 2, 2, 3, 3, 3, 5, 6)
 	for range x.rank() - 2 {
 		stride, dilation := 1, 1
 		if !plain {
