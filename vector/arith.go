@@ -13,6 +13,12 @@ func (s Strip) Add(x, y Value) Vec { return s.with(ir.Add, numbers(), x, y) }
 // Sub returns x - y.
 func (s Strip) Sub(x, y Value) Vec { return s.with(ir.Sub, numbers(), x, y) }
 
+// AddSaturated returns x + y, or the nearest integer that their type holds.
+func (s Strip) AddSaturated(x, y Value) Vec { return s.with(ir.AddSaturated, integers(), x, y) }
+
+// SubSaturated returns x - y, or the nearest integer that their type holds.
+func (s Strip) SubSaturated(x, y Value) Vec { return s.with(ir.SubSaturated, integers(), x, y) }
+
 // Mul returns x * y.
 func (s Strip) Mul(x, y Value) Vec { return s.with(ir.Mul, numbers(), x, y) }
 
@@ -28,10 +34,10 @@ func (s Strip) MulAdd(a, b, c Value) Vec { return s.with(ir.MulAdd, numbers(), a
 // MulSub returns c - a*b. Whether the product is rounded depends on the backend.
 func (s Strip) MulSub(a, b, c Value) Vec { return s.with(ir.MulSub, numbers(), a, b, c) }
 
-// Min returns the lesser of x and y. If one is a NaN it returns the other.
+// Min returns the lesser of x and y. If one is a NaN it returns the other; of 0 and -0, either.
 func (s Strip) Min(x, y Value) Vec { return s.with(ir.Min, numbers(), x, y) }
 
-// Max returns the greater of x and y. If one is a NaN it returns the other.
+// Max returns the greater of x and y. If one is a NaN it returns the other; of 0 and -0, either.
 func (s Strip) Max(x, y Value) Vec { return s.with(ir.Max, numbers(), x, y) }
 
 // Relu returns 0 where x is negative, and otherwise x. Unlike Max, it keeps a NaN.
@@ -53,6 +59,16 @@ func (s Strip) CopySign(x, y Value) Vec { return s.with(ir.CopySign, floats(), x
 
 // Sqrt returns the square root of x.
 func (s Strip) Sqrt(x Value) Vec { return s.with(ir.Sqrt, floats(), x) }
+
+// Round returns the whole number that is nearest to x, and of two the even one.
+func (s Strip) Round(x Value) Vec {
+	size := s.with(ir.Abs, floats(), x)
+	whole := Const(1 << 23) // from here on, there are no fractions
+	if size.Elem() == Float64 {
+		whole = Const(int64(1) << 52)
+	}
+	return s.CopySign(s.Select(s.Lt(size, whole), s.Sub(s.Add(size, whole), whole), size), x)
+}
 
 // RecipEstimate returns 1/x to at least 7 bits, far faster than Div.
 // A Newton step, r + r*(1 - x*r), doubles the bits.

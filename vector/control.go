@@ -80,6 +80,9 @@ func (f *Func) Strip(n Value, body func(s Strip)) { f.Vector().Strip(n, body) }
 // Strip cuts the elements 0 to n-1 into strips of at most the lanes of all, which
 // must come from [Func.Vector], and runs body for each. The machine decides how
 // long the strips are, and in plain Go each is one element.
+//
+// The results must not depend on that. The loads of one strip may come before
+// the stores and the Break or Return of the strip before it.
 func (all Strip) Strip(n Value, body func(s Strip)) {
 	f := all.fn()
 	if !f.hasBody(body != nil) {

@@ -12,6 +12,9 @@
 // arithmetic into pointer steps, pipelines loops and schedules instructions.
 // Scalars spill to the frame if they must; vectors never do.
 //
+// No call reads or writes outside a slice parameter; see [Slice]. Package gopkg
+// writes functions as a Go package, and [JIT] runs one in this process.
+//
 // A misuse, such as mixing types or using a value outside its loop, is an error
 // at the line of the call. [Func.Err] has it, and lowering returns it.
 package vector

@@ -46,7 +46,7 @@ func (f *Func) Assume(extensions ...riscv.Ext) { f.assumed = append(f.assumed, e
 // slice that is [Slice.Unchecked]. Under [Strip.Where] the other lanes are zero,
 // or keep the first operand if that is the destination.
 //
-//	sum := s.Raw(riscv.AVSADDUVV, vector.Uint8, x, y)
+//	high := s.Raw(riscv.AVMULHUVV, vector.Uint8, x, y)
 func (s Strip) Raw(as obj.As, result Elem, operands ...Operand) Vec {
 	return Vec{s.fn(), s.f.raw(&s, as, riscv.ClassV, 1, result, operands)[0]}
 }

@@ -77,13 +77,10 @@ func (p *Program) Kernels(ctx context.Context, cpu CPU, progress func(done, tota
 
 // measure returns the cost of each part, which is the number of a kernel or wholeRun.
 func (p *Program) measure(ctx context.Context, cpu CPU, parts []int, progress func(done, total int)) (costs []Cost, err error) {
-	err = p.trace(ctx, cpu, parts, func(r *region) error {
-		cycles, err := r.cycles(func(code [][]uint32) ([]int, error) { return simulate(ctx, p.mca, cpu, code) })
-		costs = append(costs, Cost{r.instructions, r.vector, cycles})
+	costs, err = p.costs(ctx, cpu, parts, func(done int) {
 		if progress != nil {
-			progress(len(costs), len(parts))
+			progress(done, len(parts))
 		}
-		return err
 	})
 	if err == nil && len(costs) != len(parts) {
 		err = fmt.Errorf("QEMU's log has %d of the %d parts that ran; it may have a format that rvasm does not know", len(costs), len(parts))

@@ -21,11 +21,9 @@ import (
 // A Program is a model built for linux/riscv64, in a temporary folder.
 type Program struct {
 	*modelpkg.Model
-	program   *graph.Program
-	dir       string
-	qemu, mca string
-	filter    string // the addresses of the model's own code, for QEMU's -dfilter
-	mark      uint64 // the address of the function that starts and ends a region
+	*tracer
+	program *graph.Program
+	dir     string
 }
 
 // wholeRun stands for Run where the driver takes the number of a kernel.
@@ -70,10 +68,9 @@ func main() {
 
 // Build generates the package for a model and compiles it with the go command. Close the result after use.
 func Build(ctx context.Context, program *graph.Program) (*Program, error) {
-	qemu, noQEMU := findTool("Debian's qemu-user", "qemu-riscv64", "qemu-riscv64-static")
-	mca, noMCA := findTool("Debian's llvm-22", "llvm-mca-22", "llvm-mca")
+	t, noTracer := findTracer()
 	goTool, noGo := findTool("Go 1.26 or later", "go")
-	if err := errors.Join(noQEMU, noMCA, noGo); err != nil {
+	if err := errors.Join(noTracer, noGo); err != nil {
 		return nil, err
 	}
 	model, err := modelpkg.Build("main", program, nil)
@@ -84,9 +81,9 @@ func Build(ctx context.Context, program *graph.Program) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Model: model, program: program, dir: dir, qemu: qemu, mca: mca}
+	p := &Program{Model: model, program: program, dir: dir, tracer: t}
 	if err = p.compile(ctx, goTool); err == nil {
-		err = p.locate()
+		err = p.locate(p.path())
 	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
@@ -97,7 +94,7 @@ func Build(ctx context.Context, program *graph.Program) (*Program, error) {
 // Close removes the program's folder.
 func (p *Program) Close() error { return os.RemoveAll(p.dir) }
 
-func (p *Program) executable() string { return filepath.Join(p.dir, "model") }
+func (p *Program) path() string { return filepath.Join(p.dir, "model") }
 
 func (p *Program) compile(ctx context.Context, goTool string) error {
 	files, err := p.Files()
@@ -117,7 +114,7 @@ func (p *Program) compile(ctx context.Context, goTool string) error {
 		}
 	}
 	// A GOFLAGS that is not empty overrides the user's settings, which may ask for purego or strip the symbols.
-	cmd := exec.CommandContext(ctx, goTool, "build", "-o", p.executable())
+	cmd := exec.CommandContext(ctx, goTool, "build", "-o", p.path())
 	cmd.Dir = p.dir
 	cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64=rva20u64", "CGO_ENABLED=0", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-trimpath -buildvcs=false")
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -128,8 +125,9 @@ func (p *Program) compile(ctx context.Context, goTool string) error {
 
 // locate finds the code to trace. That leaves out the Go runtime, which runs at
 // no fixed times, and the decoding of the weights, which would only fill the log.
-func (p *Program) locate() error {
-	f, err := elf.Open(p.executable())
+func (t *tracer) locate(executable string) error {
+	t.executable = executable
+	f, err := elf.Open(t.executable)
 	if err != nil {
 		return err
 	}
@@ -151,23 +149,23 @@ func (p *Program) locate() error {
 			continue
 		}
 		if name == "mark" {
-			p.mark = s.Value
+			t.mark = s.Value
 		}
 		if start == 0 {
 			start, ranges = s.Value, append(ranges, "")
 		}
 		ranges[len(ranges)-1] = fmt.Sprintf("%#x+%#x", start, s.Value+s.Size-start)
 	}
-	p.filter = strings.Join(ranges, ",")
+	t.filter = strings.Join(ranges, ",")
 	return nil
 }
 
 // trace runs the parts, and calls visit with what each executed.
-func (p *Program) trace(ctx context.Context, cpu CPU, parts []int, visit func(*region) error) error {
+func (t *tracer) trace(ctx context.Context, cpu CPU, parts []int, visit func(*region) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := exec.CommandContext(ctx, p.qemu, "-cpu", fmt.Sprintf("rv64,v=true,vlen=%d,elen=64,vext_spec=v1.0", cpu.VLEN),
-		"-d", "in_asm,exec,nochain", "-dfilter", p.filter, "-D", "/dev/stdout", p.executable())
+	cmd := exec.CommandContext(ctx, t.qemu, "-cpu", fmt.Sprintf("rv64,v=true,vlen=%d,elen=64,vext_spec=v1.0", cpu.VLEN),
+		"-d", "in_asm,exec,nochain", "-dfilter", t.filter, "-D", "/dev/stdout", t.executable)
 	for _, part := range parts {
 		cmd.Args = append(cmd.Args, strconv.Itoa(part))
 	}
@@ -181,7 +179,7 @@ func (p *Program) trace(ctx context.Context, cpu CPU, parts []int, visit func(*r
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	unread := readLog(log, p.mark, visit)
+	unread := readLog(log, t.mark, visit)
 	if unread != nil {
 		stop()
 	}

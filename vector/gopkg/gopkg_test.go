@@ -1,12 +1,15 @@
 package gopkg_test
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/gopkg"
 )
@@ -52,4 +55,57 @@ func TestBackends(t *testing.T) {
 	host := asmtest.Go.Command(t, "run", ".")
 	host.Dir = dir
 	assert.Equal(t, "go 0 [4 256]\n", asmtest.Output(t, host))
+}
+
+// Names of the user's that mean something to the assembler, to the wrapper or to each other.
+func TestBuildsEverywhere(t *testing.T) {
+	p := vector.NewPackage("names")
+	for _, signature := range []string{
+		"Sum(x []float32, n, g, X5, NOSPLIT, x_len, ret, größe int)",
+		"sum(x []float32, n, len, panic, fault, r0, math int) (ok bool, _ uint)",
+	} {
+		f := scale(p.Func(signature))
+		f.Doc("go:build never\n*/ two lines")
+		if f.Name() == "sum" {
+			f.Return(f.True(), vector.Const(uint64(1)<<63))
+		}
+	}
+	dir := asmtest.WriteFiles(t, map[string]string{"go.mod": "module names\ngo 1.26\n"})
+	require.NoError(t, gopkg.Write(dir, p))
+	systems := []string{"linux/riscv64"}
+	if asmtest.Long() { // each needs its own standard library
+		systems = append(systems, "linux/386", "freebsd/riscv64", "windows/amd64", "darwin/arm64", "js/wasm", "plan9/arm")
+	}
+	for _, system := range systems {
+		goos, goarch, _ := strings.Cut(system, "/")
+		for _, verb := range []string{"build", "vet"} {
+			cmd := asmtest.GoCommand(t, dir, verb)
+			cmd.Env = append(cmd.Env, "GOOS="+goos, "GOARCH="+goarch)
+			asmtest.Output(t, cmd)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for want, build := range map[string]func(p *vector.Package){
+		"another use for the name Backend": func(p *vector.Package) { p.Func("Backend()") },
+		"another use for the name min":     func(p *vector.Package) { p.Func("min()") },
+		"another use for the name fGo":     func(p *vector.Package) { p.Func("F(fGo int)") },
+		"has no parameter":                 func(p *vector.Package) { p.Func("F()").Slice("x") },
+		"name a function with Func.Fallback": func(p *vector.Package) {
+			p.Func("F()").Raw(riscv.APAUSE, vector.None)
+		},
+		"promise it with Func.Assume": func(p *vector.Package) {
+			f := p.Func("F()")
+			f.Fallback("g")
+			f.Raw(riscv.AWRSNTO, vector.None)
+		},
+	} {
+		p, dir := vector.NewPackage("p"), filepath.Join(t.TempDir(), "p")
+		build(p)
+		err := gopkg.Write(dir, p)
+		assert.ErrorContains(t, err, want)
+		assert.ErrorContains(t, err, "gopkg_test.go:")
+		assert.NoDirExists(t, dir)
+	}
 }

@@ -6,6 +6,9 @@
 // float32 elements, and each buffer is addressed from the element whose indices
 // are all zero. [Build] turns a descriptor into a [Plan]: functions of the
 // vector builder, and the order in which to call them.
+//
+// A [MatMul] or a Conv can also stand alone: [WriteGo] and [WriteC] write one
+// out, and [JIT] compiles one into this process.
 package kernel
 
 import (

@@ -99,6 +99,7 @@ func TestFromC(t *testing.T) {
 	for _, cpu := range asmtest.CPUs()[1:] {
 		assert.Equal(t, cMessages, s.run(t, cpu.Command(t, in("main"))), cpu)
 	}
+	asmtest.GCC.Run(t, "-shared", "-Wl,--fatal-warnings", "-o", in("conv.so"), in("conv.o"))
 	asmtest.GXX.Run(t, "-fsyntax-only", "-Wall", "-Werror", "-xc++", in("conv.h"))
 	asmtest.LLVMMC.Run(t, "-triple=riscv64", "-mattr=+m,+a,+f,+d,+c", "-filetype=obj", "-o", in("llvm.o"), in("many.s"))
 

@@ -87,7 +87,9 @@ func (k Kernel) Assembly() ([]byte, error) {
 		}
 	}
 	for _, e := range k.entries() {
-		w.dlpack(e, w.raw(e))
+		body := w.body(e)
+		jump(w.newEntry(e.name), body)
+		w.dlpack(e, body)
 	}
 	for _, s := range w.ctxt.Text {
 		riscv.Preprocess(w.ctxt, s, riscv.GoOptions{})

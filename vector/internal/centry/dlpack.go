@@ -29,8 +29,8 @@ type checker struct {
 	name string
 }
 
-// dlpack writes the entry that checks the tensors, puts their addresses in their places, and goes on to the raw one.
-func (w *writer) dlpack(e entry, raw *obj.LSym) {
+// dlpack writes the entry that checks the tensors, puts their addresses in their places, and goes on to the body.
+func (w *writer) dlpack(e entry, body *obj.LSym) {
 	if w.messages == nil {
 		w.messages = &obj.LSym{Name: w.Name + "_messages", Type: obj.SRODATA, Attribute: obj.AttrStatic}
 	}
@@ -44,8 +44,7 @@ func (w *writer) dlpack(e entry, raw *obj.LSym) {
 			c.require(ABNE, REG_T0, REG_ZERO, "%s is null", w.nameOf(buffer))
 		}
 	}
-	c.Add(AMOV, REG_T1, AddressOf(raw))
-	c.Add(AJALR, REG_ZERO, Mem(REG_T1, 0))
+	jump(c.Func, body)
 }
 
 // require returns a message unless the branch is taken.

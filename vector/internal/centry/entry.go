@@ -75,13 +75,20 @@ func (w *writer) newEntry(name string) *Func {
 	return NewFunc(w.ctxt, name, obj.AttrNoSplit|obj.AttrNoFrame, 0, 0)
 }
 
-// raw writes the entry that takes pointers. It returns null, for the sake of the entry that checks.
-func (w *writer) raw(e entry) *obj.LSym {
+// jump ends f with a jump to a function that is local, as a shared library needs it.
+func jump(f *Func, to *obj.LSym) {
+	f.Add(AMOV, REG_T1, AddressOf(to))
+	f.Add(AJALR, REG_ZERO, Mem(REG_T1, 0))
+}
+
+// body writes what both forms of an entry do with pointers. It returns null, for the sake of the form that checks.
+func (w *writer) body(e entry) *obj.LSym {
 	// The frame holds a word that Go's convention skips, the arguments of a step, the entry's own, and the preserved registers.
 	slot := func(i int) obj.Addr { return Mem(REG_SP, int64(1+i)*word) }
 	preserved, firstSaved := w.preserved(), w.maxArgs+len(e.buffers)
 	frame := (slot(firstSaved+len(preserved)).Offset + stackAlign - 1) &^ (stackAlign - 1)
-	f := w.newEntry(e.name)
+	f := w.newEntry(e.name + "_body")
+	f.Sym.Set(obj.AttrStatic, true)
 	f.Add(AADDI, REG_SP, REG_SP, Imm(-frame))
 	for i, r := range preserved {
 		f.Add(moveOf(r), slot(firstSaved+i), r)

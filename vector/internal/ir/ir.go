@@ -240,6 +240,8 @@ const (
 	AtLeast // the value, and a constant floor; keeps a NaN
 	MulAdd  // a*b + c
 	MulSub  // c - a*b
+	AddSaturated
+	SubSaturated
 	MulWide
 	AddWide // wide, narrow
 	Neg
@@ -301,7 +303,7 @@ func (c Code) Loops() bool { return Loop <= c && c <= Forever }
 // Commutes reports whether the operation's two arguments may change places.
 func (c Code) Commutes() bool {
 	switch c {
-	case Add, Mul, Min, Max, And, Or, Xor, MulWide, Eq, Ne:
+	case Add, Mul, Min, Max, And, Or, Xor, AddSaturated, MulWide, Eq, Ne:
 		return true
 	}
 	return false

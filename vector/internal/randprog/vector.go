@@ -171,7 +171,7 @@ func (s strip) compute(e vector.Elem) vector.Vec {
 	case choice == 2 && e != vector.Int && e != vector.Uint:
 		return s.Reinterpret(e, s.noNaN(s.vec(s.twin(e))))
 	case choice == 3 && e.IsFloat():
-		return pick(g, s.Neg, s.Abs, s.Sqrt, s.Relu)(s.vec(e))
+		return pick(g, s.Neg, s.Abs, s.Sqrt, s.Relu, s.Round)(s.vec(e))
 	case choice == 3:
 		return pick(g, s.Neg, s.Abs, s.Not)(s.vec(e))
 	case choice == 4:
@@ -189,7 +189,7 @@ func (s strip) compute(e vector.Elem) vector.Vec {
 	case choice < 12 || e.IsFloat():
 		return pick(g, s.Add, s.Sub, s.Mul, s.Div)(s.pair(e))
 	}
-	return pick(g, s.Rem, s.And, s.Or, s.Xor, s.Shl, s.Shr)(s.pair(e))
+	return pick(g, s.Rem, s.And, s.Or, s.Xor, s.Shl, s.Shr, s.AddSaturated, s.SubSaturated)(s.pair(e))
 }
 
 // A fold is one way to combine numbers in any order.

@@ -23,10 +23,11 @@ const wordSize = 8
 // Signature returns what follows the name in the Go declaration of f's assembly.
 func Signature(f *ir.Func) string { return f.Signature(paramNames(f)) }
 
-// paramNames numbers the parameters if a name could be taken for a register, a macro or another slot.
+// paramNames numbers the parameters if a name could be taken for a register, a macro or
+// another slot, or would hide the panic with which builds without assembly define the function.
 func paramNames(f *ir.Func) func(*ir.Param) string {
 	if slices.ContainsFunc(f.Params, func(p *ir.Param) bool {
-		return p.Name == "g" || p.Name[0] < 'a' || strings.HasPrefix(p.Name, "ret") ||
+		return p.Name == "g" || p.Name == "panic" || p.Name[0] < 'a' || strings.HasPrefix(p.Name, "ret") ||
 			strings.ContainsFunc(p.Name, func(r rune) bool { return r == '_' || r > 'z' })
 	}) {
 		return func(p *ir.Param) string { return "p" + strconv.Itoa(slices.Index(f.Params, p)) }

@@ -162,6 +162,7 @@ var binaryOps = [...]binaryOp{
 	ir.Min: {"vmin", "vminu", "vfmin"}, ir.Max: {"vmax", "vmaxu", "vfmax"},
 	ir.And: {"vand", "vand", ""}, ir.Or: {"vor", "vor", ""}, ir.Xor: {"vxor", "vxor", ""},
 	ir.Shl: {"vsll", "vsll", ""}, ir.Shr: {"vsra", "vsrl", ""}, ir.CopySign: {"", "", "vfsgnj"},
+	ir.AddSaturated: {"vsadd", "vsaddu", ""}, ir.SubSaturated: {"vssub", "vssubu", ""},
 	ir.MulWide: {"vwmul", "vwmulu", "vfwmul"}, ir.AddWide: {"vwadd", "vwaddu", "vfwadd"},
 	ir.Eq: {"vmseq", "vmseq", "vmfeq"}, ir.Ne: {"vmsne", "vmsne", "vmfne"},
 	ir.Lt: {"vmslt", "vmsltu", "vmflt"}, ir.Le: {"vmsle", "vmsleu", "vmfle"},

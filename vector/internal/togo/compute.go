@@ -45,6 +45,8 @@ func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []
 		return plain("%s + %s*%s", args[2], x, y)
 	case ir.MulSub:
 		return plain("%s - %s*%s", args[2], x, y)
+	case ir.AddSaturated, ir.SubSaturated:
+		return l.saturated(code, out, to, x, y)
 	case ir.MulWide:
 		return plain("%[1]v(%[2]s) * %[1]v(%[3]s)", to, x, y)
 	case ir.AddWide:
@@ -91,6 +93,19 @@ func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []
 		return l.reinterpret(to, from, x), nil
 	}
 	return plain("%s %s %s", x, operators[code], y)
+}
+
+// saturated tells a result that has wrapped around by its lying on the wrong side of x.
+func (l *lowering) saturated(code ir.Code, out string, elem ir.Elem, x, y string) (string, []string) {
+	least, greatest := ir.Limits(elem)
+	operator, rises, falls := " + ", " > 0", " < 0"
+	if code == ir.SubSaturated {
+		operator, rises, falls = " - ", falls, rises
+	}
+	return x + operator + y, []string{
+		guarded(y+rises+" && "+out+" < "+x, out+" = "+l.constant(elem, greatest)),
+		guarded(y+falls+" && "+out+" > "+x, out+" = "+l.constant(elem, least)),
+	}
 }
 
 // convert saturates as RISC-V does, where Go leaves the result to the machine.

@@ -1,0 +1,48 @@
+package cost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Regions runs a static linux/riscv64 program, and returns the cost of what its package
+// main executes between each two calls of its function mark, which must not be inlined.
+func Regions(ctx context.Context, cpu CPU, executable string) (costs []Cost, err error) {
+	t, err := findTracer()
+	if err != nil {
+		return nil, err
+	}
+	if err := t.locate(executable); err != nil {
+		return nil, err
+	}
+	if t.mark == 0 {
+		return nil, fmt.Errorf("%s has no function main.mark", executable)
+	}
+	return t.costs(ctx, cpu, nil, func(int) {})
+}
+
+// A tracer measures the marked regions of one program.
+type tracer struct {
+	qemu, mca  string
+	executable string
+	filter     string // the addresses of the program's own code, for QEMU's -dfilter
+	mark       uint64 // the address of the function that starts and ends a region
+}
+
+func findTracer() (*tracer, error) {
+	qemu, noQEMU := findTool("Debian's qemu-user", "qemu-riscv64", "qemu-riscv64-static")
+	mca, noMCA := findTool("Debian's llvm-22", "llvm-mca-22", "llvm-mca")
+	return &tracer{qemu: qemu, mca: mca}, errors.Join(noQEMU, noMCA)
+}
+
+// costs runs the program with a number for each argument.
+func (t *tracer) costs(ctx context.Context, cpu CPU, args []int, progress func(done int)) (costs []Cost, err error) {
+	err = t.trace(ctx, cpu, args, func(r *region) error {
+		cycles, err := r.cycles(func(code [][]uint32) ([]int, error) { return simulate(ctx, t.mca, cpu, code) })
+		costs = append(costs, Cost{r.instructions, r.vector, cycles})
+		progress(len(costs))
+		return err
+	})
+	return costs, err
+}
