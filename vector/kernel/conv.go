@@ -49,9 +49,11 @@ func (c Conv) plan(p *planner) {
 	p.buildBest(v.methods(p)...)
 }
 
+func (c Conv) imageShape() []int { return []int{c.Batch, c.Y.In, c.X.In, c.InChannels} }
+
 func (c Conv) requireImages(p *planner) bool {
 	return p.requireWindow("y", c.Y) && p.requireWindow("x", c.X) &&
-		p.requireShape("the image", []int{c.Batch, c.Y.In, c.X.In, c.InChannels}, c.In) &&
+		p.requireShape("the image", c.imageShape(), c.In) &&
 		p.requireShape("the output", []int{c.Batch, c.Y.Out, c.X.Out, c.OutChannels}, c.Out) &&
 		p.require(c.Y.Out >= c.PoolY && c.X.Out >= c.PoolX, "a pool of %dx%d leaves nothing of %dx%d pixels", c.PoolY, c.PoolX, c.Y.Out, c.X.Out) &&
 		p.requireEpilogue(c.Epilogue, len(c.Out))
@@ -143,7 +145,7 @@ func (c conv) padded(p *planner) conv {
 	strides, image := dense(shape...), p.reserve(Scratch, product(shape...))
 	p.Run = append(p.Run,
 		p.mapStep("Frame", Map{Shape: shape, Out: strides, Epilogue: Epilogue{Expr: Const(0)}}, image),
-		p.copyStep([]int{c.Batch, c.Y.In, c.X.In, c.InChannels}, image.plus(top*strides[axisY]+left*strides[axisX]), strides, c.image, c.In))
+		p.copyStep(c.imageShape(), image.plus(top*strides[axisY]+left*strides[axisX]), strides, c.image, c.In))
 	c.Y, c.X, c.In, c.image = y, x, strides, image
 	return c
 }

@@ -165,7 +165,8 @@ func TestWinograd(t *testing.T) {
 			}
 		}
 		bands := channelsLast(kernel.Conv{Batch: 1, InChannels: 16, OutChannels: 16, Y: same(26, 3), X: same(50, 3)})
-		return append(cases, by(t, "Winograd", r.conv(bands)))
+		planes := kernel.Conv{InChannels: 40, OutChannels: 32, Y: same(12, 3), X: same(15, 3), In: planar(1, 12, 15, 40), Out: planar(1, 12, 15, 32)}
+		return append(cases, by(t, "Winograd", r.conv(bands)), by(t, "Winograd", r.conv(planes)))
 	})
 }
 

@@ -22,7 +22,7 @@ const maxBands = 64
 
 func (c conv) winograds(p *planner) []method {
 	var methods []method
-	if c.Direct || c.Groups > 1 || c.In[axisC] != 1 {
+	if c.Direct || c.Groups > 1 {
 		return nil
 	}
 	for _, y := range toomCooks(c.Y) {
@@ -75,6 +75,15 @@ func (w winograd) width(channels int) int {
 	return min(w.p.lanes(max(4>>w.p.squeeze, 1)), channels)
 }
 
+// channelAxis cuts the channels into units. A few ragged vectors stay together,
+// since a pass down the columns can then run across the ends of pixels.
+func (w winograd) channelAxis(channels int) axis {
+	if width := w.width(channels); channels%width == 0 || channels > 4*width {
+		return cut(channels, width)
+	}
+	return cut(channels, channels)
+}
+
 // transformCycles returns what that many loads and stores for each tile take.
 func (w winograd) transformCycles(channels, accesses int) float64 {
 	cycles := 0.0
@@ -101,12 +110,22 @@ func (w winograd) cycles() float64 {
 	if w.filters() > level2/2 {
 		passes = bands
 	}
-	return margin * (w.inputCycles() + bands*band + w.outputCycles() + passes*streamCycles(w.filters()))
+	cycles := w.inputCycles() + bands*band + w.outputCycles() + passes*streamCycles(w.filters())
+	if w.In[axisC] != 1 {
+		cycles += float64(product(w.imageShape()...)) / float64(w.p.lanes(1)) * (stridedCycles + 2)
+	}
+	return margin * cycles
 }
 
 func (w winograd) build() {
 	p := w.p
 	p.Algorithm = fmt.Sprintf("Winograd F(%dx%d,%dx%d)", w.y.m, w.x.m, w.y.r, w.x.r)
+	if w.In[axisC] != 1 { // the transform needs the channels adjacent
+		shape := w.imageShape()
+		image := p.reserve(Scratch, product(shape...))
+		p.Run = append(p.Run, p.copyStep(shape, image, dense(shape...), w.image, w.In))
+		w.image, w.In = image, dense(shape...)
+	}
 	filters := p.reserve(Packed, w.filters())
 	tiles, results := p.reserve(Scratch, w.places()*w.planeStride(w.InChannels)), p.reserve(Scratch, w.places()*w.planeStride(w.OutChannels))
 	panels, _ := w.products(w.band).choosePanels(p, 1)

@@ -55,7 +55,7 @@ func (w winograd) inputStep(tiles Buffer) Step {
 	lines := w.p.reserve(Scratch, w.band*w.y.size()*max(columns, 1)*c)
 	return w.p.step(nest{
 		name: "In", out: tiles, in: []Buffer{w.image, lines}, cycles: w.inputCycles(), wholeUnits: true,
-		axes: []axis{each(w.Batch), classify(each(w.down), down.sameTaps), cut(c, w.width(c))},
+		axes: []axis{each(w.Batch), classify(each(w.down), down.sameTaps), w.channelAxis(c)},
 		body: func(s stage, at []tile) {
 			n, y, channels := at[0].Scalar, at[1], at[2]
 			row, inside := w.bandRow(n, y.Scalar), down.taps(y.sample)
@@ -97,7 +97,7 @@ func (w winograd) outputStep(results Buffer) Step {
 	ragged := func(n, size int) axis { return axis{}.then(n/size, 1).then(min(n%size, 1), 1) }
 	return w.p.step(nest{
 		name: "Out", out: output, in: w.buffers(results), cycles: w.outputCycles(), wholeUnits: true,
-		axes: []axis{each(w.Batch), ragged(w.Y.Out, w.y.m), cut(c, w.width(c))},
+		axes: []axis{each(w.Batch), ragged(w.Y.Out, w.y.m), w.channelAxis(c)},
 		body: func(s stage, at []tile) {
 			n, y, channels := at[0].Scalar, at[1], at[2]
 			rows := min(w.y.m, w.Y.Out-y.sample*w.y.m)
