@@ -11,7 +11,7 @@ type block struct {
 	s       vector.Strip
 	sums    []vector.VecVar
 	started []bool
-	plain   bool // the target is plain Go, where unrolling buys nothing
+	plain   bool // the target is plain Go, where straight code buys nothing
 }
 
 func (p *planner) newBlock(s vector.Strip, n int) *block {
@@ -89,7 +89,12 @@ func (b *block) sweep(spans []span, term func(a, b vector.Scalar)) {
 		switch {
 		case level >= looped:
 			peeled = s.n
-		case level == looped-1 && !b.plain:
+		case level == looped-1 && b.plain:
+			// Go's compiler puts a turn's last sums after all its products, which spills; in a long turn that matters less.
+			if s.n >= 4*turnTerms {
+				unroll = turnTerms
+			}
+		case level == looped-1:
 			if unroll = max(turnTerms/inner, 1); unroll*inner%2 != 0 && inner < 2*turnTerms {
 				unroll++
 			}

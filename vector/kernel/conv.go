@@ -118,13 +118,14 @@ func (c conv) asGemm() gemm {
 	return g
 }
 
-// Padding costs nothing, because tiles at a border have code of their own that
-// leaves those taps out. Past this many kinds of border pixel, that is too much code.
-const maxBorderKinds = 49
-
+// hasWideBorder reports whether to copy the image into a frame. Otherwise padding
+// costs nothing, because tiles at a border have code of their own that leaves those
+// taps out. With many kinds of border pixel that is too much code for what it saves.
 func (c conv) hasWideBorder() bool {
-	kinds := func(w Window) int { return len(classify(each(w.Out), w.sameTaps)) }
-	return c.pool == nil && kinds(c.Y)*kinds(c.X) > maxBorderKinds
+	const manyKinds, tooManyKinds, littleSaved = 25, 49, 0.85
+	along := func(w Window) int { return len(classify(each(w.Out), w.sameTaps)) }
+	kinds := along(c.Y) * along(c.X)
+	return c.pool == nil && (kinds > tooManyKinds || kinds > manyKinds && c.groupIn() > 1 && c.meanTerms() > littleSaved*float64(c.terms()))
 }
 
 // padded copies the image into a frame of zeros, and returns the convolution of that.

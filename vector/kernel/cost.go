@@ -50,7 +50,7 @@ func streamCycles(n int) float64 { return float64(n) / lineSize * missCycles }
 // maxRows returns how many accumulators of that size a tile may have. Two groups
 // are left for the other factor, so that one is loaded while the other is in use.
 func (p *planner) maxRows(lmul int) int {
-	const goSums, mostRows = 8, 20 // plain Go has 15 registers on amd64
+	const goSums, mostRows = 6, 20 // Go has 15 registers on amd64, and needs one for each product too
 	if p.target.IsGo() {
 		return min(goSums/lmul, 6)
 	}

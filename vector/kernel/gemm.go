@@ -25,6 +25,9 @@ func (g gemm) byPanels(p *planner, algorithm string) method {
 		if packs {
 			g.packPanels(p, panels)
 		}
+		if g.rowsCollide(p) && panels.tiles() >= 4 {
+			g.spreadRows(p)
+		}
 		p.Run = append(p.Run, g.panelSteps(p, panels, packs)...)
 	}}
 }
@@ -70,6 +73,24 @@ func (g *gemm) packPanels(p *planner, panels axis) {
 	}
 	g.b, g.B = packed, strides
 }
+
+// rowsCollide reports whether the rows of a tile fall in one set of the first cache, which has fewer ways than that.
+func (g gemm) rowsCollide(p *planner) bool {
+	const wayElements, ways = 8 << 10 / 4, 4
+	stride := g.A[len(g.Batch)]
+	return stride != 0 && stride%wayElements == 0 && g.A.last() == 1 && min(g.M, g.tileRows(p, 4)) > ways
+}
+
+// spreadRows copies A to rows that are an odd number of lines apart.
+func (g *gemm) spreadRows(p *planner) {
+	size, strides := denseBatch(g.Batch, g.A, g.M, oddLines(g.K))
+	a := p.reserve(Scratch, size)
+	p.Run = append(p.Run, p.copyStep(append(distinct(g.Batch, g.A), g.M, g.K), a, strides, g.a, g.A))
+	g.a, g.A = a, strides
+}
+
+// oddLines rounds n elements up to an odd number of cache lines. Rows that far apart use all sets of a cache.
+func oddLines(n int) int { return (ceilDiv(n, lineSize) | 1) * lineSize }
 
 // panelSteps returns a step for each run of panels, since each has its own height of tile.
 func (g gemm) panelSteps(p *planner, panels axis, packed bool) []Step {

@@ -52,11 +52,8 @@ func (w *winograd) chooseBand() {
 	w.band = ceilDiv(w.tileRows(), min(ceilDiv(w.tileRows(), rows), maxBands))
 }
 
-// planeStride returns the distance between the matrices of two places. It is an
-// odd number of lines, so that the places of a tile do not share a set of the cache.
-func (w winograd) planeStride(channels int) int {
-	return (ceilDiv(w.band*w.across*channels, lineSize) | 1) * lineSize
-}
+// planeStride returns the distance between the matrices of two places.
+func (w winograd) planeStride(channels int) int { return oddLines(w.band * w.across * channels) }
 
 // products returns the multiplications for that many rows of tiles.
 func (w winograd) products(rows int) gemm {

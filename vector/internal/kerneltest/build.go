@@ -56,6 +56,7 @@ func overlay(t *testing.T, pkg *vector.Package, imports []string, decls, assembl
 }
 
 // BuildRVV returns a program that runs jobs with the RVV form of the package's functions, and no other.
+// It checks that go tool asm makes of their text what rvasm makes of their Progs.
 func BuildRVV(t *testing.T, pkg *vector.Package) string {
 	ctxt := new(obj.Link)
 	var decls strings.Builder
@@ -63,6 +64,7 @@ func BuildRVV(t *testing.T, pkg *vector.Package) string {
 		require.NoError(t, f.Progs(ctxt, ctxt.Lookup("."+f.Name())))
 		fmt.Fprintf(&decls, "func %s%s\n", f.Name(), f.Signature())
 	}
+	asmtest.CompareProgs(t, ctxt, "")
 	assembly, err := plan9.Printer{Stock: 26}.File(ctxt)
 	require.NoError(t, err)
 	return asmtest.BuildTest(t, runnerDir(), "-vet=off", overlay(t, pkg, nil, decls.String(), string(assembly)))

@@ -121,8 +121,13 @@ func (l *lowering) element(op *ir.Op, offset ir.Affine, extra string) string {
 	if e := op.Base.Elem; e == ir.Int || e == ir.Uint {
 		size = "int(unsafe.Sizeof(0))"
 	}
-	return fmt.Sprintf("*(*%v)(%s.Add(unsafe.Pointer(%s), (%s)*%s))",
-		op.Base.Elem, l.use("unsafe"), paramName(op.Base), expr, size)
+	bytes := fmt.Sprintf("(%s)*%s", expr, size)
+	if c := index.Const; !index.IsConst() && c != 0 && max(c, -c) <= greatest {
+		// Only a constant that is added last becomes an instruction's displacement.
+		index.Const = 0
+		bytes = fmt.Sprintf("(%s)*%s+%d*%[2]s", l.affine(index)+extra, size, c)
+	}
+	return fmt.Sprintf("*(*%v)(%s.Add(unsafe.Pointer(%s), %s))", op.Base.Elem, l.use("unsafe"), paramName(op.Base), bytes)
 }
 
 // laneElement returns the element of one lane and field. address is the stride or index argument, if any.
