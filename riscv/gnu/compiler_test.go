@@ -63,7 +63,8 @@ func compile(t *testing.T, compiler string, b build, path string) string {
 	args := append(strings.Fields(b.compile), "-S", "-o", "-", path)
 	if compiler == "gcc" {
 		source := asmtest.GCC.Run(t, args...)
-		if !strings.Contains(b.compile, "-g") { // llvm-mc refuses gcc's file table
+		// llvm-mc refuses gcc's file table, and in C++ it looks through weak aliases where GNU as and we do not.
+		if !strings.Contains(b.compile, "-g") && strings.HasSuffix(path, ".c") {
 			sameAsLLVM(t, source)
 		}
 		return source
