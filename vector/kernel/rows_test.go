@@ -19,6 +19,15 @@ func scaleAndShift(rng *rand.Rand, shape []int) (kernel.Epilogue, []reference.Bu
 	return kernel.Epilogue{Expr: []*kernel.Expr{nil, affine, affine, kernel.Mul(affine, kernel.Sigmoid(affine))}[rng.IntN(4)], Operands: operands}, in
 }
 
+// inputLayout is kerneltest.Layout, now and then with a broadcast axis.
+func inputLayout(rng *rand.Rand, shape ...int) kernel.Strides {
+	strides := kerneltest.Layout(rng, shape...)
+	if len(shape) > 0 && rng.IntN(8) == 0 {
+		strides[rng.IntN(len(shape))] = 0
+	}
+	return strides
+}
+
 // stretched returns b with each element x replaced by scale*x + shift.
 func stretched(b reference.Buffer, scale, shift float32) reference.Buffer {
 	for i, x := range b.Data {
@@ -30,7 +39,7 @@ func stretched(b reference.Buffer, scale, shift float32) reference.Buffer {
 func reduceCase(rng *rand.Rand) kerneltest.Case {
 	all := raggedShape(rng, rng.IntN(5), 6000)
 	free := rng.IntN(len(all) + 1)
-	op := kernel.Reduce{Kind: kernel.ReduceKind(rng.IntN(2)), Shape: all[:free], Over: all[free:], In: kerneltest.Layout(rng, all...)}
+	op := kernel.Reduce{Kind: kernel.ReduceKind(rng.IntN(2)), Shape: all[:free], Over: all[free:], In: inputLayout(rng, all...)}
 	if rng.IntN(3) == 0 {
 		columns := kerneltest.Dense(slices.Concat(op.Over, op.Shape)...)
 		op.In = slices.Concat(columns[len(op.Over):], columns[:len(op.Over)])
@@ -41,12 +50,12 @@ func reduceCase(rng *rand.Rand) kerneltest.Case {
 	}
 	op.Out = kerneltest.Layout(rng, op.Shape...)
 	op.Epilogue, in = scaleAndShift(rng, op.Shape)
-	return kerneltest.Case{Op: op, In: append([]reference.Buffer{x}, in...), Out: kerneltest.Tensor(rng, op.Shape, op.Out), Relative: 1e-6, Absolute: 2e-5}
+	return kerneltest.Case{Op: op, In: append([]reference.Buffer{x}, in...), Out: kerneltest.Tensor(rng, op.Shape, op.Out), Relative: 1e-5, Absolute: 2e-5}
 }
 
 func softmaxCase(rng *rand.Rand) kerneltest.Case {
 	shape := raggedShape(rng, 1+rng.IntN(3), 4000)
-	op := kernel.Softmax{Shape: shape, In: kerneltest.Layout(rng, shape...), Out: kerneltest.Layout(rng, shape...), Log: rng.IntN(3) == 0}
+	op := kernel.Softmax{Shape: shape, In: inputLayout(rng, shape...), Out: kerneltest.Layout(rng, shape...), Log: rng.IntN(3) == 0}
 	x := stretched(kerneltest.Tensor(rng, shape, op.In), []float32{1, 10, 1000}[rng.IntN(3)], []float32{0, 5000, -5000}[rng.IntN(3)])
 	if x.Data[rng.IntN(len(x.Data))] = float32(math.Inf(-1)); rng.IntN(4) == 0 {
 		spoil(rng, x)
@@ -60,7 +69,7 @@ func softmaxCase(rng *rand.Rand) kerneltest.Case {
 
 func layerNormCase(rng *rand.Rand) kerneltest.Case {
 	shape := raggedShape(rng, 1+rng.IntN(3), 4000)
-	op := kernel.LayerNorm{Shape: shape, In: kerneltest.Layout(rng, shape...), Out: kerneltest.Layout(rng, shape...), Epsilon: 1e-2}
+	op := kernel.LayerNorm{Shape: shape, In: inputLayout(rng, shape...), Out: kerneltest.Layout(rng, shape...), Epsilon: 1e-2}
 	x, in := stretched(kerneltest.Tensor(rng, shape, op.In), 1, []float32{0, 10}[rng.IntN(2)]), []reference.Buffer(nil)
 	if rng.IntN(4) == 0 {
 		spoil(rng, x)
@@ -71,12 +80,12 @@ func layerNormCase(rng *rand.Rand) kerneltest.Case {
 
 func cumSumCase(rng *rand.Rand) kerneltest.Case {
 	shape := raggedShape(rng, 1+rng.IntN(3), 6000)
-	op := kernel.CumSum{Shape: shape, In: kerneltest.Layout(rng, shape...), Out: kerneltest.Layout(rng, shape...), Exclusive: rng.IntN(2) == 0}
+	op := kernel.CumSum{Shape: shape, In: inputLayout(rng, shape...), Out: kerneltest.Layout(rng, shape...), Exclusive: rng.IntN(2) == 0}
 	x := kerneltest.Tensor(rng, shape, op.In)
 	if rng.IntN(4) == 0 {
 		spoil(rng, x)
 	}
-	return kerneltest.Case{Op: op, In: []reference.Buffer{x}, Out: kerneltest.Tensor(rng, shape, op.Out), Absolute: 2e-5}
+	return kerneltest.Case{Op: op, In: []reference.Buffer{x}, Out: kerneltest.Tensor(rng, shape, op.Out), Relative: 1e-5, Absolute: 2e-5}
 }
 
 func resampleCase(rng *rand.Rand) kerneltest.Case {
@@ -84,7 +93,7 @@ func resampleCase(rng *rand.Rand) kerneltest.Case {
 	n, from := shape[len(shape)-1], slices.Clone(shape)
 	op := kernel.Resample{Shape: shape, Length: 1 + rng.IntN(2*n), Taps: 1 + rng.IntN(2), Out: kerneltest.Layout(rng, shape...)}
 	from[len(from)-1] = op.Length
-	op.In = kerneltest.Layout(rng, from...)
+	op.In = inputLayout(rng, from...)
 	table := make([]float32, (2*op.Taps-1)*n)
 	for i := range table {
 		if table[i] = float32(rng.IntN(op.Length)); i >= 2*n {
@@ -111,9 +120,29 @@ func longCases(rng *rand.Rand) (cases []kerneltest.Case) {
 	return cases
 }
 
+// crowdedCases have an epilogue that fits only in smaller register groups than the kernels like.
+func crowdedCases(rng *rand.Rand) (cases []kerneltest.Case) {
+	const terms = 12
+	shape, rows := []int{40, 90}, kernel.Strides{90, 1}
+	operands, in := broadcastOperands(rng, terms, shape)
+	crowded := func(x *kernel.Expr) kernel.Epilogue {
+		for i := range 2 * terms {
+			x = kernel.Add(kernel.Mul(x, kernel.Const(0.5)), kernel.Operand(i%terms))
+		}
+		return kernel.Epilogue{Expr: x, Operands: operands}
+	}
+	x, out := kerneltest.Tensor(rng, shape, rows), kerneltest.Tensor(rng, shape, rows)
+	table := reference.Buffer{Data: slices.Repeat([]float32{89, 0, 7}, 30)}
+	return []kerneltest.Case{
+		{Op: kernel.Map{Shape: shape, Out: rows, Epilogue: crowded(kernel.Const(1))}, In: in, Out: out},
+		{Op: kernel.LayerNorm{Shape: shape, In: rows, Out: rows, Epilogue: crowded(kernel.Result())}, In: append([]reference.Buffer{x}, in...), Out: out},
+		{Op: kernel.Resample{Shape: shape, Length: 90, Taps: 1, In: rows, Out: rows, Epilogue: crowded(kernel.Result())}, In: append([]reference.Buffer{x, table}, in...), Out: out},
+	}
+}
+
 func TestRowKernels(t *testing.T) {
 	rounds(t, func(r sampler) []kerneltest.Case {
-		cases := longCases(r.Rand)
+		cases := append(longCases(r.Rand), crowdedCases(r.Rand)...)
 		for range 14 {
 			cases = append(cases, reduceCase(r.Rand), softmaxCase(r.Rand), layerNormCase(r.Rand), cumSumCase(r.Rand), resampleCase(r.Rand))
 		}

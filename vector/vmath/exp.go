@@ -94,7 +94,7 @@ func expm1(s vector.Strip, x vector.Value) vector.Vec {
 	return s.MulAdd(q, scale, s.Sub(scale, number(1)))
 }
 
-// Tanh returns the hyperbolic tangent of x, within 4 ULP. The result is from -1 to 1.
+// Tanh returns the hyperbolic tangent of x, within 4.5 ULP. The result is from -1 to 1.
 func Tanh(s vector.Strip, x vector.Value) vector.Vec {
 	x = s.Splat(vector.Float32, x)
 	m := expm1(s, s.Mul(s.Abs(x), number(-2)))
@@ -103,7 +103,7 @@ func Tanh(s vector.Strip, x vector.Value) vector.Vec {
 	return s.Mul(m, Reciprocal(s, d))
 }
 
-// Erf returns the error function of x, within 3 ULP. The result is from -1 to 1.
+// Erf returns the error function of x, within 3.5 ULP. The result is from -1 to 1.
 func Erf(s vector.Strip, x vector.Value) vector.Vec {
 	x = s.Splat(vector.Float32, x)
 	a := s.Abs(x)

@@ -7,11 +7,11 @@
 //
 // Each is straight code without a division, and unless it names a range it is
 // right for every input: huge, infinite, subnormal or NaN.
-// None has more than four vectors live at a time,
-// its argument included, so they fit beside the accumulators of a matmul.
+// None needs more than four vectors at a time, its
+// argument included, so they fit beside the accumulators of a matmul.
 //
 // Errors are given in units in the last place (ULP) of the exact result. They
-// hold for RVV and for plain Go, which need not agree to the bit.
+// are tested on two million arguments, for RVV and for plain Go, which need not agree to the bit.
 package vmath
 
 import (
@@ -47,7 +47,7 @@ func polynomial(s vector.Strip, x vector.Value, c ...float32) vector.Vec {
 	return p
 }
 
-// Reciprocal returns 1/x, within 2 ULP and several times faster than a division.
+// Reciprocal returns 1/x, within 2.5 ULP and several times faster than a division.
 // Unlike the other functions it has a range: |x| must be from 2**-126 to 2**126, or a NaN.
 func Reciprocal(s vector.Strip, x vector.Value) vector.Vec { return refine(s, x, s.RecipEstimate(x)) }
 

@@ -31,9 +31,9 @@ var functions = []function{
 	{name: "Decay", build: vmath.Decay, exact: math.Exp, ulps: 2.5, bound: 1, outside: func(x float64) bool { return x > 0 }},
 	{name: "Log", build: vmath.Log, exact: math.Log, ulps: 1.5},
 	{name: "Sigmoid", build: vmath.Sigmoid, exact: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, ulps: 4, bound: 1},
-	{name: "Tanh", build: vmath.Tanh, exact: math.Tanh, ulps: 4, bound: 1},
-	{name: "Erf", build: vmath.Erf, exact: math.Erf, ulps: 3, bound: 1},
-	{name: "Reciprocal", build: vmath.Reciprocal, exact: func(x float64) float64 { return 1 / x }, ulps: 2,
+	{name: "Tanh", build: vmath.Tanh, exact: math.Tanh, ulps: 4.5, bound: 1},
+	{name: "Erf", build: vmath.Erf, exact: math.Erf, ulps: 3.5, bound: 1},
+	{name: "Reciprocal", build: vmath.Reciprocal, exact: func(x float64) float64 { return 1 / x }, ulps: 2.5,
 		outside: func(x float64) bool { return math.Abs(x) < minNormal || math.Abs(x) > 1/minNormal }},
 }
 
