@@ -213,7 +213,7 @@ func (p *parser) special(class riscv.Class) (n int64) {
 
 func (p *parser) csr() int64 {
 	word := p.nextWord()
-	if csr, ok := riscv.LookupCSR(word); ok {
+	if csr, ok := riscv.LookupCSR(currentCSRName(word)); ok {
 		p.word()
 		return int64(csr)
 	}
@@ -221,6 +221,19 @@ func (p *parser) csr() int64 {
 		p.errorf("unknown CSR %s", quote(word))
 	}
 	return p.constantIn("CSR", 0, 4095)
+}
+
+// currentCSRName translates the names from before version 1.10 of the privileged specification.
+func currentCSRName(name string) string {
+	switch name {
+	case "sptbr":
+		return "satp"
+	case "sbadaddr", "mbadaddr":
+		return name[:1] + "tval"
+	case "dscratch":
+		return "dscratch0"
+	}
+	return name
 }
 
 // choice takes one of the words if it comes next, after a comma if that is
@@ -284,6 +297,10 @@ func (p *parser) theadVType() int64 {
 func (p *parser) floatConst() int64 {
 	if p.choice(false, "min") == 0 {
 		return int64(riscv.FloatMin)
+	}
+	// An integer could as well mean the number of the constant.
+	if ahead := p.scanner; isDecimal(strings.TrimLeft(ahead.field(), "+-")) {
+		p.expected("a number with a point, min, inf or nan")
 	}
 	x := p.float(64)
 	// As in llvm-mc, a literal counts once it is rounded to 32 bits.

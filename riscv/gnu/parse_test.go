@@ -50,6 +50,8 @@ func TestEquivalentSources(t *testing.T) {
 		{"y = 1\n.eqv x, y + 1\n.equiv z, y + 1\ny = 5\n.byte x * 2, z", ".byte 12, 2"},
 		{".section .a, \"aw\", @nobits\n.section .a, \"aw\"\n.text\nnop", "nop"},
 		{".attribute arch, \"rv64i2p0\"\nfence.i", "fence.i"},
+		{"csrr a0, sptbr\ncsrr a0, mbadaddr", "csrr a0, satp\ncsrr a0, mtval"},
+		{".option arch, +zbkb, +zcb\nzext.h s1, s1\npackw s1, s1, zero", ".word 0x0804c4bb, 0x0804c4bb"},
 		{"nop\n.end\nnonsense", "nop"},
 		{"nop /* a */ ; /* b */ li /* c */ a0, 1 // d", "nop\nli a0, 1"},
 	} {
@@ -109,6 +111,9 @@ func TestErrors(t *testing.T) {
 		".equiv a, 1\na = 2":                "already defined",
 		"a = b\nb = a\n.word a":             "in terms of itself",
 		".eqv a, a\n.word a":                "in terms of itself",
+		".option arch, +zfa\nfli.s fa0, 1":  "a number with a point",
+		"c.nop 0":                           "cannot be zero",
+		"csrr a0, pmpcfg1":                  "unknown CSR",
 		".word 1 / 0":                       "division by zero",
 		"1: 2: .word 1 % (2b - 1b)":         "division by zero",
 		".word 1 << 64":                     "shift count 64",

@@ -115,7 +115,17 @@ func (p *parser) variant(in *instr) bool {
 		if p.atEnd() {
 			return false
 		}
-		p.sequence(build(riscv.ACADDI, riscv.REG_ZERO.Addr(), obj.ConstAddr(p.constant())))
+		hint := p.constant()
+		if hint == 0 {
+			p.errorf("the operand of c.nop cannot be zero; leave it out")
+		}
+		p.sequence(build(riscv.ACADDI, riscv.REG_ZERO.Addr(), obj.ConstAddr(hint)))
+	case riscv.APACKW, riscv.AZEXTH:
+		// Zbkb has this encoding too, but c.zext.h needs Zbb.
+		if in.As == riscv.APACKW || !p.mode.isa.Has(riscv.ExtZbb) {
+			in.Mark |= obj.NoCompress
+		}
+		return false
 	default:
 		return false
 	}

@@ -235,6 +235,10 @@ func csrSource(checkout string) string {
 	reader := csv.NewReader(strings.NewReader(string(must(os.ReadFile(filepath.Join(checkout, "csrs.csv"))))))
 	reader.TrimLeadingSpace = true
 	csrs := must(reader.ReadAll())
+	// The odd pmpcfg registers exist only in RV32.
+	csrs = slices.DeleteFunc(csrs, func(c []string) bool {
+		return strings.HasPrefix(c[1], "pmpcfg") && c[1][len(c[1])-1]%2 == 1
+	})
 	slices.SortFunc(csrs, func(a, b []string) int { return strings.Compare(a[1], b[1]) })
 	var s source
 	s.line("// csrNames is in order of name.\nvar csrNames = [...]csrName{")
