@@ -40,7 +40,11 @@ type source struct {
 func (m *Model) Files() ([]outfile.File, error) {
 	pkg := gopkg.Package{Name: m.name}
 	for _, v := range m.variants {
-		pkg.Bare = append(pkg.Bare, v.pkg.Funcs()...)
+		files, err := v.code.Files("kernels_" + strings.ToLower(v.Name()))
+		if err != nil {
+			return nil, err
+		}
+		pkg.Files = append(pkg.Files, files...)
 	}
 	weights := encodeWeights(m.program.Weights)
 	s := source{

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/gopkg"
 	"github.com/rvasm/rvasm/vector/graph"
 	"github.com/rvasm/rvasm/vector/kernel"
 )
@@ -44,7 +45,7 @@ func Build(name string, p *graph.Program, progress func(done, total int)) (*Mode
 	var building sync.WaitGroup
 	errs := make([]error, len(vlens))
 	for i, vlen := range vlens {
-		v := &variant{Target: vector.Target{VLEN: vlen}, Shared: p.Resident, Arena: p.Arena, pkg: vector.NewPackage(name)}
+		v := &variant{Target: vector.Target{VLEN: vlen}, Shared: p.Resident, Arena: p.Arena, pkg: vector.NewPackage(name), code: gopkg.NewPart(name)}
 		m.variants = append(m.variants, v)
 		building.Go(func() { errs[i] = v.build(m, count) })
 	}
@@ -71,13 +72,22 @@ type variant struct {
 	Pack, Run     []step
 	Shared, Arena int // elements
 
-	pkg   *vector.Package
-	plans []*kernel.Plan // of each kernel
+	pkg   *vector.Package // empty between kernels
+	code  *gopkg.Part
+	plans []plan // of each kernel
+}
+
+// A plan is a [kernel.Plan] whose functions are known by name only: kept whole,
+// those of a large model would take gigabytes.
+type plan struct {
+	kernel.Plan
+	pack, run []step // not yet placed
 }
 
 // A step is a [kernel.Step] with its buffers placed.
 type step struct {
 	kernel.Step
+	Name   string // of its function
 	Kernel int
 	Places []place
 }
@@ -136,21 +146,41 @@ func (v *variant) add(m *Model, i int) error {
 	if v.Arena = max(v.Arena, end); max(v.Arena, v.Shared) > maxElements {
 		return fmt.Errorf("the packed weights or the arena exceed the limit of %d elements", maxElements)
 	}
-	placeSteps := func(to *[]step, steps []kernel.Step) {
+	placeSteps := func(to *[]step, steps []step) {
 		for _, s := range steps {
-			*to = append(*to, step{s, i, m.places(k, s.Args, packed, scratch)})
+			s.Kernel, s.Places = i, m.places(k, s.Args, packed, scratch)
+			*to = append(*to, s)
 		}
 	}
-	placeSteps(packSteps, plan.Pack)
-	placeSteps(&v.Run, plan.Run)
+	placeSteps(packSteps, plan.pack)
+	placeSteps(&v.Run, plan.run)
 	return nil
 }
 
-func (v *variant) plan(k graph.Kernel, i int) (*kernel.Plan, error) {
+func (v *variant) plan(k graph.Kernel, i int) (plan, error) {
 	if k.Same != i {
 		return v.plans[k.Same], nil
 	}
-	return kernel.Build(v.pkg, fmt.Sprintf("%s%d%s", kind(k.Op), i, v.Name()), k.Op, v.Target)
+	built, err := kernel.Build(v.pkg, fmt.Sprintf("%s%d%s", kind(k.Op), i, v.Name()), k.Op, v.Target)
+	if err != nil {
+		return plan{}, err
+	}
+	for _, f := range v.pkg.Funcs() {
+		if err := v.code.Add(f); err != nil {
+			return plan{}, err
+		}
+		v.pkg.Remove(f)
+	}
+	return plan{*built, dropFuncs(built.Pack), dropFuncs(built.Run)}, nil
+}
+
+func dropFuncs(steps []kernel.Step) (named []step) {
+	for i := range steps {
+		name := steps[i].Func.Name()
+		steps[i].Func = nil
+		named = append(named, step{Step: steps[i], Name: name})
+	}
+	return named
 }
 
 func (m *Model) places(k graph.Kernel, args []kernel.Buffer, packed, scratch place) []place {

@@ -129,7 +129,7 @@ const hostileName = "a\"`*/\n//go:generate x\r\u2028\xff%s{{.}}\\"
 // twoHeads is a network with two inputs and outputs that is large enough for threads.
 func twoHeads() *graph.Graph {
 	n := modeltest.NewNet(17, 1)
-	x := n.Op("Relu", nil, n.Conv(n.Input(hostileName, 1, 8, 24, 24), 8, 16, 3, 1, 1))
+	x := n.Op("Relu", nil, n.Conv(n.Input(hostileName, 1, 8, 48, 48), 8, 16, 3, 1, 1))
 	n.Nodes[0].Name = hostileName
 	x = n.Op("Add", nil, n.Conv(x, 16, 16, 1, 1, 1), n.Input("func", 16, 1, 1))
 	return n.Done(x, n.Op("Softmax", modeltest.With{"axis": graph.Int(1)}, n.Op("GlobalAveragePool", nil, x)))

@@ -18,7 +18,7 @@ func TestDescriptions(t *testing.T) {
 	if got := Inputs()[0].Name; got != "a\"`*/\n//go:generate x\r\u2028\xff%s{{.}}\\" {
 		t.Errorf("input 0 is named %q", got)
 	}
-	if got := Outputs(); len(got) != 2 || got[0].Len != 16*24*24 {
+	if got := Outputs(); len(got) != 2 || got[0].Len != 16*48*48 {
 		t.Errorf("the outputs are %v", got)
 	}
 }
