@@ -6,12 +6,13 @@
 //	})
 //
 // Each is straight code without a division, and unless it names a range it is
-// right for every input: huge, infinite, subnormal or NaN.
-// None needs more than four vectors at a time, its
-// argument included, so they fit beside the accumulators of a matmul.
+// right for every input: huge, infinite, subnormal or NaN. None needs more than
+// four vectors at a time, its argument included, so they fit beside the
+// accumulators of a matmul.
 //
-// Errors are given in units in the last place (ULP) of the exact result. They
-// are tested on two million arguments, for RVV and for plain Go, which need not agree to the bit.
+// Errors are given in units in the last place (ULP) of the exact result. They are
+// tested on two million arguments, for RVV and for plain Go, which need not agree
+// to the bit.
 package vmath
 
 import (
