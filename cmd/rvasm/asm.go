@@ -124,9 +124,9 @@ func (f *asmFlags) assemble(paths []string) error {
 		// Nearly all that an assembly allocates stays in use, so collecting early gains nothing.
 		if in.Size() > 256<<10 {
 			debug.SetGCPercent(1000)
+			debug.SetMemoryLimit(500 << 20)
 		}
 	}
-	debug.SetMemoryLimit(500 << 20) // input at the stated limits then fits under a cap of 2 GB
 	sources, err := goasm.Files(paths...)
 	if err != nil {
 		return err

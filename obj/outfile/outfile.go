@@ -5,13 +5,14 @@ package outfile
 import (
 	"bufio"
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
 // Marker must stand within the first 256 bytes of each file given to [WriteDir].
@@ -102,7 +103,7 @@ func stage(path string, write func(io.Writer) error) (staged, error) {
 			s.path = target
 		}
 		// The go command ignores a name that starts with a dot, should a kill leave it behind.
-		s.temp = filepath.Join(filepath.Dir(s.path), ".rvasm-"+rand.Text())
+		s.temp = filepath.Join(filepath.Dir(s.path), ".rvasm-"+strconv.FormatUint(rand.Uint64(), 36))
 		name, flags = s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL
 	}
 	f, err := os.OpenFile(name, flags, 0o666)
