@@ -110,7 +110,7 @@ func (s *scheduler) describe(pressure []load) {
 	s.nodes, s.runs = s.nodes[:0], s.runs[:0]
 	runs, peak := runsOf(s.insts), load{}
 	for i, in := range s.insts {
-		n := node{timing: timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
+		n := node{timing: timingOf(in, s.f.VLEN), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
 		if len(runs) > 0 && runs[0].start == i {
 			runs, s.runs = runs[1:], append(s.runs, 0)
 		}

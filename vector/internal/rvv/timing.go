@@ -7,7 +7,7 @@ import (
 )
 
 // The schedule is made for a dual-issue, in-order core whose results arrive in
-// order, with the costs of the SpacemiT X60. Other cores are less particular.
+// order, with the costs of the SpacemiT X60. Cores that issue out of order hardly mind.
 
 // A unit is a part of the core that does one instruction at a time.
 type unit uint8
@@ -29,7 +29,25 @@ type timing struct {
 	latency int32
 }
 
-func timingOf(in *inst) timing {
+// timingOf returns the cost of in on a core with that VLEN. One with long vectors, such as the SiFive
+// X280, has a single arithmetic pipe that takes half a register a cycle, and passes loads on early.
+func timingOf(in *inst, vlen int) timing {
+	const longVLEN = 512
+	t, beats := baseTiming(in), 2*int32(in.group)+1
+	switch {
+	case vlen < longVLEN:
+		return t
+	case t.unit == scalarUnits:
+		return timing{latency: max(t.latency-1, 3)}
+	case t.unit == memoryUnit:
+		return timing{memoryUnit, max(t.busy, beats), 4}
+	case t.unit == integerUnit:
+		return timing{floatUnit, max(t.busy, beats), 4}
+	}
+	return timing{floatUnit, max(t.busy, beats), max(t.latency-t.busy, 8)}
+}
+
+func baseTiming(in *inst) timing {
 	row, group := riscv.Info(in.as), int32(in.group)
 	name := row.Name
 	has := func(prefixes ...string) bool {
