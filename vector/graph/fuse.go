@@ -198,7 +198,7 @@ func (c *compiler) extend(w, m *task, i int, moves []remap) bool {
 	}
 	result, first := w.result(), len(w.operands)
 	w.out, w.operands = views[0], slices.Concat(w.operands, views[1:])
-	w.expr = substitute(m.expr, func(leaf *kernel.Expr) *kernel.Expr {
+	w.expr = m.expr.Substitute(func(leaf *kernel.Expr) *kernel.Expr {
 		switch {
 		case leaf.Kind != kernel.ExprOperand:
 			return leaf

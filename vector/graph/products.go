@@ -119,7 +119,7 @@ func (c *compiler) fusePools() {
 		}
 		conv.PoolY, conv.PoolX = pool.Y.Size, pool.X.Size
 		result := w.result()
-		expr := substitute(t.result(), func(leaf *kernel.Expr) *kernel.Expr {
+		expr := t.result().Substitute(func(leaf *kernel.Expr) *kernel.Expr {
 			if leaf.Kind == kernel.ExprResult {
 				return result
 			}

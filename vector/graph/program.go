@@ -106,7 +106,7 @@ func (t *task) key() string {
 	bare := *t
 	bare.expr = nil
 	key := fmt.Appendf(nil, "%#v", bare.describe())
-	nodes := postorder(t.expr)
+	nodes := t.expr.Nodes()
 	for _, e := range nodes {
 		key = fmt.Append(key, ";", e.Kind, e.Index, math.Float32bits(e.Value))
 		for _, arg := range e.Args {

@@ -68,7 +68,7 @@ func (t *task) tidy() {
 		return
 	}
 	var kept []view
-	t.expr = substitute(t.expr, func(leaf *kernel.Expr) *kernel.Expr {
+	t.expr = t.expr.Substitute(func(leaf *kernel.Expr) *kernel.Expr {
 		if leaf.Kind != kernel.ExprOperand {
 			return leaf
 		}
@@ -88,43 +88,8 @@ func (t *task) tidy() {
 	}
 }
 
-// substitute returns e with its leaves replaced. Shared nodes stay shared.
-func substitute(e *kernel.Expr, replace func(leaf *kernel.Expr) *kernel.Expr) *kernel.Expr {
-	done := map[*kernel.Expr]*kernel.Expr{}
-	for _, node := range postorder(e) {
-		if len(node.Args) == 0 {
-			done[node] = replace(node)
-			continue
-		}
-		changed := *node
-		changed.Args = nil
-		for _, arg := range node.Args {
-			changed.Args = append(changed.Args, done[arg])
-		}
-		done[node] = &changed
-	}
-	return done[e]
-}
-
-// postorder lists each node of e once, after its arguments.
-func postorder(e *kernel.Expr) []*kernel.Expr {
-	var nodes []*kernel.Expr
-	var visit func(*kernel.Expr)
-	visit = func(e *kernel.Expr) {
-		if e == nil || slices.Contains(nodes, e) {
-			return
-		}
-		for _, arg := range e.Args {
-			visit(arg)
-		}
-		nodes = append(nodes, e)
-	}
-	visit(e)
-	return nodes
-}
-
 func operations(e *kernel.Expr) int {
-	return len(slices.DeleteFunc(postorder(e), func(e *kernel.Expr) bool { return len(e.Args) == 0 }))
+	return len(slices.DeleteFunc(e.Nodes(), func(e *kernel.Expr) bool { return len(e.Args) == 0 }))
 }
 
 // describe returns t's complete descriptor.

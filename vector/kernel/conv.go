@@ -125,10 +125,10 @@ func (c conv) hasWideBorder() bool {
 	const manyKinds, tooManyKinds, littleSaved = 25, 49, 0.85
 	along := func(w Window) int { return len(classify(each(w.Out), w.sameTaps)) }
 	kinds := along(c.Y) * along(c.X)
-	return c.pool == nil && (kinds > tooManyKinds || kinds > manyKinds && c.groupIn() > 1 && c.meanTerms() > littleSaved*float64(c.terms()))
+	return kinds > tooManyKinds || kinds > manyKinds && c.groupIn() > 1 && c.meanTerms() > littleSaved*float64(c.terms())
 }
 
-// padded copies the image into a frame of zeros, and returns the convolution of that.
+// padded copies the image into a frame that changes no window, and returns the convolution of that.
 func (c conv) padded(p *planner) conv {
 	frame := func(w Window) (framed Window, before int) {
 		framed, before = w, max(w.Pad, 0)
@@ -145,8 +145,11 @@ func (c conv) padded(p *planner) conv {
 	}
 	strides, image := dense(shape...), p.reserve(Scratch, product(shape...))
 	p.Run = append(p.Run,
-		p.mapStep("Frame", Map{Shape: shape, Out: strides, Epilogue: Epilogue{Expr: Const(0)}}, image),
+		p.mapStep("Frame", Map{Shape: shape, Out: strides, Epilogue: Epilogue{Expr: Const(c.identity())}}, image),
 		p.copyStep(c.imageShape(), image.plus(top*strides[axisY]+left*strides[axisX]), strides, c.image, c.In))
+	if c.pool != nil && c.pool.Kind == AveragePool {
+		c = c.withShares(p)
+	}
 	c.Y, c.X, c.In, c.image = y, x, strides, image
 	return c
 }

@@ -200,8 +200,11 @@ func TestWinogradAccuracy(t *testing.T) {
 
 func TestPool(t *testing.T) {
 	rounds(t, func(r sampler) (cases []kerneltest.Case) {
-		for range 14 {
-			p := kernel.Pool{Kind: kernel.PoolKind(r.IntN(2)), Batch: r.oneOf(1, 2), Channels: r.oneOf(r.upTo(4), r.upTo(70)), Y: r.window(9), X: r.window(40)}
+		for i := range 14 {
+			p := kernel.Pool{Kind: kernel.PoolKind(i % 2), Batch: r.oneOf(1, 2), Channels: r.oneOf(r.upTo(4), r.upTo(70)), Y: r.window(9), X: r.window(40)}
+			if i < 3 { // so wide a border that it is copied
+				p.Channels, p.X = r.upTo(9), same(90, 71)
+			}
 			if r.IntN(2) == 0 {
 				p.CountY, p.CountX = [2]int{max(p.Y.Pad, 0), r.IntN(3)}, [2]int{max(p.X.Pad, 0), r.IntN(3)}
 			}

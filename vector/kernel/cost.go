@@ -67,10 +67,13 @@ func rowsWithin(rows, stride int) int {
 // never is the cost of what cannot be done.
 func never() float64 { return math.Inf(1) }
 
+// longVLEN is where cores start to have one arithmetic pipe, narrower than a register.
+const longVLEN = 512
+
 // shortGroupPenalty returns how much more than its size a multiply-add of a group costs, against one of four
 // registers. Cores with long vectors work through them in several beats, and take long to start on each.
 func (p *planner) shortGroupPenalty(lmul int) float64 {
-	if p.target.VLEN < 512 {
+	if p.target.VLEN < longVLEN {
 		return 1
 	}
 	return (float64(max(lmul, 2)) + 0.5) / float64(lmul) / (4.5 / 4)

@@ -228,7 +228,7 @@ func (d *depthwise) rowByRow(s stage, at []tile, rows, columns tile, load loader
 	for i := range values {
 		first := d.loadBias(s, at)
 		if first == nil {
-			first = v.Splat(vector.Float32, d.identity())
+			first = v.Splat(vector.Float32, vector.Const(d.identity()))
 		}
 		values[i] = v.Var(first)
 	}

@@ -82,6 +82,10 @@ func (e *Expr) operation(s vector.Strip, args []vector.Value) vector.Value {
 		negative := s.Min(x, vector.Const(0))
 		return s.MulAdd(negative, y, s.Relu(x))
 	case ExprRelu:
+		if e.Args[0].Kind == ExprOperand && s.Func().Target().VLEN >= longVLEN {
+			// Telling a loaded NaN from a negative number takes a second instruction, which doubles the time there.
+			return s.Reinterpret(vector.Float32, s.Max(s.Reinterpret(vector.Int32, x), vector.Const(0)))
+		}
 		return s.Relu(x)
 	case ExprNeg:
 		return s.Neg(x)
@@ -118,9 +122,9 @@ var kinds = [...]struct{ args, cycles int }{
 // MaxNodes is the most nodes that an [Expr] may have.
 const MaxNodes = 1024
 
-// nodes lists each node of e once, after its arguments. It gives nothing for an
+// Nodes lists each node of e once, after its arguments. It gives nothing for an
 // e that has a nil argument, a cycle or more than MaxNodes.
-func (e *Expr) nodes() []*Expr {
+func (e *Expr) Nodes() []*Expr {
 	var list []*Expr
 	finished := map[*Expr]bool{}
 	var visit func(e *Expr) bool
@@ -143,8 +147,26 @@ func (e *Expr) nodes() []*Expr {
 	return list
 }
 
+// Substitute returns e with each leaf replaced. Shared nodes stay shared.
+func (e *Expr) Substitute(replace func(leaf *Expr) *Expr) *Expr {
+	done := map[*Expr]*Expr{}
+	for _, node := range e.Nodes() {
+		if len(node.Args) == 0 {
+			done[node] = replace(node)
+			continue
+		}
+		changed := *node
+		changed.Args = nil
+		for _, arg := range node.Args {
+			changed.Args = append(changed.Args, done[arg])
+		}
+		done[node] = &changed
+	}
+	return done[e]
+}
+
 func (e *Expr) has(kind ExprKind) bool {
-	return slices.ContainsFunc(e.nodes(), func(node *Expr) bool { return node.Kind == kind })
+	return slices.ContainsFunc(e.Nodes(), func(node *Expr) bool { return node.Kind == kind })
 }
 
 // requireEpilogue checks e for an output of the given rank.
@@ -152,7 +174,7 @@ func (p *planner) requireEpilogue(e Epilogue, rank int) bool {
 	for i, s := range e.Operands {
 		p.require(len(s) == rank, "operand %d of the epilogue needs %d strides", i, rank)
 	}
-	nodes := e.Expr.nodes()
+	nodes := e.Expr.Nodes()
 	p.require(e.Expr == nil || nodes != nil, "the expression has a nil argument, a cycle or more than %d nodes", MaxNodes)
 	for _, node := range nodes {
 		switch {
@@ -175,7 +197,7 @@ func (e Epilogue) cycles() float64 { return e.Expr.cycles() + 2*float64(len(e.Op
 // cycles estimates the arithmetic of e for one vector register.
 func (e *Expr) cycles() float64 {
 	total := 0
-	for _, node := range e.nodes() {
+	for _, node := range e.Nodes() {
 		kind := node.Kind
 		if kind == ExprDiv {
 			if _, ok := node.Args[1].reciprocal(); ok {

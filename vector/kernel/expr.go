@@ -79,7 +79,8 @@ func Min(x, y *Expr) *Expr { return apply(ExprMin, x, y) }
 // Max is the larger of x and y. If one is a NaN it is the other.
 func Max(x, y *Expr) *Expr { return apply(ExprMax, x, y) }
 
-// Relu is 0 where x is negative, and x elsewhere. Unlike [Max], it keeps a NaN.
+// Relu is 0 where x is negative, and x elsewhere. Unlike [Max], it keeps a NaN. But from VLEN 512
+// on, an [Operand] with its sign bit set gives 0 even if it is a NaN; RISC-V itself makes no such NaN.
 func Relu(x *Expr) *Expr { return apply(ExprRelu, x) }
 
 // PRelu is x * slope where x is negative, and x elsewhere. The slope must be finite.

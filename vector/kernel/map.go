@@ -168,7 +168,7 @@ func (t mapTiling) build(st stage, at []tile) {
 	}
 	type place struct{ operand, first int }
 	shared := map[place]vector.Value{}
-	for _, leaf := range t.expr.nodes() {
+	for _, leaf := range t.expr.Nodes() {
 		if leaf.Kind != ExprOperand || !t.hoists || rows == 1 || t.tensors[1+leaf.Index][across] != 0 {
 			continue
 		}

@@ -72,7 +72,7 @@ func (m narrowMap) build(st stage, at []tile) {
 	offsets, shared := make([]vector.Value, len(st.in)), make([]vector.Value, len(st.in))
 	for i, t := range m.tensors[1:] {
 		switch x := t.at(st.in[i], starts(at)...); {
-		case m.isDense(t) || !slices.ContainsFunc(m.expr.nodes(), func(e *Expr) bool { return e.Kind == ExprOperand && e.Index == i }):
+		case m.isDense(t) || !slices.ContainsFunc(m.expr.Nodes(), func(e *Expr) bool { return e.Kind == ExprOperand && e.Index == i }):
 		case t[down] == 0 && t.last() == 0:
 			shared[i] = st.Load(x)
 		case t[down] == 0:

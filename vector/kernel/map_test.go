@@ -62,6 +62,11 @@ func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
 		operands, in := broadcastOperands(rng, 3, shape)
 		op.Epilogue = kernel.Epilogue{Expr: exprs[i%len(exprs)], Operands: operands}
 		spoil(rng, in[0])
+		for k, v := range in[0].Data {
+			if v != v && op.Expr.Kind == kernel.ExprRelu && op.Expr.Args[0] == x { // see Relu for the other sign
+				in[0].Data[k] = math.Float32frombits(math.Float32bits(v) &^ (1 << 31))
+			}
+		}
 		cases = append(cases, kerneltest.Case{Op: op, In: in, Out: kerneltest.Tensor(rng, shape, op.Out), Relative: 1e-6, Absolute: 2e-7})
 	}
 	return cases

@@ -72,7 +72,7 @@ func (c conv) pixelBody(p *planner, s stage, n, group vector.Scalar, y, x, chann
 	v, first := s.Lanes(x.size), group.Times(c.groupOut()).Add(channels)
 	sums := p.newBlock(v, channels.size)
 	if c.pool != nil {
-		sums.start(func(int) vector.Value { return c.identity() })
+		sums.start(func(int) vector.Value { return vector.Const(c.identity()) })
 	}
 	if down, across := c.Y.taps(y.sample), c.X.taps(x.sample); down.len()*across.len() > 0 {
 		spans, a, b := c.spans(down, across, c.groupOut())

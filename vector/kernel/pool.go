@@ -1,7 +1,9 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/rvasm/rvasm/vector"
 )
@@ -44,6 +46,36 @@ func counted(w Window, padding [2]int, o int) int {
 	return w.tapsWithin(o, -padding[0], w.In+padding[1]).len()
 }
 
+// withShares returns an average that will see its padding as pixels, with an epilogue
+// that corrects for those which do not count, from a table for each axis.
+func (c conv) withShares(p *planner) conv {
+	corrected := Result()
+	c.Epilogue.Operands, c.operands = slices.Clone(c.Epilogue.Operands), slices.Clone(c.operands)
+	for _, a := range []struct {
+		Window
+		padding [2]int
+		strides Strides
+	}{{c.Y, c.pool.CountY, Strides{0, 1, 0, 0}}, {c.X, c.pool.CountX, Strides{0, 0, 1, 0}}} {
+		table := p.reserve(Scratch, a.Out)
+		p.Run = append(p.Run, p.step(nest{name: "Share", out: table, axes: []axis{each(a.Out)}, cycles: 80 * float64(a.Out), body: func(s stage, at []tile) {
+			firstFrom := func(i int) vector.Scalar { // as in tapsWithin
+				return at[0].Times(-a.Stride).Plus(i + a.Pad).Max(vector.Const(0)).Plus(a.Dilation - 1).Div(vector.Const(a.Dilation)).Min(vector.Const(a.Size))
+			}
+			taps := firstFrom(a.In + a.padding[1]).Sub(firstFrom(-a.padding[0]))
+			s.Store(s.out.From(at[0]), s.Int(a.Size).Convert(vector.Float32).Div(taps.Convert(vector.Float32)))
+		}}))
+		corrected = Mul(corrected, Operand(len(c.operands)))
+		c.Epilogue.Operands, c.operands = append(c.Epilogue.Operands, a.strides), append(c.operands, table)
+	}
+	c.Epilogue.Expr = cmp.Or(c.Epilogue.Expr, Result()).Substitute(func(leaf *Expr) *Expr {
+		if leaf.Kind == ExprResult {
+			return corrected
+		}
+		return leaf
+	})
+	return c
+}
+
 // sameAlong returns whether two outputs along an axis can share their code.
 func (c conv) sameAlong(axis int) func(o, p int) bool {
 	w := [...]Window{axisY: c.Y, axisX: c.X}[axis]
@@ -55,11 +87,11 @@ func (c conv) sameAlong(axis int) func(o, p int) bool {
 }
 
 // identity returns what a window starts from.
-func (c conv) identity() vector.Value {
+func (c conv) identity() float32 {
 	if c.pool != nil && c.pool.Kind == MaxPool {
-		return vector.Const(math.Inf(-1))
+		return float32(math.Inf(-1))
 	}
-	return vector.Const(0)
+	return 0
 }
 
 // fold takes one more tap into a window's value, which is nil before the first.
@@ -72,7 +104,7 @@ func (c conv) fold(v vector.Strip, value, x, weight vector.Value) vector.Value {
 	case value == nil && c.pool.Kind == AveragePool:
 		return x
 	case value == nil:
-		return v.Max(x, c.identity())
+		return v.Max(x, vector.Const(c.identity()))
 	case c.pool.Kind == MaxPool:
 		return v.Max(value, x)
 	}
@@ -82,7 +114,7 @@ func (c conv) fold(v vector.Strip, value, x, weight vector.Value) vector.Value {
 // conclude returns the result of the window of output (y, x), given its value after the last tap.
 func (c conv) conclude(v vector.Strip, value vector.Value, y, x int) vector.Value {
 	if value == nil {
-		value = v.Splat(vector.Float32, c.identity())
+		value = v.Splat(vector.Float32, vector.Const(c.identity()))
 	}
 	if c.pool == nil || c.pool.Kind == MaxPool {
 		return value
