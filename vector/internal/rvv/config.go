@@ -94,7 +94,8 @@ func (l *selector) config(elem ir.Elem) config {
 	shape := l.op.Shape
 	c := config{ratio: uint8(l.ratio(shape.Family)), sew: riscv.SEW(log2(elem.Bits()) - 3)}
 	if elem == ir.Bool {
-		c.sew, c.loose = riscv.SEW(log2(shape.Family.Widest)-3), true
+		// The widest type may be only in code that never runs, and not fit in a group.
+		c.sew, c.loose = min(riscv.SEW(log2(shape.Family.Widest)-3), riscv.SEW(c.ratio)), true
 	}
 	switch {
 	case shape.Length != nil:

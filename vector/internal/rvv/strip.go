@@ -7,7 +7,7 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
-// maxOverlapped is the most operations in a strip's body that are worth two more copies.
+// maxOverlapped is the most operations in a strip's body that are worth three more copies.
 const maxOverlapped = 32
 
 // A stripLoop is a Strip while it is lowered.
@@ -84,8 +84,8 @@ func leadingLoads(loop *ir.Op) (head []*ir.Op) {
 }
 
 // overlap writes a loop over pairs of full strips, in which each strip starts
-// with the loads of the next. It leaves one strip or more to the general loop,
-// whose cursors it shares.
+// with the loads of the next, and then the strip that was loaded last. It leaves
+// the rest to the general loop, whose cursors it shares.
 func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 	l, cursors := s.selector, len(s.own.cursors)
 	l.start(&block{weight: s.own.setup.weight})
@@ -113,6 +113,10 @@ func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 	}
 	l.emit(riscv.ASUB, reg(s.left), reg(s.left), reg(pair))
 	l.branch(riscv.ABGE, top, reg(s.left), least)
+	l.start(&block{weight: s.own.setup.weight})
+	s.turn(head, even, &block{}, length)
+	l.emit(riscv.ASUB, reg(s.left), reg(s.left), reg(length))
+	l.branch(riscv.ABEQ, s.own.exit, reg(s.left), reg(zero))
 	if len(s.own.cursors) != cursors { // the general loop would not advance the new ones
 		l.fail(ErrRegisters)
 	}
