@@ -27,6 +27,9 @@ type formatter struct {
 }
 
 func (f *formatter) prog(p *obj.Prog) string {
+	if isByte(p) {
+		return fmt.Sprintf("BYTE\t$0x%02x", byte(p.From.Offset))
+	}
 	inst := riscv.Info(p.As)
 	operands := make([]string, 0, 6)
 	if inst.Name == "" {

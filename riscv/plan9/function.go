@@ -11,8 +11,9 @@ import (
 type function struct {
 	sym      *obj.LSym
 	last     *obj.Prog
-	number   int32       // counts the file's functions
-	count    int32       // of statements; until the function ends, each has its number in Pc
+	number   int32 // counts the file's functions
+	count    int32 // of statements; until the function ends, each has its number in Pc
+	hasBytes bool
 	pending  []*word     // labels of the next statement
 	awaited  *word       // heads the list of labels that were used before they were defined
 	relative []*obj.Prog // branches to the statement numbered To.Offset
@@ -149,6 +150,9 @@ func (p *parser) endFunc() {
 	if fn.sym != nil && !p.in.failed {
 		p.reportMissingLabels()
 		p.resolveRelative()
+		if fn.hasBytes {
+			p.checkBytePairs()
+		}
 		if p.Func != nil {
 			p.Func(fn.sym)
 		}

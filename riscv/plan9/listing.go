@@ -38,4 +38,23 @@ func (p *parser) byteDirective() {
 		return
 	}
 	prog.As, prog.From, prog.Aux = obj.AINT, ops[0].Addr, 1
+	p.fn.hasBytes = true
+}
+
+func isByte(p *obj.Prog) bool { return p.As == obj.AINT && p.Aux == 1 }
+
+// checkBytePairs refuses what would put code at an odd address, where it cannot
+// run and the runtime's tables cannot describe it.
+func (p *parser) checkBytePairs() {
+	for prog := p.fn.sym.Func.Text; prog != nil; prog = prog.Link {
+		if !isByte(prog) {
+			continue
+		}
+		if prog.Link == nil || !isByte(prog.Link) {
+			p.ctxt.Errorf(prog.Pos, "BYTE: another must follow, since code comes in units of two bytes")
+			continue
+		}
+		prog.Link.Pos = prog.Pos // no line may start within the unit
+		prog = prog.Link
+	}
 }

@@ -127,6 +127,8 @@ func printable(text string) string {
 
 func (w *symPrinter) instruction(p *obj.Prog, remark string) {
 	switch {
+	case isByte(p) && w.Stock == 0:
+		w.line(p, remark)
 	case riscv.Info(p.As).GoName == "" || p.From.Reloc|p.To.Reloc != obj.R_NONE:
 		w.errorf("Go syntax has no way to write data or a relocation in code")
 	case p.From.Type == obj.TYPE_FCONST && !(math.Abs(math.Float64frombits(uint64(p.From.Offset))) <= math.MaxFloat64):

@@ -32,6 +32,7 @@ TEXT more(SB), 4, $0
 	FENCE	R, RW				// 0f003002
 	FENCE.TSO				// 0f003083
 	CSRR	$0x7c0, X5			// f322007c
+	BYTE	$0x01; BYTE $0x80		// 0180
 	FLH	x+0(FP), F1			// 87108100
 
 TEXT refused(SB), 4, $0

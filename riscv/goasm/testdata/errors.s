@@ -44,6 +44,7 @@ TEXT ·h(SB), $0
 twice:	NOP
 twice:	NOP					// ERROR "already defined at line 44"
 	FUNCDATA	$2, no_pointers_stackmap(SB)	// ERROR "belongs in FUNCDATA $1"
+	BYTE	$1				// ERROR "another must follow"
 	PCDATA	$1000, $1			// ERROR "table number 1000"
 	RET
 
