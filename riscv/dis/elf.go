@@ -31,6 +31,7 @@ type elfReader struct {
 	sections map[elf.SectionIndex]*objelf.Section
 	symbols  []*obj.LSym // by index in the table
 	budget   uint64
+	fileSize uint64
 }
 
 func (f *File) readELF(data []byte) (err error) {
@@ -47,7 +48,7 @@ func (f *File) readELF(data []byte) (err error) {
 	if file.Machine != elf.EM_RISCV || file.Class != elf.ELFCLASS64 || file.Data != elf.ELFDATA2LSB {
 		return fmt.Errorf("the file is %v for %v, not 64-bit RISC-V", file.Class, file.Machine)
 	}
-	r := elfReader{File: file, sections: map[elf.SectionIndex]*objelf.Section{}, budget: MaxSize}
+	r := elfReader{File: file, sections: map[elf.SectionIndex]*objelf.Section{}, budget: MaxSize, fileSize: uint64(len(data))}
 	f.linked = file.Type != elf.ET_REL
 	if file.Section(".gopclntab") != nil {
 		f.Syntax = riscv.GoSyntax
@@ -67,6 +68,7 @@ func (f *File) readELF(data []byte) (err error) {
 }
 
 func (r *elfReader) checkSizes(f *File) error {
+	var code uint64
 	for _, s := range r.Sections {
 		if s.Type == elf.SHT_NOBITS || f.linked && strings.HasPrefix(s.Name, ".debug") {
 			continue
@@ -74,7 +76,13 @@ func (r *elfReader) checkSizes(f *File) error {
 		if s.Size > r.budget {
 			return errTooLarge
 		}
-		r.budget -= s.Size
+		if r.budget -= s.Size; s.Flags&elf.SHF_EXECINSTR != 0 {
+			code += s.Size
+		}
+	}
+	// Sections that overlap or are compressed could make a small file take minutes.
+	if code > r.fileSize {
+		return errors.New("malformed ELF file: its code is larger than the file")
 	}
 	return nil
 }

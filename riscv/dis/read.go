@@ -66,6 +66,9 @@ func (f *File) readGoObjects(data []byte) error {
 			if s.Type == obj.Sxxx {
 				continue
 			}
+			if s.Type == obj.STEXT {
+				s.Size = int64(len(s.P)) // a damaged size must not become millions of instructions
+			}
 			// What only the Go linker reads has no form in assembly.
 			s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool { return r.Type == obj.R_NONE || r.Sym == nil || objelf.Standard(r) == nil })
 			if s.Size = max(s.Size, int64(len(s.P))); s.Type != obj.SBSS && s.Type != obj.SNOPTRBSS && s.Type != obj.STLSBSS {
