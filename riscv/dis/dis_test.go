@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +51,8 @@ func checkCode(t *testing.T, input []byte, march string, code []byte) {
 	for _, s := range assembleGo(t, listing(t, input, march, goSyntax)).Link.Text {
 		again = append(again, s.P...)
 	}
-	assert.True(t, bytes.Equal(code, again), "Go syntax gives other bytes")
+	padded := append(slices.Clip(code), make([]byte, len(code)%2)...)
+	assert.True(t, bytes.Equal(padded, again), "Go syntax gives other bytes")
 }
 
 var colliding = []string{"rv64gcv", "rv64g_zcmp_zcmt", "rv64gc_xtheadvector"}

@@ -155,6 +155,9 @@ func (pr *goPrinter) function(sym *obj.LSym) {
 			pr.item(it)
 		}
 	}
+	if (pr.end-pr.region.start)%2 != 0 {
+		pr.line(raw([]byte{0}), []byte("padding: Go's code comes in units of two bytes"))
+	}
 }
 
 func (pr *goPrinter) labelAt(off int64) string {
