@@ -22,14 +22,14 @@ type command struct {
 // commands lists the verbs in the order of "rvasm help".
 func commands() []*command {
 	return []*command{
-		gasCommand,
-		asmCommand,
-		toolexecCommand,
-		forkCommand,
-		disCommand,
 		modelCommand,
 		kernelCommand,
 		costCommand,
+		asmCommand,
+		toolexecCommand,
+		forkCommand,
+		gasCommand,
+		disCommand,
 		vetCommand,
 		portCommand,
 		versionCommand,
