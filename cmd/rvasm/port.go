@@ -14,8 +14,9 @@ var portCommand = &command{
 	usage:   "[-march=ISA] [-I DIR] [-D NAME[=VALUE]] [-p PACKAGE] -pkg NAME -o DIR [-func 'sym=GoName(x *int32, n int) int32']... FILE.s",
 	help: `Port writes a package that needs only stock Go.
 
-From Go syntax, the instructions that Go lacks or gets wrong become WORDs. Declare
-the functions in a Go file of your own in DIR, as usual, or with -func.
+From Go syntax, the instructions that Go lacks or gets wrong become WORDs. A function
+that neither -func nor a Go file in DIR declares gets the declaration from a Go
+file beside the source, or else one that follows from its FP operands.
 
 From GNU syntax, each function named by -func, which follows the C calling
 convention, becomes a Go function, with the helpers and tables that it uses.`,
@@ -53,7 +54,7 @@ func runPort(c *command, args []string) error {
 		return usagef("%s is in GNU syntax; name its functions with -func", file.Name)
 	}
 	opts.Package = cmp.Or(opts.Package, *pkg)
-	files, err := port.Package(*pkg, file, *opts, funcs...)
+	files, err := port.Package(*pkg, *dir, file, *opts, funcs...)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,9 @@
 package port
 
 import (
+	"debug/elf"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -16,9 +18,13 @@ type node struct {
 	obj.Prog
 	index        int
 	next, target *node
+	owner        *node    // the start of the function that it lies in, if that has a size
 	label        string   // the name of its place in the source
 	align        int64    // what it is aligned to
 	address      location // what an AMOV loads
+	code         *node    // the instruction there, if it is one
+	endsAddress  bool     // it adds the low part of an address
+	token        int64    // stands for its own address; zero until that is taken
 	isData       bool     // it was written as bytes
 	refusal      string   // why it cannot be ported, should it be reached
 }
@@ -36,11 +42,17 @@ type code struct {
 	sections map[*obj.LSym]*gnu.Section
 	nodes    map[*obj.LSym][]*node // by section, in order of Pc
 	count    int
+
+	taken   map[*obj.LSym][]int64 // by section, the offsets whose addresses the code takes, in order
+	tables  map[*obj.LSym][]entry
+	anchors map[location]bool // the places from which gcc reaches several tables
+	tokens  int64
 }
 
 // readCode takes the instructions of an assembled program.
 func readCode(program *gnu.Program) *code {
 	c := &code{program: program, sections: map[*obj.LSym]*gnu.Section{}, nodes: map[*obj.LSym][]*node{}}
+	c.taken, c.tables, c.anchors = map[*obj.LSym][]int64{}, map[*obj.LSym][]entry{}, map[location]bool{}
 	for _, s := range program.Sections {
 		c.sections[s.LSym] = s
 		if s.IsCode() && s.Func != nil {
@@ -51,12 +63,23 @@ func readCode(program *gnu.Program) *code {
 		if n := c.at(s.Sect, s.Value); n != nil && !strings.Contains(s.Name, "$") && (n.label == "" || !s.Temporary()) {
 			n.label = s.Name
 		}
+		if strings.HasPrefix(s.Name, ".LANCHOR") {
+			c.anchors[location{section: s.Sect, offset: s.Value}] = true
+		}
+		if start := c.at(s.Sect, s.Value); s.ELFType == elf.STT_FUNC {
+			for n := start; n != nil && n.owner == nil && int64(n.Pc) < s.Value+s.Size; n = n.next {
+				n.owner = start
+			}
+		}
 	}
 	for section, nodes := range c.nodes {
 		for _, n := range nodes {
 			c.resolveTarget(section, n)
 			c.resolveAddress(n)
 		}
+	}
+	for _, offsets := range c.taken {
+		slices.Sort(offsets)
 	}
 	return c
 }
@@ -191,7 +214,9 @@ func (c *code) resolveAddress(n *node) {
 		a = &n.To
 	}
 	if a.Reloc == obj.R_NONE {
-		if n.As == riscv.AAUIPC {
+		if n.As == riscv.AAUIPC && n.To.Reg == riscv.REG_ZERO { // lpad, which Go does not enforce
+			n.Prog = obj.Prog{As: obj.ANOP, Pos: n.Pos, Pc: n.Pc}
+		} else if n.As == riscv.AAUIPC {
 			n.refuse("auipc reads the program counter, and Go lays code out anew; use lla with a symbol")
 		}
 		return
@@ -207,8 +232,14 @@ func (c *code) resolveAddress(n *node) {
 		fallthrough
 	case obj.R_RISCV_PCREL_HI20, obj.R_RISCV_GOT_HI20:
 		n.As, n.address, n.From.Type = riscv.AMOV, place, obj.TYPE_ADDR
+		n.code = c.instructionAt(a.Sym, 0)
+		if n.code != nil && a.Offset != 0 {
+			n.refuse("it takes an address at an offset from a label, and Go lays code out anew")
+		}
+		c.taken[place.section] = append(c.taken[place.section], place.offset)
 	case obj.R_RISCV_LO12_I, obj.R_RISCV_LO12_S:
 		*a = obj.Addr{Type: a.Type, Reg: a.Reg, Offset: low}
+		n.endsAddress = true
 	case obj.R_RISCV_PCREL_LO12_I, obj.R_RISCV_PCREL_LO12_S:
 		*a = obj.Addr{Type: a.Type, Reg: a.Reg, Offset: a.Offset}
 		if high := c.at(place.section, place.offset); high != nil && high.From.Reloc == obj.R_RISCV_GOT_HI20 && n.As == riscv.ALD {

@@ -3,8 +3,10 @@ package port
 import (
 	"cmp"
 	"debug/elf"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -68,7 +70,7 @@ func (d *data) extent(place location) (start, end int64, err error) {
 		last++
 	}
 	if first == last {
-		return 0, 0, errors.New("it needs the address of code, which Go assembly cannot take; for a switch, compile with -fno-jump-tables")
+		return 0, 0, errors.New("it needs the address of code, which Go assembly cannot take")
 	}
 	if end = place.section.Size; last < len(nodes) {
 		end = int64(nodes[last].Pc)
@@ -88,7 +90,7 @@ func (d *data) define(start location, usedName string, end int64) *obj.LSym {
 	v, section := d.ctxt.LookupStatic(name), d.sections[start.section]
 	v.Type, v.Pos, v.Size = obj.SNOPTRBSS, start.section.Pos, roundUp(max(end-start.offset, 1), maxAlign)
 	if section != nil && section.Type != elf.SHT_NOBITS {
-		v.Type, v.P = obj.SNOPTRDATA, section.P[start.offset:end]
+		v.Type, v.P = obj.SNOPTRDATA, slices.Clone(section.P[start.offset:end])
 		if section.Flags&elf.SHF_WRITE == 0 {
 			v.Type = obj.SRODATA
 		}
@@ -100,8 +102,20 @@ func (d *data) define(start location, usedName string, end int64) *obj.LSym {
 
 // relocate gives v the pointers that its part of the section holds.
 func (d *data) relocate(v, section *obj.LSym, start, end int64) error {
+	tokens := map[int64]bool{}
+	for _, e := range d.entriesFrom(section, start) {
+		if e.offset+e.size > end {
+			break
+		}
+		n := d.token(e.target)
+		if e.relative {
+			n -= e.from - start
+		}
+		copy(v.P[e.offset-start:][:e.size], binary.LittleEndian.AppendUint64(nil, uint64(n)))
+		tokens[e.offset] = true
+	}
 	for _, r := range section.R {
-		if int64(r.Off) < start || int64(r.Off) >= end {
+		if int64(r.Off) < start || int64(r.Off) >= end || tokens[int64(r.Off)] {
 			continue
 		}
 		place, ok := locate(r.Sym, r.Add)

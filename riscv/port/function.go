@@ -3,7 +3,6 @@ package port
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -61,7 +60,7 @@ func (fn *function) port() error {
 	if err != nil {
 		return err
 	}
-	fn.trace = trace{ctxt: fn.ctxt}
+	fn.trace = trace{ctxt: fn.ctxt, code: fn.data.code}
 	for _, arg := range args {
 		if arg.reg == obj.REG_NONE {
 			fn.trace.stackArgs += 8
@@ -70,7 +69,7 @@ func (fn *function) port() error {
 	if fn.trace.run(fn.entry); fn.trace.failed {
 		return nil
 	}
-	fn.nodes = slices.SortedFunc(maps.Keys(fn.trace.reached), func(a, b *node) int { return cmp.Compare(a.index, b.index) })
+	fn.nodes = inOrder(fn.trace.reached)
 	if fn.plan, err = newPlan(&fn.trace, fn.nodes, slices.Concat(args, results)); err != nil {
 		return err
 	}
@@ -102,8 +101,10 @@ func (fn *function) newLabel(name string) *obj.Prog {
 func (fn *function) makeLabels() {
 	fn.labels = map[*node]*obj.Prog{fn.entry: fn.newLabel(fn.symbol)}
 	for _, n := range fn.nodes {
-		if to := n.target; to != nil && fn.labels[to] == nil {
-			fn.labels[to] = fn.newLabel(to.label)
+		for _, to := range append(fn.trace.targets(n), n.target) {
+			if to != nil && fn.labels[to] == nil {
+				fn.labels[to] = fn.newLabel(to.label)
+			}
 		}
 	}
 }
@@ -177,20 +178,39 @@ func (fn *function) copy(n *node) {
 		fn.add(obj.AJMP, fn.done)
 		return
 	}
-	p := fn.add(obj.ANOP)
-	*p = n.Prog
+	p := fn.resolve(n)
+	fn.plan.apply(&p, facts.sp)
+	loads, stores := fn.plan.rewrite(&p)
+	if facts.origins != 0 {
+		fn.dispatch(n, p.From.Reg, p.To.Reg)
+		return
+	}
+	for _, load := range loads {
+		fn.add(riscv.AMOV, load.reg, load.slot)
+	}
+	*fn.add(obj.ANOP) = p
+	if (fn.plan.keepsScratch || len(loads) > 1) && riscv.Info(p.As).Ext == riscv.ExtZbb {
+		fn.freeze(fn.last)
+	}
+	prettify(fn.last)
+	for _, store := range stores {
+		fn.add(riscv.AMOV, store.slot, store.reg)
+	}
+}
+
+// resolve returns the instruction of n, with the label or the address that it names.
+func (fn *function) resolve(n *node) obj.Prog {
+	p := n.Prog
 	p.Target = fn.labels[n.target]
-	if n.As == riscv.AMOV {
+	if n.code != nil {
+		p.From = obj.ConstAddr(fn.data.token(n.code) + n.address.bias)
+	} else if n.As == riscv.AMOV {
 		var err error
 		if p.From, err = fn.data.address(n.address); err != nil {
 			fn.ctxt.Errorf(n.Pos, "cannot port this: %v", err)
 		}
 	}
-	fn.plan.apply(p, facts.sp)
-	if fn.plan.keepsScratch && riscv.Info(p.As).Ext == riscv.ExtZbb {
-		fn.freeze(p)
-	}
-	prettify(p)
+	return p
 }
 
 // freeze turns p into a WORD, which Go cannot expand through its scratch register.

@@ -22,10 +22,14 @@ import (
 // oldestGo is the release whose assembler must accept the output.
 const oldestGo = 26
 
-// Package returns the files of a package with that name, which has the code of
-// file and declares funcs. Faults in the code come back as [obj.Diagnostics].
+// declarationsSuffix ends the name of the file that declares the functions.
+const declarationsSuffix = "_port_riscv64.go"
+
+// Package returns the files to write into dir for a package with that name, which has
+// the code of file and declares funcs. For Go syntax, it also declares the functions
+// that the Go files in dir do not. Faults in the code come back as [obj.Diagnostics].
 // For GNU syntax, the zero ISA stands for rv64gcv.
-func Package(name string, file source.File, opts source.Options, funcs ...*Func) ([]outfile.File, error) {
+func Package(name, dir string, file source.File, opts source.Options, funcs ...*Func) ([]outfile.File, error) {
 	for i, f := range funcs {
 		if slices.ContainsFunc(funcs[:i], func(g *Func) bool { return g.goName == f.goName }) {
 			return nil, fmt.Errorf("two functions would be named %s", f.goName)
@@ -38,6 +42,8 @@ func Package(name string, file source.File, opts source.Options, funcs ...*Func)
 	p.comments = newComments(file, p.ctxt.File(file.Name))
 	if file.IsGo() {
 		p.fromGo(file, opts, funcs)
+		generated := stem(file.Name) + declarationsSuffix
+		funcs = slices.Concat(funcs, p.undeclared(funcs, declarations(dir, generated), declarations(filepath.Dir(file.Name), generated)))
 	} else {
 		p.fromGNU(file, opts, funcs)
 	}
@@ -130,20 +136,17 @@ func (p *porter) files(name, stem string, assembly []byte, funcs []*Func) ([]out
 		// With this file the package exists on every architecture.
 		{Name: stem + "_port.go", Data: []byte(header + "package " + name + "\n")},
 	}
-	if len(funcs) == 0 {
-		return files, nil
-	}
-	var declarations strings.Builder
+	var decls strings.Builder
 	keepsPointers := !p.fromC || slices.ContainsFunc(p.ctxt.Data, func(s *obj.LSym) bool { return s.Type != obj.SRODATA })
 	for _, f := range funcs {
-		declarations.WriteString(f.declaration(keepsPointers))
+		decls.WriteString(f.declaration(keepsPointers))
 	}
 	imports := ""
 	if slices.ContainsFunc(funcs, func(f *Func) bool { return strings.Contains(f.signatureText(), "unsafe.") }) {
 		imports = "import \"unsafe\"\n"
 	}
-	text, err := format.Source([]byte(constrained + "package " + name + "\n" + imports + declarations.String()))
-	return append(files, outfile.File{Name: stem + "_port_riscv64.go", Data: text}), err
+	text, err := format.Source([]byte(constrained + "package " + name + "\n" + imports + decls.String()))
+	return append(files, outfile.File{Name: stem + declarationsSuffix, Data: text}), err
 }
 
 // stem returns the start of the output's file names: one that the go command does not ignore.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func portFile(t testing.TB, pkg string, file source.File, opts source.Options, s
 		require.NoError(t, err)
 		funcs = append(funcs, f)
 	}
-	return port.Package(pkg, file, opts, funcs...)
+	return port.Package(pkg, "", file, opts, funcs...)
 }
 
 func read(t testing.TB, path string) source.File {
@@ -33,7 +34,10 @@ func read(t testing.TB, path string) source.File {
 	return file
 }
 
+const crowded = "crowded=Crowded(x uint64, n int) uint64"
+
 var compiledFuncs = []string{
+	crowded,
 	"dot=Dot(x, y *float32, n int) float32",
 	"spill=Spill(x *int32, n int)",
 	"histogram=Histogram(*byte, int) int64",
@@ -59,9 +63,10 @@ func TestPortedCodeRuns(t *testing.T) {
 	write("hand", read(t, "testdata/hand.s"), "popcount=Popcount(p *byte, n int) int", "fourth=Fourth(i int) int", "count=Count() int")
 	write("o0", compiled(t, "-march=rv64gcv", "-O0", "-fno-pic"), compiledFuncs...)
 	write("o2", compiled(t, "-march=rv64gcv_zba_zbb", "-O2", "-g", "-fPIC"), compiledFuncs...)
-	write("syntax", read(t, "testdata/syntax_riscv64.s"), "AtLeast(x *[16]int8, limit int8) int", "AddDown(a, b float32) float32")
+	write("gcc", source.File{Name: "gcc.s", Text: asmtest.GCC.Run(t, "-O2", "-ffreestanding", "-S", "-o", "-", "testdata/crowded.c")}, crowded)
+	write("syntax", read(t, "testdata/syntax_riscv64.s"), "AtLeast(x *[16]int8, limit int8) int")
 
-	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet", "./hand", "./o0", "./o2", "./syntax"))
+	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet", "./hand", "./o0", "./o2", "./gcc", "./syntax"))
 	program := asmtest.Build(t, dir)
 	for _, cpu := range []asmtest.CPU{{VLEN: 128}, {VLEN: 1024}} {
 		assert.Equal(t, "ok", cpu.Run(t, program))
@@ -80,26 +85,26 @@ func usesAllBut(spare ...string) (text string) {
 
 func TestRefusals(t *testing.T) {
 	for body, want := range map[string]string{
-		"call memcpy\nret":                           "a.s:2: cannot port this: memcpy is not in this file",
-		"lla a0, elsewhere\nret":                     "elsewhere is not defined in this file",
-		"jalr a0\nret":                               "calls through a register",
-		"jr a0":                                      "jumps through a register",
-		"call f\nret":                                "recursive",
-		"sub sp, sp, a0\nret":                        "sp changes by an amount with no known bound",
-		"1: addi sp, sp, -16\nbnez a0, 1b\nret":      "sp differs between the paths",
-		"ld a0, 0(sp)\nret":                          "past the arguments",
-		"ld a0, 0(tp)\nret":                          "it uses tp",
-		"lui a0, %tprel_hi(x)\nret":                  "thread-local",
-		"auipc a0, 0\nret":                           "reads the program counter",
-		"lla a0, f\nret":                             "address of code",
-		"lla a0, 1f\nret\n.data\n1: .dword f":        "address of code",
-		".word 0x0000000b\nret":                      "no known instruction",
-		"nop":                                        "past the end",
-		"vslideup.vi v1, v1, 1\nret":                 "overlaps the source",
-		usesAllBut() + "ret":                         "a.s:1: cannot port f: it uses s11",
-		usesAllBut("s11") + "vle8.v v1, (sp)\nret":   "past the arguments",
-		usesAllBut("s11") + "addi a0, sp, -16\nret":  "needs a register to stand for sp",
-		"li t0, -0x10000000\nadd sp, sp, t0\nebreak": "more than 64 MiB of stack",
+		"call memcpy\nret":                      "a.s:2: cannot port this: memcpy is not in this file",
+		"lla a0, elsewhere\nret":                "elsewhere is not defined in this file",
+		"jalr a0\nret":                          "calls through a register",
+		"jr a0":                                 "jumps through a register",
+		"call f\nret":                           "recursive",
+		"sub sp, sp, a0\nret":                   "sp changes by an amount with no known bound",
+		"1: addi sp, sp, -16\nbnez a0, 1b\nret": "sp differs between the paths",
+		"ld a0, 0(sp)\nret":                     "past the arguments",
+		"ld a0, 0(tp)\nret":                     "it uses tp",
+		"lui a0, %tprel_hi(x)\nret":             "thread-local",
+		"auipc a0, 0\nret":                      "reads the program counter",
+		"lla a0, f\nret":                        "address of code",
+		".word 0x0000000b\nret":                 "no known instruction",
+		"nop":                                   "past the end",
+		"vslideup.vi v1, v1, 1\nret":            "overlaps the source",
+		"lr.d a1, (a0)\n" + usesAllBut() + "sc.d a1, a1, (a0)\nret": "a.s:1: cannot port f: it needs registers",
+		"lla a0, 1f\naddi a0, a0, 4\n1: jr a0":                      "jumps through a register",
+		"lla a0, 1f\nld a0, (a0)\njr a0\n.data\n1: .dword f":        "jumps through a register",
+		usesAllBut("s11") + "vle8.v v1, (sp)\nret":                  "past the arguments",
+		"li t0, -0x10000000\nadd sp, sp, t0\nebreak":                "more than 64 MiB of stack",
 	} {
 		_, err := portFile(t, "p", source.File{Name: "a.s", Text: "f:\n" + body + "\n"}, source.Options{}, "f=F(n int) int")
 		assert.ErrorContains(t, err, want)
@@ -113,6 +118,38 @@ func TestScratchRegisterStays(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(files[0].Data), "X10, X31, X31")
 	assert.Contains(t, string(files[0].Data), "WORD\t$0x0ab54533 // MIN")
+}
+
+func TestLandingPadAndReservedNames(t *testing.T) {
+	files, err := portFile(t, "p", source.File{Name: "a.s", Text: "f: auipc zero, 0\nret\n"}, source.Options{}, "f=F(r, g, b int)")
+	require.NoError(t, err)
+	assert.Contains(t, string(files[0].Data), "g_+8(FP)")
+	assert.Contains(t, string(files[2].Data), "func F(r int, g_ int, b int)")
+}
+
+func TestDeclarationsForGoSyntax(t *testing.T) {
+	dir := asmtest.WriteFiles(t, map[string]string{
+		"out/own.go":     "package p\nfunc own()\n",
+		"out/p_amd64.go": "package p\nfunc sum(x []byte) int\n",
+		"p_riscv64.go":   "package p\n//go:noescape\nfunc beside(x *[4]int16)\nfunc named(d *digest)\n",
+	})
+	file := source.File{Name: filepath.Join(dir, "p_riscv64.s"), Text: `
+TEXT ·own(SB), 4, $0-0; RET
+TEXT local<>(SB), 4, $0-0; RET
+TEXT ·beside(SB), 4, $0-8; RET
+TEXT ·named(SB), 4, $0-8; MOV d+0(FP), X5; ADD $8, X5; MOV X0, (X5); RET
+TEXT ·sum(SB), 4, $0-32; MOV x+0(FP), X5; MOV x_len+8(FP), X6; MOV X6, ret+24(FP); RET
+TEXT ·gaps(SB), 4, $0-41; MOV s_len+8(FP), X5; MOVF a+16(FP), F0; MOV n+32(FP), X5; MOVB X5, ok+40(FP); RET
+`}
+	files, err := port.Package("p", filepath.Join(dir, "out"), file, source.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{
+		"//go:noescape",
+		"func beside(x *[4]int16)",
+		"func named(d unsafe.Pointer)",
+		"func sum(x []byte) (ret int)",
+		"func gaps(s string, a float32, _ [12]byte, n int) (ok int8)",
+	}, regexp.MustCompile("(?m)^(func|//go:).*").FindAllString(string(files[2].Data), -1))
 }
 
 func TestSignatures(t *testing.T) {

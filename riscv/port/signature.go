@@ -12,6 +12,7 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/plan9"
 )
 
 // A Func names a function of the source and gives it a Go declaration.
@@ -19,6 +20,8 @@ type Func struct {
 	symbol    string
 	goName    string
 	signature *types.Signature
+	noEscape  bool // its author has promised that
+	derived   bool // the signature is a guess from the code
 }
 
 // ParseFunc reads "sym=GoName(x *int32, n int) int32". Without "sym=", the symbol is the Go name.
@@ -38,6 +41,16 @@ func ParseFunc(text string) (*Func, error) {
 	if decl.Body != nil || decl.Recv != nil || decl.Type.TypeParams != nil || name == "_" || name == "init" || name == "main" {
 		return nil, errors.New("expected the name and signature of a plain function")
 	}
+	ast.Inspect(decl.Type, func(n ast.Node) bool {
+		if field, ok := n.(*ast.Field); ok {
+			for _, ident := range field.Names {
+				if plan9.IsReserved(ident.Name) { // such as g, which an FP operand cannot name
+					ident.Name += "_"
+				}
+			}
+		}
+		return true
+	})
 	config := types.Config{Importer: unsafeImporter{}, IgnoreFuncBodies: true}
 	pkg, err := config.Check("p", fset, []*ast.File{file}, nil)
 	if typeErr, ok := errors.AsType[types.Error](err); ok {
@@ -46,7 +59,7 @@ func ParseFunc(text string) (*Func, error) {
 	if !named {
 		symbol = name
 	}
-	return &Func{strings.TrimSpace(symbol), name, pkg.Scope().Lookup(name).Type().(*types.Signature)}, err
+	return &Func{symbol: strings.TrimSpace(symbol), goName: name, signature: pkg.Scope().Lookup(name).Type().(*types.Signature)}, err
 }
 
 type unsafeImporter struct{}
@@ -61,6 +74,9 @@ func (f *Func) signatureText() string {
 // on the caller's stack unless it could keep or return a pointer.
 func (f *Func) declaration(keepsPointers bool) string {
 	text := fmt.Sprintf("\n// %s is the assembly function %s.\n", f.goName, clean(f.symbol))
+	if f.derived {
+		text += "// Its types follow from its operands. To choose them, declare it in another file and port again.\n"
+	}
 	for v := range f.signature.Results().Variables() {
 		keepsPointers = keepsPointers || isPointer(v.Type())
 	}
@@ -69,7 +85,7 @@ func (f *Func) declaration(keepsPointers bool) string {
 			keepsPointers = true
 		}
 	}
-	if !keepsPointers {
+	if !keepsPointers || f.noEscape {
 		text += "//\n//go:noescape\n"
 	}
 	return text + "func " + f.goName + f.signatureText() + "\n"

@@ -11,11 +11,13 @@ import (
 // instructions that belong to it, its returns, and how deep its stack goes.
 type trace struct {
 	ctxt      *obj.Link
+	code      *code
 	stackArgs int64 // bytes of arguments on the stack
 
 	reached map[*node]*facts
 	depth   int64 // the most bytes below the entry's sp
 	scales  bool  // the depth grows with VLEN
+	origins []origin
 	calls   []*node
 	steps   int
 	failed  bool
@@ -23,7 +25,8 @@ type trace struct {
 
 // facts is what a trace knows of one instruction.
 type facts struct {
-	sp            value // unknown if it varies
+	sp            value     // unknown if it varies
+	origins       originSet // of the address that it jumps to
 	returnsToGo   bool
 	returnsWithin bool
 }
@@ -44,9 +47,24 @@ func (t *trace) fail(n *node, format string, args ...any) {
 
 func (t *trace) run(entry *node) {
 	var regs registers
-	regs[riscv.RegNum(riscv.REG_SP)] = value{kind: stackAddress}
+	regs.x[riscv.RegNum(riscv.REG_SP)] = value{kind: stackAddress}
 	t.reached = map[*node]*facts{}
 	t.call(entry, riscv.REG_RA, regs)
+	jumpsTo := map[*node]bool{}
+	for _, n := range inOrder(t.reached) {
+		f := t.reached[n]
+		if f.origins != 0 && (f.returnsToGo || f.returnsWithin) {
+			t.fail(n, "it is a return on one path and a jump on another")
+		}
+		for _, to := range t.targets(n) {
+			jumpsTo[to] = true
+		}
+	}
+	for _, n := range inOrder(t.reached) {
+		if n.code != nil && !jumpsTo[n.code] {
+			t.fail(n, "it takes the address of code for more than a jump or a call, which Go assembly cannot do")
+		}
+	}
 }
 
 // A walk is the trace of one call.
@@ -60,7 +78,7 @@ type walk struct {
 
 // call traces a call of entry, and returns the registers after it.
 func (t *trace) call(entry *node, link obj.Reg, regs registers) *registers {
-	regs[riscv.RegNum(link)] = value{kind: returnAddress, n: int32(len(t.calls))}
+	regs.x[riscv.RegNum(link)] = value{kind: returnAddress, n: int32(len(t.calls))}
 	t.calls = append(t.calls, entry)
 	defer func() { t.calls = t.calls[:len(t.calls)-1] }()
 	w := walk{trace: t, link: link, before: map[*node]*registers{}}
@@ -90,14 +108,23 @@ func (w *walk) visit(n *node, regs registers) {
 	if w.failed {
 		return
 	}
-	switch flow := riscv.FlowOf(&n.Prog); {
+	switch flow, to := riscv.FlowOf(&n.Prog), regs.get(n.To.Reg); {
+	case n.As == riscv.AJALR && to.kind == codeAddress && n.To.Offset == 0:
+		w.reached[n].origins |= to.origins
+		for _, target := range w.targets(n) {
+			if flow == riscv.FlowCall {
+				w.visitCall(n, target, regs)
+			} else {
+				w.reach(n, target, regs)
+			}
+		}
 	case flow == riscv.FlowCall:
-		w.visitCall(n, regs)
+		w.visitCall(n, n.target, regs)
 	case n.As == riscv.AJALR:
 		w.visitReturn(n, regs)
 	case flow == riscv.FlowReturn: // a trap
 	default:
-		regs.step(&n.Prog)
+		regs.step(&n.Prog, w.evaluate(n, &regs))
 		if regs.sp().kind != stackAddress {
 			w.fail(n, "sp changes by an amount with no known bound, and a Go frame has a fixed size")
 		}
@@ -154,23 +181,23 @@ func (w *walk) checkAccess(n *node, regs *registers, a obj.Addr) {
 	w.depth, w.scales = max(w.depth, -offset), w.scales || base.scaled != 0
 }
 
-func (w *walk) visitCall(n *node, regs registers) {
+func (w *walk) visitCall(n, target *node, regs registers) {
 	switch {
-	case n.target == nil:
-		w.fail(n, "it calls through a register, so its stack has no known bound")
+	case target == nil:
+		w.fail(n, "it calls through a register to an unknown place, so its stack has no known bound")
 		return
-	case slices.Contains(w.calls, n.target) || len(w.calls) > maxCallDepth:
+	case slices.Contains(w.calls, target) || len(w.calls) > maxCallDepth:
 		w.fail(n, "the call is recursive, so its stack has no known bound")
 		return
 	}
-	after := w.call(n.target, n.From.Reg, regs)
+	after := w.call(target, n.From.Reg, regs)
 	if after == nil {
 		return
 	}
 	// The callee restores s0 to s11 through memory, which a trace does not follow.
 	for r := riscv.REG_S0; r <= riscv.REG_S11; r++ {
-		if i := riscv.RegNum(r); (r <= riscv.REG_S1 || r >= riscv.REG_S2) && after[i].kind == unknown {
-			after[i] = regs[i]
+		if i := riscv.RegNum(r); (r <= riscv.REG_S1 || r >= riscv.REG_S2) && after.x[i].kind == unknown {
+			after.x[i] = regs.x[i]
 		}
 	}
 	w.reach(n, n.next, *after)
@@ -180,7 +207,7 @@ func (w *walk) visitReturn(n *node, regs registers) {
 	level := int32(len(w.calls) - 1)
 	to := regs.get(n.To.Reg)
 	if n.To.Offset != 0 || to != (value{kind: returnAddress, n: level}) && (to.kind != unknown || n.To.Reg != w.link) {
-		w.fail(n, "it jumps through a register to an unknown place; for a switch, compile with -fno-jump-tables")
+		w.fail(n, "it jumps through a register to an unknown place; only a label, an entry of a constant table or the return address will do")
 		return
 	}
 	if f := w.reached[n]; level == 0 {

@@ -1,6 +1,8 @@
 package port
 
 import (
+	"maps"
+
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 )
@@ -11,6 +13,7 @@ const maxVLENB = 4096 / 8
 // A value is what is known of an integer register: n + scaled × VLEN/64.
 type value struct {
 	n, scaled int32
+	origins   originSet
 	kind      valueKind
 	aligned   bool // it has been rounded down, and is at least that
 }
@@ -28,10 +31,17 @@ const (
 	number                  // just that
 	stackAddress            // sp at the function's entry, plus that
 	returnAddress           // of the call that is n deep
+	tableAddress            // somewhere in one of the origins
+	tableOffset             // a relative entry of one of them
+	codeAddress             // where one of them leads
 )
 
 // registers is what is known of all integer registers.
-type registers [32]value
+type registers struct {
+	x [32]value
+	// saved has the values with origins that lie on the stack, by address. It is copied before a change.
+	saved map[value]value
+}
 
 func (r *registers) get(reg obj.Reg) value {
 	switch {
@@ -40,27 +50,55 @@ func (r *registers) get(reg obj.Reg) value {
 	case riscv.RegClass(reg) != riscv.ClassX:
 		return value{}
 	}
-	return r[riscv.RegNum(reg)]
+	return r.x[riscv.RegNum(reg)]
 }
 
 func (r *registers) sp() value { return r.get(riscv.REG_SP) }
 
 // join keeps what is true of both r and other, and reports whether r changed.
 func (r *registers) join(other *registers) (changed bool) {
-	for i := range r {
-		if r[i] != other[i] && r[i].kind != unknown {
-			r[i], changed = value{}, true
+	for i, v := range r.x {
+		r.x[i] = v.join(other.x[i])
+		changed = changed || r.x[i] != v
+	}
+	for place, v := range r.saved {
+		if w := v.join(other.saved[place]); w != v {
+			r.save(place, w)
+			changed = true
 		}
 	}
 	return changed
 }
 
-// step applies p to the registers.
-func (r *registers) step(p *obj.Prog) {
-	result := r.evaluate(p)
+func (v value) join(w value) value {
+	v.origins |= w.origins
+	if w.origins = v.origins; v != w {
+		return value{}
+	}
+	return v
+}
+
+func (r *registers) save(place, v value) {
+	if v.origins == 0 && r.saved[place].origins == 0 {
+		return
+	}
+	saved := map[value]value{}
+	maps.Copy(saved, r.saved)
+	if saved[place], r.saved = v, saved; v.origins == 0 {
+		delete(saved, place)
+	}
+}
+
+// step applies p, which has that result, to the registers.
+func (r *registers) step(p *obj.Prog, result value) {
+	if p.As == riscv.ASD || p.As == riscv.ASW {
+		if place := r.get(p.To.Reg).plus(value{kind: number, n: int32(p.To.Offset)}); place.kind == stackAddress {
+			r.save(place, r.get(p.From.Reg))
+		}
+	}
 	for ref := range riscv.Regs(p, 0) {
-		if ref.Class == riscv.ClassX && ref.Role&riscv.Def != 0 {
-			r[riscv.RegNum(*ref.Reg)] = result
+		if riscv.RegClass(*ref.Reg) == riscv.ClassX && ref.Role&riscv.Def != 0 {
+			r.x[riscv.RegNum(*ref.Reg)] = result
 		}
 	}
 }
@@ -133,5 +171,5 @@ func newValue(kind valueKind, n, scaled int64, aligned bool) value {
 	if n != int64(int32(n)) || scaled != int64(int32(scaled)) {
 		return value{}
 	}
-	return value{int32(n), int32(scaled), kind, aligned}
+	return value{n: int32(n), scaled: int32(scaled), kind: kind, aligned: aligned}
 }

@@ -32,6 +32,26 @@ func TestNothingOnClangsOutput(t *testing.T) {
 	}
 }
 
+// A global function that returns through another register than ra has a convention of its own.
+func TestGlobalHelpers(t *testing.T) {
+	const text = `.globl f, inner, outer, jumps
+inner:	vadd.vv v1, v2, v3
+	jr t0
+outer:	vadd.vv v1, v2, v3
+	jal t0, inner
+	jr a7
+f:	vsetivli zero, 4, e32, m1, ta, ma
+	jal a7, outer
+	ret
+jumps:	vadd.vv v1, v2, v3
+	ld t0, (a0)
+	jr t0
+`
+	findings := source.File{Name: "a.s", Text: text}.Vet(source.Options{})
+	require.Len(t, findings, 1)
+	assert.ErrorContains(t, findings, "a.s:10: vadd.vv: vtype is not set")
+}
+
 func TestNothingOnGOROOT(t *testing.T) {
 	for _, release := range []string{"", "go1.27.3"} {
 		for _, profile := range []riscv.Profile{riscv.RVA20U64, riscv.RVA23U64} {

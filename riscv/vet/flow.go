@@ -3,6 +3,7 @@ package vet
 import (
 	"encoding/binary"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -66,6 +67,7 @@ type block struct {
 	first, last *obj.Prog
 	in          State
 	entry       bool
+	millicode   bool // it leads to a return through another register than ra
 	queued      bool
 }
 
@@ -111,10 +113,11 @@ func newGraph(first *obj.Prog, entries []Entry) *graph {
 // solve finds the state at the start of each block. A state only ever loses
 // precision, in a bounded number of steps, so each block is visited a few times.
 func (g *graph) solve(entries []Entry) {
+	g.findMillicode()
 	for _, e := range entries {
 		if i := g.index[e.Prog]; i >= 0 {
 			g.blocks[i].entry = true
-			if e.Helper {
+			if e.Helper || g.blocks[i].millicode {
 				g.reach(i, &opaqueState)
 			} else {
 				g.reach(i, &State{lostAt: e.Prog})
@@ -128,6 +131,61 @@ func (g *graph) solve(entries []Entry) {
 			g.drain()
 		}
 	}
+}
+
+// findMillicode marks the blocks that lead to a return through another register than
+// ra: t0, or one through which a call in the list links. A function that starts with
+// such a block has a convention of its own, though it may be global.
+func (g *graph) findMillicode() {
+	jumps, links := map[obj.Reg][]int{}, map[obj.Reg]bool{riscv.REG_T0: true}
+	for i := range g.blocks {
+		switch last := g.blocks[i].last; riscv.FlowOf(last) {
+		case riscv.FlowIndirect:
+			jumps[last.To.Reg] = append(jumps[last.To.Reg], i)
+		case riscv.FlowCall:
+			links[last.From.Reg] = true
+		}
+	}
+	if maps.DeleteFunc(jumps, func(r obj.Reg, _ []int) bool { return !links[r] }); len(jumps) == 0 {
+		return
+	}
+	before := g.predecessors()
+	for link, work := range jumps {
+		seen := make([]bool, len(g.blocks))
+		for len(work) > 0 {
+			i := work[len(work)-1]
+			work = work[:len(work)-1]
+			if b := &g.blocks[i]; !seen[i] && !b.writes(link) {
+				seen[i], b.millicode = true, true
+				work = append(work, before[i]...)
+			}
+		}
+	}
+}
+
+func (g *graph) predecessors() [][]int {
+	before := make([][]int, len(g.blocks)+1)
+	for i, b := range g.blocks {
+		flow := riscv.FlowOf(b.last)
+		if flow == riscv.FlowNext || flow == riscv.FlowBranch || flow == riscv.FlowCall {
+			before[i+1] = append(before[i+1], i)
+		}
+		if to := b.last.Target; to != nil && flow != riscv.FlowCall && g.index[to] >= 0 {
+			before[g.index[to]] = append(before[g.index[to]], i)
+		}
+	}
+	return before
+}
+
+func (b *block) writes(r obj.Reg) bool {
+	for p := b.first; p != b.last.Link; p = p.Link {
+		for ref := range riscv.Regs(p, 0) {
+			if *ref.Reg == r && ref.Role&riscv.Def != 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (g *graph) reach(i int, s *State) {

@@ -45,3 +45,5 @@ double many(int8_t a, uint8_t b, int16_t c, uint16_t d, int32_t e, uint32_t f, _
   return a + 2 * b + 3 * c + 4 * d + 5.0 * e + (f == 0x80000000u) + 7 * g + f0 + f1 + f2 + f3 + f4 + f5 + f6 + 8 * f7 +
          9 * f8 + 10 * h + 11 * f9 + 12 * i;
 }
+
+#include "crowded.c"

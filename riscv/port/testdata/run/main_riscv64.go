@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"m/gcc"
 	"m/hand"
 	"m/o0"
 	"m/o2"
@@ -35,6 +36,9 @@ func main() {
 		fresh.Wait()
 	}
 	pprof.StopCPUProfile()
+	expect("Crowded", o0.Crowded(1, 100), crowded(1, 100))
+	expect("Crowded", o2.Crowded(1, 100), crowded(1, 100))
+	expect("Crowded", gcc.Crowded(1, 100), crowded(1, 100))
 	expect("AtLeast", syntax.AtLeast(&[16]int8{5, 6, 7, -8}, 6), 2)
 	expect("AddDown", syntax.AddDown(1, 0x1.8p-24), 1)
 	fmt.Print("ok")
@@ -88,4 +92,21 @@ func checkCompiled(dot func(x, y *float32, n int) float32, spill func(*int32, in
 	}
 	expect("Many", many(-1, 200, -3, 40000, -5, 1<<31, true, 1, 2, 3, 4, 5, 6, 7, 8, 9, -10, 11, -12),
 		-1+400-9+160000-25+1+7+28+64+81-100+121-144)
+}
+
+func crowded(x, n uint64) uint64 {
+	var v [30]uint64
+	for i := range v {
+		v[i] = x + uint64(i)
+	}
+	for k := range n {
+		for i := range v {
+			v[i] += x >> 3
+			x = x ^ v[i] + min(v[i], k)
+		}
+		if i := x % 7; i < 6 {
+			v[i] = [...]uint64{v[0] + v[7], v[1] ^ v[8], v[2] - v[9], v[3] * 3, v[4] >> 1, v[5] * [...]uint64{2, v[5], 2}[k%3]}[i]
+		}
+	}
+	return x
 }
