@@ -12,7 +12,6 @@ import (
 
 	"github.com/rvasm/rvasm/vector/cost"
 	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/onnx"
 )
 
 var costCommand = &command{
@@ -44,13 +43,9 @@ func runCost(c *command, args []string) error {
 	if fs.NArg() != 1 {
 		return usagef("need one model, after the flags")
 	}
-	g, err := onnx.ReadFile(fs.Arg(0))
+	program, err := f.compile(fs.Arg(0))
 	if err != nil {
 		return err
-	}
-	program, err := graph.Compile(g, f.options)
-	if err != nil {
-		return modelError(fs.Arg(0), err)
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -90,14 +92,33 @@ func (f *modelFlags) addShape(arg string) error {
 	return nil
 }
 
-func (f *modelFlags) build(path string) (*modelpkg.Model, error) {
-	g, err := onnx.ReadFile(path)
+// compile reads and compiles a model. Each stage leaves a copy of the weights behind,
+// which is collected at once so that the next one can take its place.
+func (f *modelFlags) compile(path string) (*graph.Program, error) {
+	// Go's runtime reserves this much address space, and generation takes up to so many times the model's size.
+	const reserved, copies = 1400 << 20, 4
+	limit := min(max(addressSpace()-reserved, 64<<20)/copies, onnx.MaxBytes)
+	debug.SetMemoryLimit(max(2*limit, 256<<20))
+	g, err := onnx.ReadFileWithin(path, int(limit))
+	if _, large := errors.AsType[*onnx.SizeError](err); large && limit < onnx.MaxBytes {
+		return nil, fmt.Errorf(`%w, which is all that fits under "ulimit -v"`, err)
+	}
 	if err != nil {
 		return nil, err
 	}
+	runtime.GC()
 	program, err := graph.Compile(g, f.options)
 	if err != nil {
 		return nil, modelError(path, err)
+	}
+	runtime.GC()
+	return program, nil
+}
+
+func (f *modelFlags) build(path string) (*modelpkg.Model, error) {
+	program, err := f.compile(path)
+	if err != nil {
+		return nil, err
 	}
 	progress, finish := kernelProgress("generating")
 	defer finish()

@@ -131,7 +131,7 @@ func (n *call) int(name string, def int) int { return narrow(int64(attribute(n, 
 
 func (n *call) flag(name string) bool { return n.int(name, 0) != 0 }
 
-func (n *call) real(name string, def float32) float32 { return float32(attribute(n, name, Float(def))) }
+func (n *call) real(name string, def float32) float64 { return float64(attribute(n, name, Float(def))) }
 
 // ints returns an attribute, which must be as long as def unless that is nil.
 func (n *call) ints(name string, def []int) []int {

@@ -25,13 +25,14 @@ func (e *OpenShapeError) Error() string {
 
 // A compiler holds one graph on its way to a program.
 type compiler struct {
-	graph     *Graph
-	options   Options
-	values    map[string]value
-	tasks     []*task
-	node      *Node // being lowered
-	allowance int   // what folding may still compute
-	program   Program
+	graph   *Graph
+	options Options
+	values  map[string]value
+	tasks   []*task
+	node    *Node // being lowered
+	weights int   // elements of the graph's constants
+	spent   int   // of the allowance for folding
+	program Program
 }
 
 // Compile turns g, which it does not change, into kernels. If there are several
@@ -47,17 +48,19 @@ func Compile(g *Graph, options Options) (_ *Program, err error) {
 	if err := errors.Join(append(unsupported(nodes), checkShapes(g.Inputs, options.Shapes)...)...); err != nil {
 		return nil, err
 	}
-	c := &compiler{graph: g, options: options, values: map[string]value{}, allowance: foldAllowance}
+	c := &compiler{graph: g, options: options, values: map[string]value{}}
 	defer c.catch(&err)
 	c.declareInputs()
 	for _, n := range nodes {
 		c.lower(n)
 	}
 	c.copyOutputs()
+	c.graph, c.values = nil, nil // so that weights which folding replaces can be freed
 	for _, pass := range []func(){
 		c.dropUnused,
 		c.fuseMaps,
 		c.fusePools,
+		c.shortenHardSwishes,
 		c.mergeBatches,
 		c.placeWeights,
 		c.placeArena,
@@ -99,7 +102,7 @@ func neededNodes(g *Graph) []*Node {
 		n := &g.Nodes[i]
 		if slices.ContainsFunc(n.Outputs, func(name string) bool { return name != "" && needed[name] }) {
 			nodes = append(nodes, n)
-			for _, name := range n.Inputs {
+			for _, name := range n.reads() {
 				needed[name] = true
 			}
 		}
@@ -144,7 +147,7 @@ func checkShapes(inputs []Input, shapes map[string][]int) (errs []error) {
 
 func (c *compiler) declareInputs() {
 	for _, t := range c.graph.Constants {
-		c.allowance += foldPerWeight * t.len()
+		c.weights += t.len()
 	}
 	for i, in := range c.graph.Inputs {
 		shape, given := c.options.Shapes[in.Name]

@@ -15,12 +15,14 @@ const (
 	foldPerWeight = 6
 )
 
+func (c *compiler) allowance() int { return foldAllowance + foldPerWeight*c.weights }
+
 // afford takes work from the allowance, if there is enough left.
 func (c *compiler) afford(work int) bool {
-	if work > c.allowance {
+	if work > c.allowance()-c.spent {
 		return false
 	}
-	c.allowance -= work
+	c.spent += work
 	return true
 }
 

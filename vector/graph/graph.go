@@ -59,11 +59,11 @@ func (n *Node) String() string {
 	return fmt.Sprintf("%s node %q", op, n.Name)
 }
 
-// An Attribute is an [Int], [Ints], [Float], [Floats], [String] or *[Tensor].
+// An Attribute is an [Int], [Ints], [Float], [Floats], [String], *[Tensor] or *[Graph].
 // A nil Attribute stands for a value of any other kind.
 type Attribute interface{ isAttribute() }
 
-// The kinds of [Attribute], besides a tensor.
+// The kinds of [Attribute], besides a tensor and a graph.
 type (
 	Int    int64
 	Ints   []int64
@@ -78,3 +78,4 @@ func (Float) isAttribute()   {}
 func (Floats) isAttribute()  {}
 func (String) isAttribute()  {}
 func (*Tensor) isAttribute() {}
+func (*Graph) isAttribute()  {}

@@ -27,9 +27,9 @@ func (t *task) packed(i int) bool {
 
 // A weightTable lays out the parts of constants that kernels read.
 type weightTable struct {
-	size   int
-	placed map[weightKey]view
-	copies [][2]view // to and from
+	size, limit int
+	placed      map[weightKey]view
+	copies      [][2]view // to and from
 }
 
 type weightKey struct {
@@ -46,8 +46,8 @@ func (w *weightTable) place(v *view, order []int) {
 		to = newView(from.shape, order)
 		to.constant, to.place = v.constant, Ref{Space: WeightSpace, Offset: w.size}
 		w.placed[key], w.copies = to, append(w.copies, [2]view{to, from})
-		if w.size += Align(to.size); w.size > MaxElements {
-			refuse("the weights exceed the limit of %d elements", MaxElements)
+		if w.size += Align(to.size); w.size > w.limit {
+			refuse("the weights exceed the limit of %d elements", w.limit)
 		}
 	}
 	*v = to.broadcast(v.shape)
@@ -56,7 +56,7 @@ func (w *weightTable) place(v *view, order []int) {
 // placeWeights gathers the constants: first those that each run reads, in the
 // order in which their kernels walk them, and then those that packing reads.
 func (c *compiler) placeWeights() {
-	w := weightTable{placed: map[weightKey]view{}}
+	w := weightTable{limit: min(MaxElements, c.allowance()), placed: map[weightKey]view{}}
 	placeInputs := func(packed bool) {
 		for _, t := range c.tasks {
 			for i, v := range t.in {

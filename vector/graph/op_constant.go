@@ -23,7 +23,7 @@ func (n *call) constantNode() view {
 		n.require("value")
 		t = attribute(n, "value", t)
 	}
-	n.allowance += foldPerWeight * t.len()
+	n.weights += t.len()
 	return checkedConstant(n.node.Outputs[0], t)
 }
 
@@ -51,6 +51,10 @@ func (n *call) shape() view {
 	return constantView(t)
 }
 
+func (n *call) size() view {
+	return constantView(&Tensor{Type: Int64, Ints: []int64{int64(n.input(0).count())}})
+}
+
 // tabulate applies f to each element of constants that broadcast together.
 func (c *compiler) tabulate(elem Type, f func([]float64) float64, in ...view) view {
 	in = broadcastTogether(in)
@@ -68,8 +72,14 @@ func (c *compiler) tabulate(elem Type, f func([]float64) float64, in ...view) vi
 
 func (n *call) cast() view {
 	n.require("to")
+	return n.castTo(Type(n.int("to", 0)))
+}
+
+func (n *call) castLike() view { return n.castTo(n.input(1).elem()) }
+
+func (n *call) castTo(to Type) view {
 	n.allow("saturate", "round_mode") // for 8-bit floats
-	x, to := n.input(0), Type(n.int("to", 0))
+	x := n.input(0)
 	switch {
 	case to == x.elem():
 		return n.identity()
@@ -118,15 +128,32 @@ func (n *call) sequence() view {
 	return constantView(t)
 }
 
-func rounding(f func(float64) float64) func(*call) view {
+// ofConstant lowers a function that only constants may take.
+func ofConstant(f func(float64) float64) func(*call) view {
 	return func(n *call) view {
 		return n.tabulate(n.input(0).elem(), func(v []float64) float64 { return f(v[0]) }, n.constant(0))
 	}
 }
 
-func (n *call) equal() view {
-	x, y := n.constant(0), n.constant(1)
-	return n.tabulate(Bool, func(v []float64) float64 { return truth(v[0] == v[1]) }, x, y)
+// predicate lowers a comparison or a logical operator on two constants.
+func predicate(holds func(x, y float64) bool) func(*call) view {
+	return func(n *call) view {
+		return n.tabulate(Bool, func(v []float64) float64 { return truth(holds(v[0], v[1])) }, n.constant(0), n.constant(1))
+	}
+}
+
+func (n *call) mod() view {
+	x, truncates := n.constant(0), n.flag("fmod")
+	return n.tabulate(x.elem(), func(v []float64) float64 {
+		if v[1] == 0 && !x.elem().IsFloat() {
+			refuse("integer division by zero")
+		}
+		rest := math.Mod(v[0], v[1])
+		if !truncates && rest*v[1] < 0 {
+			rest += v[1]
+		}
+		return rest
+	}, x, n.constant(1))
 }
 
 func (n *call) where() view {

@@ -45,7 +45,7 @@ func (c *compiler) combine(f binaryFunc, x, y view) view {
 	return c.compute(f(kernel.Operand(0), kernel.Operand(1)), x, y)
 }
 
-func (c *compiler) scale(x view, by float32) view {
+func (c *compiler) scale(x view, by float64) view {
 	if by == 1 {
 		return x
 	}
@@ -110,74 +110,51 @@ func (n *call) div() view {
 	return n.combine(kernel.Mul, x, n.apply(reciprocal, y.stored()).broadcast(y.shape))
 }
 
+func (n *call) average() view {
+	return n.scale(accumulate(kernel.Add)(n), 1/float64(len(n.node.Inputs)))
+}
+
 func (n *call) pow() view {
-	x := n.float(0)
+	x := n.input(0)
 	if !n.since(7) {
 		n.allow("broadcast")
 	}
 	if x.constant != nil {
-		return n.tabulate(Float32, func(v []float64) float64 { return math.Pow(v[0], v[1]) }, x, n.constant(1))
+		return n.tabulate(x.elem(), func(v []float64) float64 { return math.Pow(v[0], v[1]) }, x, n.constant(1))
 	}
-	exponent, base := n.number(1), kernel.Operand(0)
-	square := kernel.Mul(base, base)
-	power, ok := map[float64]*kernel.Expr{
-		0.5: kernel.Sqrt(base), 1: base, 2: square, 3: kernel.Mul(square, base), 4: kernel.Mul(square, square),
-	}[math.Abs(exponent)]
-	if !ok {
-		refuse("exponent %v is not supported, only 0.5, 1, 2, 3, 4 and their negatives", exponent)
-	}
-	if exponent < 0 {
-		power = reciprocal(power)
-	}
-	return n.compute(power, x.broadcast(broadcastShape(x.shape, n.input(1).shape)))
+	return n.compute(power(kernel.Operand(0), n.number(1)), x.broadcast(broadcastShape(x.shape, n.input(1).shape)))
 }
 
-func ramp(x *kernel.Expr, slope, offset float32) *kernel.Expr {
-	line := kernel.Add(kernel.Mul(x, kernel.Const(slope)), kernel.Const(offset))
-	return kernel.Min(kernel.Relu(line), kernel.Const(1))
-}
+// maxExponent bounds the code of a power.
+const maxExponent = 64
 
-func hardSwish(x *kernel.Expr) *kernel.Expr { return kernel.Mul(x, ramp(x, 1.0/6, 0.5)) }
-
-func (n *call) hardSigmoid() view {
-	return n.compute(ramp(kernel.Operand(0), n.real("alpha", 0.2), n.real("beta", 0.5)), n.float(0))
-}
-
-func (n *call) leakyRelu() view {
-	return n.combine(kernel.PRelu, n.float(0), scalar(n.real("alpha", 0.01)))
-}
-
-func (n *call) prelu() view {
-	x, slope := n.float(0), n.float(1)
-	if !n.since(7) && slope.rank() == 1 {
-		slope = alignAt(slope, 1, x.rank())
+func power(x *kernel.Expr, exponent float64) *kernel.Expr {
+	switch {
+	case !(math.Abs(exponent) <= maxExponent):
+		refuse("exponent %v is not from -%d to %[2]d", exponent, maxExponent)
+	case exponent == 0:
+		return kernel.Const(1)
+	case exponent == 0.5:
+		return kernel.Sqrt(x)
+	case exponent == 1:
+		return x
+	case exponent != math.Trunc(exponent) && exponent != -0.5:
+		return kernel.Exp(times(kernel.Log(x), exponent))
+	case exponent < 0:
+		return reciprocal(power(x, -exponent))
+	case int(exponent)%2 == 1:
+		return kernel.Mul(power(x, exponent-1), x)
 	}
-	if slope.count() == 1 {
-		slope = slope.split()
-	}
-	return n.combine(kernel.PRelu, x, slope.broadcast(x.shape))
+	return square(power(x, exponent/2))
 }
 
-func (n *call) clip() view {
-	x := n.input(0)
-	for i, limit := range []binaryFunc{kernel.Max, kernel.Min} {
-		if name := [...]string{"min", "max"}[i]; n.has(i + 1) {
-			x = n.combine(limit, x, n.reshape(n.input(i+1), nil))
-		} else if n.hasAttribute(name) {
-			x = n.combine(limit, x, scalar(n.real(name, 0)))
-		}
-	}
-	return x
-}
+func square(x *kernel.Expr) *kernel.Expr { return kernel.Mul(x, x) }
 
-func (n *call) gelu() view {
-	x := kernel.Operand(0)
-	times := func(e *kernel.Expr, k float64) *kernel.Expr { return kernel.Mul(e, kernel.Const(float32(k))) }
-	if n.choice("approximate", "none", "tanh") == "none" {
-		return n.compute(kernel.Mul(times(x, 0.5), kernel.Add(kernel.Erf(times(x, 1/math.Sqrt2)), kernel.Const(1))), n.float(0))
+func plus(x *kernel.Expr, k float64) *kernel.Expr { return kernel.Add(x, kernel.Const(float32(k))) }
+
+func times(x *kernel.Expr, k float64) *kernel.Expr {
+	if k == 1 {
+		return x
 	}
-	// (1 + tanh(u)) / 2 is sigmoid(2u), which is shorter and does not cancel for negative u.
-	k := 2 * math.Sqrt(2/math.Pi)
-	twiceU := kernel.Mul(x, kernel.Add(times(kernel.Mul(x, x), 0.044715*k), kernel.Const(float32(k))))
-	return n.compute(kernel.Mul(x, kernel.Sigmoid(twiceU)), n.float(0))
+	return kernel.Mul(x, kernel.Const(float32(k)))
 }

@@ -14,7 +14,7 @@ type padding struct {
 }
 
 func (n *call) pad() view {
-	n.choice("mode", "constant")
+	mode := n.choice("mode", "constant", "reflect", "edge", "wrap")
 	x, pads, axes := n.float(0), n.list("pads", 1), []int(nil)
 	if n.has(3) {
 		axes = n.integers(3)
@@ -39,10 +39,34 @@ func (n *call) pad() view {
 	if slices.Equal(shape, x.shape) {
 		return x
 	}
+	if mode != "constant" {
+		return n.continued(x, shape, before, mode)
+	}
 	if fill.constant != nil && fill.at(nil) == 0 {
 		n.results[0].padding = &padding{n.node, x, before}
 	}
 	return n.surround(x, shape, before, fill)
+}
+
+// continued returns a tensor of the given shape with x in it, and x's own elements around that.
+func (c *compiler) continued(x view, shape, before []int, mode string) view {
+	checkedCount(shape)
+	for _, axis := range slices.Backward(x.order()) {
+		c.spend(shape[axis])
+		size, indices := x.shape[axis], make([]int, shape[axis])
+		for i := range indices {
+			switch at, period := i-before[axis], max(2*size-2, 1); mode {
+			case "edge":
+				indices[i] = min(max(at, 0), size-1)
+			case "wrap":
+				indices[i] = (at%size + size) % size
+			default:
+				indices[i] = min(abs(at)%period, period-abs(at)%period)
+			}
+		}
+		x = c.take(x, axis, indices)
+	}
+	return x
 }
 
 // surround returns a tensor of the given shape with x in it and fill elsewhere.

@@ -99,14 +99,42 @@ func (c *compiler) join(axis int, parts []view) view {
 func (n *call) gather() view {
 	x, indices := n.input(0), n.integers(1)
 	axis := axisOf(n.int("axis", 0), x.rank())
-	size := x.shape[axis]
 	for i, index := range indices {
-		if index < -size || index >= size {
-			refuse("index %d is out of range for axis %d of shape %v", index, axis, x.shape)
-		}
-		indices[i] = (index + size) % size
+		indices[i] = x.index(axis, index)
 	}
 	return n.take(x, axis, indices).split(slices.Concat(x.shape[:axis], n.input(1).shape, x.shape[axis+1:])...)
+}
+
+// index returns the index along axis that i may count from the end.
+func (v view) index(axis, i int) int {
+	size := v.shape[axis]
+	if i < -size || i >= size {
+		refuse("index %d is out of range for axis %d of shape %v", i, axis, v.shape)
+	}
+	return (i + size) % size
+}
+
+// scatter lowers ScatterND, which is how PyTorch writes an assignment to a slice, to a gather from both tensors.
+func (n *call) scatter() view {
+	n.choice("reduction", "none")
+	x, at, updates := n.input(0), n.input(1), n.input(2)
+	needRank(at, 1, MaxRank)
+	depth, targets := at.shape[at.rank()-1], at.shape[:at.rank()-1]
+	if depth < 1 || depth > x.rank() || updates.elem() != x.elem() || !slices.Equal(updates.shape, slices.Concat(targets, x.shape[depth:])) {
+		refuse("indices of shape %v and %v updates of shape %v do not fit %v of shape %v", at.shape, updates.elem(), updates.shape, x.elem(), x.shape)
+	}
+	rows, width := Count(x.shape[:depth]), Count(x.shape[depth:])
+	n.spend(rows)
+	sources, update := upTo(rows), rows
+	for index := range slices.Chunk(n.integers(1), depth) {
+		row := 0
+		for axis, i := range index {
+			row = row*x.shape[axis] + x.index(axis, i)
+		}
+		sources[row], update = update, update+1
+	}
+	both := n.join(0, []view{n.reshape(x, []int{rows, width}), n.reshape(updates, []int{update - rows, width})})
+	return n.reshape(n.take(both, 0, sources), x.shape)
 }
 
 // maxRuns is the number of slices up to which copying each beats a table of indices.

@@ -42,9 +42,8 @@ func (c *compiler) poolWindows(op kernel.Pool, x view, windows []kernel.Window, 
 		return c.mean(x, upTo(x.rank())[2:])
 	}
 	if twoPassesPay(op.Y, op.X) {
-		keep := func(n int) kernel.Window { return kernel.Window{In: n, Out: n, Size: 1, Stride: 1, Dilation: 1} }
-		rows := c.poolWindows(kernel.Pool{Kind: op.Kind, CountX: op.CountX}, x, []kernel.Window{keep(op.Y.In), op.X}, from)
-		return c.poolWindows(kernel.Pool{Kind: op.Kind, CountY: op.CountY}, rows, []kernel.Window{op.Y, keep(op.X.Out)}, nil)
+		rows := c.poolWindows(kernel.Pool{Kind: op.Kind, CountX: op.CountX}, x, []kernel.Window{keepAxis(op.Y.In), op.X}, from)
+		return c.poolWindows(kernel.Pool{Kind: op.Kind, CountY: op.CountY}, rows, []kernel.Window{op.Y, keepAxis(op.X.Out)}, nil)
 	}
 	if max(overhang(op.Y), overhang(op.X)) > maxOverhang {
 		return c.poolPadded(op, x, from)
@@ -52,6 +51,11 @@ func (c *compiler) poolWindows(op kernel.Pool, x view, windows []kernel.Window, 
 	out := newImage(x, x.shape[1], windows)
 	c.emit(&task{op: op, in: []view{c.channelsLast(x)}, out: pixels(out), nodes: from})
 	return out
+}
+
+// keepAxis returns the window that leaves an axis of n pixels as it is.
+func keepAxis(n int) kernel.Window {
+	return kernel.Window{In: n, Out: n, Size: 1, Stride: 1, Dilation: 1}
 }
 
 // twoPassesPay reports whether pooling along x and then along y reads at most half as much as pooling both at once.
@@ -71,7 +75,7 @@ func overhang(w kernel.Window) int { return max(w.Pad, reach(w)-w.Pad-w.In) }
 func (c *compiler) poolPadded(op kernel.Pool, x view, from []*Node) view {
 	image, fill := planar(x), scalar(0)
 	if op.Kind == kernel.MaxPool {
-		fill = scalar(float32(math.Inf(-1)))
+		fill = scalar(math.Inf(-1))
 	}
 	windows, shape := []kernel.Window{op.Y, op.X}, slices.Clone(image.shape)
 	for i, w := range windows {

@@ -13,9 +13,11 @@ type stretch struct {
 
 // A sampling says where outputs fall in the input and how they are read there.
 type sampling struct {
-	linear      bool
-	coordinates string // coordinate_transformation_mode
-	rounding    string // nearest_mode
+	taps        int     // 1 for nearest, 2 for linear and 4 for cubic
+	cubic       float64 // cubic_coeff_a
+	inside      bool    // exclude_outside
+	coordinates string  // coordinate_transformation_mode
+	rounding    string  // nearest_mode
 }
 
 // upsample also lowers the Resize of opset 10.
@@ -24,7 +26,10 @@ func (n *call) upsample() view {
 	if n.has(1) {
 		scales = n.contents(1).Floats
 	}
-	s := sampling{linear: n.choice("mode", "nearest", "linear", "bilinear") != "nearest", coordinates: "asymmetric", rounding: "by direction"}
+	s := sampling{taps: 1, coordinates: "asymmetric", rounding: "by direction"}
+	if n.choice("mode", "nearest", "linear", "bilinear") != "nearest" {
+		s.taps = 2
+	}
 	return n.sample(x, s, scaled(x, upTo(x.rank()), scales))
 }
 
@@ -32,10 +37,11 @@ func (n *call) resize() view {
 	if !n.since(11) {
 		return n.upsample()
 	}
-	// These matter only to the modes that are refused.
-	n.allow("cubic_coeff_a", "exclude_outside", "extrapolation_value")
+	n.allow("extrapolation_value") // of tf_crop_and_resize, which is refused
 	s := sampling{
-		linear: n.choice("mode", "nearest", "linear") == "linear",
+		taps:   map[string]int{"nearest": 1, "linear": 2, "cubic": 4}[n.choice("mode", "nearest", "linear", "cubic")],
+		cubic:  n.real("cubic_coeff_a", -0.75),
+		inside: n.flag("exclude_outside"),
 		coordinates: n.choice("coordinate_transformation_mode",
 			"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn"),
 		rounding: n.choice("nearest_mode", "round_prefer_floor", "round_prefer_ceil", "floor", "ceil"),
@@ -88,11 +94,11 @@ func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
 			continue
 		}
 		shape[st.axis] = st.out
-		c.spend(4 * st.out)
-		indices, weights := s.positions(st)
+		c.spend(4 * s.taps * st.out)
+		indices, fractions := s.positions(st)
 		switch times := st.out / st.in; {
-		case slices.Max(weights) > 0:
-			x = c.resample(x, st.axis, st.out, 2, linearTable(indices, weights))
+		case slices.Max(fractions) > 0:
+			x = c.resample(x, st.axis, st.out, s.taps, s.table(st, indices, fractions))
 		case times*st.in == st.out && repeatsEach(indices, times):
 			repeats[st.axis] = times
 		default:
@@ -114,31 +120,59 @@ func repeatsEach(indices []int, times int) bool {
 	return true
 }
 
-func linearTable(indices []int, weights []float32) []float32 {
-	n := len(indices)
-	table := make([]float32, 2*n, 3*n)
+// table returns that of a [kernel.Resample] which interpolates at the given positions.
+func (s sampling) table(st stretch, indices []int, fractions []float64) []float32 {
+	table, weights := make([]float32, (2*s.taps-1)*st.out), make([]float64, s.taps)
 	for i, index := range indices {
-		table[i], table[n+i] = float32(index), float32(index+int(truth(weights[i] > 0)))
+		total := 0.0
+		for k := range weights {
+			step := k + 1 - s.taps/2
+			at := index + step
+			if weights[k] = s.weight(math.Abs(float64(step) - fractions[i])); s.inside && (at < 0 || at >= st.in) {
+				weights[k] = 0
+			}
+			if weights[k] == 0 {
+				at = index // an infinity next door must not turn into a NaN
+			}
+			table[k*st.out+i], total = float32(min(max(at, 0), st.in-1)), total+weights[k]
+		}
+		for k, w := range weights[1:] {
+			table[(s.taps+k)*st.out+i] = float32(w / total)
+		}
 	}
-	return append(table, weights...)
+	return table
 }
 
-// positions returns, for each output, an input and the weight of the input after it.
-func (s sampling) positions(st stretch) (indices []int, weights []float32) {
-	indices, weights = make([]int, st.out), make([]float32, st.out)
+// weight returns that of an input at distance d from the position of an output.
+func (s sampling) weight(d float64) float64 {
+	switch a := s.cubic; {
+	case s.taps == 2:
+		return 1 - d
+	case d <= 1:
+		return ((a+2)*d-a-3)*d*d + 1
+	default:
+		return (((d-5)*d+8)*d - 4) * a
+	}
+}
+
+// positions returns, for each output, an input and how far past it the output lies.
+func (s sampling) positions(st stretch) (indices []int, fractions []float64) {
+	indices, fractions = make([]int, st.out), make([]float64, st.out)
 	for i := range indices {
-		at := min(max(s.source(st, float64(i)), 0), float64(st.in-1))
+		at := s.source(st, float64(i))
+		if s.taps < 4 {
+			at = min(max(at, 0), float64(st.in-1))
+		}
 		// A position that is whole or half but for rounding must not fall on the wrong side.
 		if near := math.Round(2*at) / 2; math.Abs(at-near) < 1e-6 {
 			at = near
 		}
-		if s.linear {
-			indices[i], weights[i] = int(at), float32(at-math.Floor(at))
-		} else {
-			indices[i] = int(s.round(at, st.scale))
+		if s.taps == 1 {
+			at = s.round(at, st.scale)
 		}
+		indices[i], fractions[i] = int(math.Floor(at)), at-math.Floor(at)
 	}
-	return indices, weights
+	return indices, fractions
 }
 
 // source returns where in the input the given output lies.

@@ -15,7 +15,7 @@ type operator struct {
 const variadic = math.MaxInt
 
 func operatorFor(name string) (operator, bool) {
-	for _, family := range [...]func(string) operator{elementwiseOperator, layerOperator, layoutOperator, constantOperator} {
+	for _, family := range [...]func(string) operator{elementwiseOperator, activationOperator, layerOperator, normalizingOperator, layoutOperator, constantOperator} {
 		if op := family(name); op.lower != nil {
 			return op, true
 		}
@@ -35,6 +35,8 @@ func elementwiseOperator(name string) operator {
 		return operator{2, (*call).div}
 	case "Sum":
 		return operator{variadic, accumulate(kernel.Add)}
+	case "Mean":
+		return operator{variadic, (*call).average}
 	case "Min":
 		return operator{variadic, accumulate(kernel.Min)}
 	case "Max":
@@ -55,6 +57,12 @@ func elementwiseOperator(name string) operator {
 		return operator{1, unary(kernel.Log)}
 	case "Erf":
 		return operator{1, unary(kernel.Erf)}
+	}
+	return operator{}
+}
+
+func activationOperator(name string) operator {
+	switch name {
 	case "Relu":
 		return operator{1, unary(kernel.Relu)}
 	case "Sigmoid":
@@ -64,15 +72,29 @@ func elementwiseOperator(name string) operator {
 	case "HardSwish":
 		return operator{1, unary(hardSwish)}
 	case "HardSigmoid":
-		return operator{1, (*call).hardSigmoid}
+		return operator{1, activation((*call).hardSigmoid)}
 	case "LeakyRelu":
-		return operator{1, (*call).leakyRelu}
+		return operator{1, activation((*call).leakyRelu)}
+	case "Elu":
+		return operator{1, activation((*call).elu)}
+	case "Celu":
+		return operator{1, activation((*call).celu)}
+	case "Selu":
+		return operator{1, activation((*call).selu)}
+	case "Swish":
+		return operator{1, activation((*call).swish)}
+	case "Softplus":
+		return operator{1, unary(softplus)}
+	case "Softsign":
+		return operator{1, unary(softsign)}
+	case "Mish":
+		return operator{1, unary(mish)}
 	case "PRelu":
 		return operator{2, (*call).prelu}
 	case "Clip":
 		return operator{3, (*call).clip}
 	case "Gelu":
-		return operator{1, (*call).gelu}
+		return operator{1, activation((*call).gelu)}
 	}
 	return operator{}
 }
@@ -101,6 +123,28 @@ func layerOperator(name string) operator {
 		return operator{2, reduction((*compiler).mean)}
 	case "ReduceSum":
 		return operator{2, reduction((*compiler).sum)}
+	case "ReduceMin":
+		return operator{2, reduction((*compiler).minimum)}
+	case "ReduceSumSquare":
+		return operator{2, reduction((*compiler).sumOfSquares)}
+	case "ReduceL1":
+		return operator{2, reduction((*compiler).normL1)}
+	case "ReduceL2":
+		return operator{2, reduction((*compiler).normL2)}
+	case "ReduceLogSumExp":
+		return operator{2, reduction((*compiler).logSumExp)}
+	case "CumSum":
+		return operator{2, (*call).cumSum}
+	case "Resize":
+		return operator{4, (*call).resize}
+	case "Upsample":
+		return operator{2, (*call).upsample}
+	}
+	return operator{}
+}
+
+func normalizingOperator(name string) operator {
+	switch name {
 	case "BatchNormalization":
 		return operator{5, (*call).batchNorm}
 	case "LayerNormalization":
@@ -109,12 +153,16 @@ func layerOperator(name string) operator {
 		return operator{1, softmax(kernel.Softmax{})}
 	case "LogSoftmax":
 		return operator{1, softmax(kernel.Softmax{Log: true})}
-	case "CumSum":
-		return operator{2, (*call).cumSum}
-	case "Resize":
-		return operator{4, (*call).resize}
-	case "Upsample":
-		return operator{2, (*call).upsample}
+	case "InstanceNormalization":
+		return operator{3, (*call).instanceNorm}
+	case "GroupNormalization":
+		return operator{3, (*call).groupNorm}
+	case "RMSNormalization":
+		return operator{2, (*call).rmsNorm}
+	case "LpNormalization":
+		return operator{1, (*call).lpNorm}
+	case "LRN":
+		return operator{1, (*call).localResponseNorm}
 	}
 	return operator{}
 }
@@ -151,6 +199,8 @@ func layoutOperator(name string) operator {
 		return operator{variadic, (*call).concat}
 	case "Gather":
 		return operator{2, (*call).gather}
+	case "ScatterND":
+		return operator{3, (*call).scatter}
 	case "Pad":
 		return operator{4, (*call).pad}
 	}
@@ -166,6 +216,10 @@ func constantOperator(name string) operator {
 		return operator{1, (*call).constantOfShape}
 	case "Shape":
 		return operator{1, (*call).shape}
+	case "Size":
+		return operator{1, (*call).size}
+	case "CastLike":
+		return operator{2, (*call).castLike}
 	case "Cast":
 		return operator{1, (*call).cast}
 	case "DequantizeLinear":
@@ -175,11 +229,35 @@ func constantOperator(name string) operator {
 	case "ReduceProd":
 		return operator{2, func(n *call) view { return n.reduceNode(productOf, n.input(0)) }}
 	case "Floor":
-		return operator{1, rounding(math.Floor)}
+		return operator{1, ofConstant(math.Floor)}
 	case "Ceil":
-		return operator{1, rounding(math.Ceil)}
+		return operator{1, ofConstant(math.Ceil)}
+	case "Round":
+		return operator{1, ofConstant(math.RoundToEven)}
+	case "Sin":
+		return operator{1, ofConstant(math.Sin)}
+	case "Cos":
+		return operator{1, ofConstant(math.Cos)}
+	case "Not":
+		return operator{1, ofConstant(func(x float64) float64 { return 1 - x })}
+	case "Mod":
+		return operator{2, (*call).mod}
 	case "Equal":
-		return operator{2, (*call).equal}
+		return operator{2, predicate(func(x, y float64) bool { return x == y })}
+	case "Less":
+		return operator{2, predicate(func(x, y float64) bool { return x < y })}
+	case "LessOrEqual":
+		return operator{2, predicate(func(x, y float64) bool { return x <= y })}
+	case "Greater":
+		return operator{2, predicate(func(x, y float64) bool { return x > y })}
+	case "GreaterOrEqual":
+		return operator{2, predicate(func(x, y float64) bool { return x >= y })}
+	case "And":
+		return operator{2, predicate(func(x, y float64) bool { return x != 0 && y != 0 })}
+	case "Or":
+		return operator{2, predicate(func(x, y float64) bool { return x != 0 || y != 0 })}
+	case "If":
+		return operator{1, (*call).branch}
 	case "Where":
 		return operator{3, (*call).where}
 	}

@@ -109,6 +109,55 @@ func TestOperatorForms(t *testing.T) {
 			return n.Op("ConvTranspose", with{"strides": list(2), "output_shape": list(4)}, x, n.Floats([]int{1, 1, 2}, 1, 10))
 		}},
 		{"vector by vector", 13, []int{2}, nil, []float32{5}, func(n *net, x string) string { return n.Op("MatMul", nil, x, x) }},
+		{"reflect", 13, []int{3}, []int{8}, []float32{3, 2, 1, 2, 3, 2, 1, 2}, func(n *net, x string) string {
+			return n.Op("Pad", with{"mode": text("reflect")}, x, n.Ints(2, 3))
+		}},
+		{"edge", 13, []int{3}, []int{8}, []float32{1, 1, 1, 2, 3, 3, 3, 3}, func(n *net, x string) string {
+			return n.Op("Pad", with{"mode": text("edge")}, x, n.Ints(2, 3))
+		}},
+		{"wrap", 19, []int{3}, []int{8}, []float32{2, 3, 1, 2, 3, 1, 2, 3}, func(n *net, x string) string {
+			return n.Op("Pad", with{"mode": text("wrap")}, x, n.Ints(2, 3))
+		}},
+		{"cubic", 13, []int{2}, []int{4}, []float32{0.89453125, 1.2265625, 1.7734375, 2.10546875}, func(n *net, x string) string {
+			return n.Op("Resize", with{"mode": text("cubic")}, x, "", "", n.Ints(4))
+		}},
+		{"assignment to rows", 13, []int{3, 2}, []int{3, 2}, []float32{9, 10, 3, 4, 7, 8}, func(n *net, x string) string {
+			return n.Op("ScatterND", nil, x, n.Op("Reshape", nil, n.Ints(-1, 0), n.Ints(2, 1)), n.Floats([]int{2, 2}, 7, 8, 9, 10))
+		}},
+		{"remainder of a size", 15, []int{2}, []int{2}, []float32{3, 6}, func(n *net, x string) string {
+			return n.Op("Mul", nil, x, n.Op("CastLike", nil, n.Op("Mod", nil, n.Op("Neg", nil, n.Op("Size", nil, x)), n.Ints(5)), x))
+		}},
+		{"mean of three", 13, []int{2}, []int{2}, []float32{2, 3}, func(n *net, x string) string {
+			return n.Op("Mean", nil, x, n.Op("Add", nil, x, n.Floats(nil, 3)), x)
+		}},
+		{"minimum", 13, []int{2, 2}, []int{2, 1}, []float32{1, 3}, func(n *net, x string) string {
+			return n.Op("ReduceMin", with{"axes": list(1)}, x)
+		}},
+		{"sum of magnitudes", 13, []int{3}, []int{1}, []float32{6}, func(n *net, x string) string {
+			return n.Op("ReduceL1", nil, n.Op("Neg", nil, x))
+		}},
+		{"log of a sum of large powers", 13, []int{2}, []int{1}, []float32{200}, func(n *net, x string) string {
+			return n.Op("ReduceLogSumExp", nil, n.Op("Mul", nil, x, n.Floats(nil, 100)))
+		}},
+		{"unit length", 13, []int{2}, []int{2}, []float32{0.4472136, 0.8944272}, func(n *net, x string) string {
+			return n.Op("LpNormalization", nil, x)
+		}},
+		{"root mean square", 23, []int{2}, []int{2}, []float32{0.6324555, 2.529822}, func(n *net, x string) string {
+			return n.Op("RMSNormalization", nil, x, n.Floats([]int{2}, 1, 2))
+		}},
+		{"instance norm", 13, []int{1, 2, 2}, []int{1, 2, 2}, []float32{4, 6, 5, 9}, func(n *net, x string) string {
+			return n.Op("InstanceNormalization", nil, x, n.Floats([]int{2}, 1, 2), n.Floats([]int{2}, 5, 7))
+		}},
+		{"group norm, scaled by group", 18, []int{1, 4}, []int{1, 4}, []float32{4, 6, 5, 9}, func(n *net, x string) string {
+			return n.Op("GroupNormalization", with{"num_groups": graph.Int(2)}, x, n.Floats([]int{2}, 1, 2), n.Floats([]int{2}, 5, 7))
+		}},
+		{"group norm, scaled by channel", 21, []int{1, 4}, []int{1, 4}, []float32{0, 4, 0, 8}, func(n *net, x string) string {
+			each := n.Floats([]int{4}, 1, 2, 3, 4)
+			return n.Op("GroupNormalization", with{"num_groups": graph.Int(2)}, x, each, each)
+		}},
+		{"local response", 13, []int{1, 3, 1}, []int{1, 3, 1}, []float32{1.0 / 6, 2.0 / 14, 3.0 / 10}, func(n *net, x string) string {
+			return n.Op("LRN", with{"size": graph.Int(2), "alpha": graph.Float(2), "beta": graph.Float(1)}, x)
+		}},
 		{"a constant output", 13, []int{1}, []int{2}, []float32{7, 8}, func(n *net, _ string) string {
 			return n.Op("Constant", with{"value_floats": graph.Floats{7, 8}})
 		}},
@@ -137,8 +186,8 @@ func TestRefusals(t *testing.T) {
 			return n.Op("Relu", with{"alpha": graph.Float(1)}, x)
 		},
 		`attribute "alpha" has the wrong type`: func(n *net, x string) string { return n.Op("LeakyRelu", with{"alpha": nil}, x) },
-		`mode "cubic" is not supported`:        func(n *net, x string) string { return n.Op("Resize", with{"mode": text("cubic")}, x) },
-		`mode "reflect" is not supported`:      func(n *net, x string) string { return n.Op("Pad", with{"mode": text("reflect")}, x) },
+		`mode "area" is not supported`:         func(n *net, x string) string { return n.Op("Resize", with{"mode": text("area")}, x) },
+		`reduction "add" is not supported`:     func(n *net, x string) string { return n.Op("ScatterND", with{"reduction": text("add")}, x) },
 		`input "x" must be a constant`:         func(n *net, x string) string { return n.Op("Gather", nil, x, x) },
 		`index 1 is out of range`:              func(n *net, x string) string { return n.Op("Gather", nil, x, n.Ints(1)) },
 		`input 2 is missing`:                   func(n *net, x string) string { return n.Op("Add", nil, x) },

@@ -73,7 +73,7 @@ func (t *task) channelConstant() (k view, ok bool) {
 	case result.Kind != kernel.ExprResult:
 		return k, false
 	case other.Kind == kernel.ExprConst:
-		return scalar(other.Value), true
+		return scalar(float64(other.Value)), true
 	case other.Kind != kernel.ExprOperand:
 		return k, false
 	}

@@ -41,7 +41,9 @@ func constantView(t *Tensor) view {
 	return v
 }
 
-func scalar(x float32) view { return constantView(&Tensor{Type: Float32, Floats: []float32{x}}) }
+func scalar(x float64) view {
+	return constantView(&Tensor{Type: Float32, Floats: []float32{float32(x)}})
+}
 
 func checkedCount(shape []int) int {
 	n := Count(shape)

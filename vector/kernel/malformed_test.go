@@ -42,7 +42,7 @@ func TestMalformedExpressionsAndRows(t *testing.T) {
 		{kernel.Softmax{}, "needs an axis"},
 		{kernel.CumSum{Shape: shape, In: unit}, "needs 1 strides"},
 		{kernel.LayerNorm{Shape: shape, In: unit, Out: unit, Epilogue: kernel.Epilogue{Expr: x}}, "reads operand 0"},
-		{kernel.Resample{Shape: shape, In: unit, Out: unit, Length: 4, Taps: 3}, "1 or 2 taps"},
+		{kernel.Resample{Shape: shape, In: unit, Out: unit, Length: 4, Taps: 3}, "1, 2 or 4 taps"},
 		{kernel.Resample{Shape: shape, In: unit, Out: unit, Taps: 1}, "length 0"},
 	} {
 		for _, target := range []vector.Target{{}, {VLEN: 256}} {

@@ -11,26 +11,26 @@ import (
 // Resample gathers or interpolates along the last axis of Shape, which may have
 // any stride. Its inputs are the tensor, a table, and then the epilogue's operands.
 //
-// With one tap, output j is the input at index table[j]. With two, it is
-// (1-w)*a + w*b, where a and b are the inputs at indices table[j] and
-// table[n+j], w is table[2*n+j], and n is the last of Shape. Indices are whole
-// float32 values in [0, Length).
+// The table has rows as long as the last axis of Shape: Taps rows of indices, which are
+// whole float32 values in [0, Length), and then the weights of each tap but the first.
+// Output j is the weighted sum of the inputs that column j names. The first tap
+// has the weight that makes all add up to 1.
 type Resample struct {
 	Shape    []int // of the output
 	Length   int   // of the input's last axis; at most 1<<24
-	Taps     int   // 1 or 2
+	Taps     int   // 1, 2 or 4
 	In, Out  Strides
 	Epilogue Epilogue // over Shape
 }
 
 func (op Resample) plan(p *planner) {
 	if !p.requireRows("the resampled tensor", op.Shape, op.In, op.Out) || !p.requireEpilogue(op.Epilogue, len(op.Shape)) ||
-		!p.require(op.Taps == 1 || op.Taps == 2, "resampling takes 1 or 2 taps, not %d", op.Taps) ||
+		!p.require(op.Taps == 1 || op.Taps == 2 || op.Taps == 4, "resampling takes 1, 2 or 4 taps, not %d", op.Taps) ||
 		!p.require(0 < op.Length && op.Length <= 1<<24, "the resampled axis has the length %d, which is not from 1 to %d", op.Length, 1<<24) {
 		return
 	}
 	t := p.tileResample(op)
-	p.Algorithm, p.Tile = [...]string{1: "gather", 2: "linear interpolation"}[op.Taps], fmt.Sprintf("%d lanes", t.lanes)
+	p.Algorithm, p.Tile = [...]string{1: "gather", 2: "linear interpolation", 4: "cubic interpolation"}[op.Taps], fmt.Sprintf("%d lanes", t.lanes)
 	axes := make([]axis, len(t.shape))
 	for axis, n := range t.shape {
 		axes[axis] = each(n)
@@ -93,24 +93,18 @@ func (t resampleTiling) build(st stage, at []tile) {
 	for i := range t.op.Taps {
 		taps = append(taps, t.tap(whole, table.Skip(i*n)))
 	}
-	var weight, rest vector.Value
-	switch {
-	case t.op.Taps == 1:
-	case t.tableAxis == along:
-		weight = whole.Load(table.Skip(2 * n))
-		rest = whole.Sub(vector.Const(1), weight)
-	default:
-		weight = st.Load(table.Skip(2 * n))
-		rest = st.Typed(vector.Float32, vector.Const(1)).Sub(weight)
-	}
+	weights := t.weights(whole, table.Skip(t.op.Taps*n))
 	epilogue := Epilogue{t.op.Epilogue.Expr, t.tensors[2:]}
 	column := func(s vector.Strip, first vector.Scalar) {
 		for i := range rows {
 			index := moved(moved(starts(at), along, first), t.rowAxis, vector.Const(i))
 			x := t.tensors[1].at(st.in[0], index...)
 			v := taps[0](s, x)
-			if t.op.Taps == 2 {
-				v = s.MulAdd(weight, taps[1](s, x), s.Mul(rest, v))
+			if len(taps) > 1 {
+				v = s.Mul(weights[0], v)
+			}
+			for k := 1; k < len(taps); k++ {
+				v = s.MulAdd(weights[k], taps[k](s, x), v)
 			}
 			v = epilogue.apply(s, v, st.in[2:], along, index...)
 			s.StoreStrided(t.tensors[0].at(st.out, index...), vector.Const(t.tensors[0][along]), v)
@@ -120,6 +114,23 @@ func (t resampleTiling) build(st stage, at []tile) {
 	if tail := width % t.lanes; tail > 0 {
 		column(whole.First(tail), st.Int(width-tail))
 	}
+}
+
+// weights reads the weight of each tap: vectors if the lanes run along the table, and scalars otherwise.
+func (t resampleTiling) weights(s vector.Strip, table vector.Slice) []vector.Value {
+	weights := []vector.Value{s.Func().Typed(vector.Float32, vector.Const(1))}
+	for k := range t.op.Taps - 1 {
+		if row := table.Skip(k * t.shape[t.tableAxis]); t.tableAxis == len(t.shape)-1 {
+			w := s.Load(row)
+			weights[0] = s.Sub(weights[0], w)
+			weights = append(weights, w)
+		} else {
+			w := s.Func().Load(row)
+			weights[0] = weights[0].(vector.Scalar).Sub(w)
+			weights = append(weights, w)
+		}
+	}
+	return weights
 }
 
 // A tap loads the elements of a row that some entries of the table name.

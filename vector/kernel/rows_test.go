@@ -91,13 +91,13 @@ func cumSumCase(rng *rand.Rand) kerneltest.Case {
 func resampleCase(rng *rand.Rand) kerneltest.Case {
 	shape := raggedShape(rng, 1+rng.IntN(4), 3000)
 	n, from := shape[len(shape)-1], slices.Clone(shape)
-	op := kernel.Resample{Shape: shape, Length: 1 + rng.IntN(2*n), Taps: 1 + rng.IntN(2), Out: kerneltest.Layout(rng, shape...)}
+	op := kernel.Resample{Shape: shape, Length: 1 + rng.IntN(2*n), Taps: 1 << rng.IntN(3), Out: kerneltest.Layout(rng, shape...)}
 	from[len(from)-1] = op.Length
 	op.In = inputLayout(rng, from...)
 	table := make([]float32, (2*op.Taps-1)*n)
 	for i := range table {
-		if table[i] = float32(rng.IntN(op.Length)); i >= 2*n {
-			table[i] = rng.Float32()
+		if table[i] = float32(rng.IntN(op.Length)); i >= op.Taps*n {
+			table[i] = rng.Float32() / float32(op.Taps-1)
 		}
 	}
 	var in []reference.Buffer

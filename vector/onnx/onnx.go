@@ -15,22 +15,33 @@ import (
 )
 
 // MaxBytes limits the size of a model's file, and the memory that its constants take.
-const MaxBytes = 1 << 30
+const MaxBytes = 600 << 20
 
 // ReadFile reads the model at path. External data may lie only within the model's folder.
-func ReadFile(path string) (*graph.Graph, error) {
-	data, err := readLimited(path)
+func ReadFile(path string) (*graph.Graph, error) { return ReadFileWithin(path, MaxBytes) }
+
+// A SizeError says that a model's file or its constants take more bytes than the limit.
+type SizeError struct{ Limit int }
+
+func (e *SizeError) Error() string {
+	return fmt.Sprintf("the model exceeds the limit of %d bytes", e.Limit)
+}
+
+// ReadFileWithin is like [ReadFile] with a limit lower than [MaxBytes], for a process that is short of memory.
+func ReadFileWithin(path string, limit int) (*graph.Graph, error) {
+	limit = min(limit, MaxBytes)
+	data, err := readLimited(path, limit)
 	if err != nil {
 		return nil, err
 	}
-	g, err := Decode(data, confined(filepath.Dir(path)))
+	g, err := decode(data, confined(filepath.Dir(path)), limit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return g, nil
 }
 
-func readLimited(path string) ([]byte, error) {
+func readLimited(path string, limit int) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -43,8 +54,8 @@ func readLimited(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file", path)
 	}
-	if info.Size() > MaxBytes {
-		return nil, fmt.Errorf("%s: the file exceeds the limit of %d bytes", path, MaxBytes)
+	if info.Size() > int64(limit) {
+		return nil, fmt.Errorf("%s: %w", path, &SizeError{limit})
 	}
 	data := make([]byte, info.Size())
 	_, err = io.ReadFull(f, data)
@@ -72,14 +83,16 @@ var errLFS = errors.New(`the file is a Git LFS pointer, not the data itself; run
 const lfsPrefix = "version https://git-lfs"
 
 // Decode reads a model from memory. It looks for external data in folder, which may be nil.
-func Decode(data []byte, folder fs.FS) (*graph.Graph, error) {
+func Decode(data []byte, folder fs.FS) (*graph.Graph, error) { return decode(data, folder, MaxBytes) }
+
+func decode(data []byte, folder fs.FS, limit int) (*graph.Graph, error) {
 	if bytes.HasPrefix(data, []byte(lfsPrefix)) {
 		return nil, errLFS
 	}
 	if len(data) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	d := &decoder{folder: folder, room: MaxBytes}
+	d := &decoder{folder: folder, limit: limit}
 	g := d.model(data)
 	switch {
 	case data[0] != irVersionTag && (d.err != nil || g.Constants == nil):
@@ -106,7 +119,7 @@ const (
 
 	nodeInput, nodeOutput, nodeName, nodeOp, nodeAttribute, nodeDomain = 1, 2, 3, 4, 5, 7
 
-	attrName, attrFloat, attrInt, attrString, attrTensor, attrFloats, attrInts, attrType = 1, 2, 3, 4, 5, 7, 8, 20
+	attrName, attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts, attrType = 1, 2, 3, 4, 5, 6, 7, 8, 20
 
 	valueName, valueType                        = 1, 2
 	typeTensor, tensorTypeElem, tensorTypeShape = 1, 1, 2
@@ -130,13 +143,20 @@ func (d *decoder) model(m message) *graph.Graph {
 	return g
 }
 
+// maxDepth limits how deeply graphs nest.
+const maxDepth = 16
+
 func (d *decoder) graph(g *graph.Graph, m message) {
+	if d.depth++; d.depth > maxDepth {
+		d.fail("graphs nest deeper than the limit of %d", maxDepth)
+	}
+	defer func() { d.depth-- }()
 	g.Constants = map[string]*graph.Tensor{}
 	var inputs []graph.Input
 	for f := range d.fields(m) {
 		switch f.number {
 		case graphNode:
-			if len(g.Nodes) == graph.MaxNodes {
+			if d.nodes++; d.nodes > graph.MaxNodes {
 				d.fail("the nodes exceed the limit of %d", graph.MaxNodes)
 			}
 			g.Nodes = append(g.Nodes, d.node(d.bytes(f)))
@@ -216,7 +236,7 @@ func (d *decoder) attribute(m message) (name string, _ graph.Attribute) {
 			name = d.text(f)
 		case attrType:
 			holder = clamp(int64(f.value)) + 1
-		case attrFloat, attrInt, attrString, attrTensor, attrFloats, attrInts:
+		case attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts:
 			found = f.number
 		}
 	}
@@ -230,6 +250,10 @@ func (d *decoder) attribute(m message) (name string, _ graph.Attribute) {
 	case attrTensor:
 		_, t := d.tensor(d.last(m, attrTensor).data)
 		return name, t
+	case attrGraph:
+		g := new(graph.Graph)
+		d.graph(g, d.last(m, attrGraph).data)
+		return name, g
 	case attrFloats:
 		return name, graph.Floats(d.floats(m, attrFloats))
 	case attrInts:

@@ -1,6 +1,7 @@
 package onnx_test
 
 import (
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -92,6 +93,27 @@ func TestTensorLimits(t *testing.T) {
 		_, err := onnx.DecodeTensor(tensor)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestSizeLimit(t *testing.T) {
+	n := modeltest.NewNet(17, 1)
+	bytes := n.Constant(&graph.Tensor{Type: graph.Int8, Shape: []int{10_000}, Ints: make([]int64, 10_000)})
+	path := filepath.Join(t.TempDir(), "m.onnx")
+	require.NoError(t, os.WriteFile(path, modeltest.Encode(n.Done(bytes)), 0o666))
+	for limit, refused := range map[int]bool{5_000: true, 50_000: true, 100_000: false} {
+		_, err := onnx.ReadFileWithin(path, limit)
+		var size *onnx.SizeError
+		assert.Equal(t, refused, errors.As(err, &size), limit)
+	}
+}
+
+func TestNestingLimit(t *testing.T) {
+	g := new(graph.Graph)
+	for range 20 {
+		g = &graph.Graph{Opset: 17, Nodes: []graph.Node{{Op: "If", Attributes: modeltest.With{"then_branch": g}}}}
+	}
+	_, err := onnx.Decode(modeltest.Encode(g), nil)
+	assert.ErrorContains(t, err, "graphs nest deeper than the limit of 16")
 }
 
 func TestExternalData(t *testing.T) {

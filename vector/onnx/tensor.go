@@ -26,7 +26,7 @@ const (
 
 // DecodeTensor reads a lone tensor, as the .pb files of ONNX's test data hold.
 func DecodeTensor(data []byte) (*graph.Tensor, error) {
-	d := &decoder{room: MaxBytes}
+	d := &decoder{limit: MaxBytes}
 	_, t := d.tensor(data)
 	return t, d.err
 }
@@ -142,7 +142,7 @@ func (d *decoder) external(m message, size int) ([]byte, error) {
 		return nil, fmt.Errorf("%q is outside the model's folder", entries["location"])
 	case err != nil || entries["length"] != strconv.Itoa(size):
 		return nil, fmt.Errorf("offset %q and length %q do not fit a tensor of %d bytes", entries["offset"], entries["length"], size)
-	case size > d.room:
+	case size > d.limit-d.taken:
 		d.take(size)
 		return nil, d.err
 	}

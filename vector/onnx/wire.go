@@ -13,9 +13,10 @@ import (
 
 // A decoder keeps the first error, after which all messages look empty.
 type decoder struct {
-	folder fs.FS
-	room   int // bytes that the graph may still take
-	err    error
+	folder       fs.FS
+	limit, taken int // bytes of memory
+	depth, nodes int // of the graph and its subgraphs
+	err          error
 }
 
 // A message is encoded protobuf.
@@ -37,8 +38,8 @@ func (d *decoder) fail(format string, args ...any) {
 
 // take counts memory against the limit before it is allocated.
 func (d *decoder) take(bytes int) bool {
-	if d.room -= bytes; d.room < 0 {
-		d.fail("the model needs more than the limit of %d bytes in memory", MaxBytes)
+	if d.taken += bytes; d.taken > d.limit {
+		d.fail("%w", &SizeError{d.limit})
 	}
 	return d.err == nil
 }

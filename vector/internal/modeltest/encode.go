@@ -39,7 +39,11 @@ func (m Message) Text(field protowire.Number, values ...string) Message {
 
 // Encode returns g as an ONNX file, with any further initializers as they are given.
 func Encode(g *graph.Graph, initializers ...Message) []byte {
-	var body Message
+	const irVersion = 8
+	return Message{}.Int(1, irVersion).Text(2, "rvasm").Bytes(7, encodeGraph(g, initializers...)).Bytes(8, Message{}.Int(2, int64(g.Opset)))
+}
+
+func encodeGraph(g *graph.Graph, initializers ...Message) (body Message) {
 	for _, n := range g.Nodes {
 		node := Message{}.Text(1, n.Inputs...).Text(2, n.Outputs...).Text(3, n.Name).Text(4, n.Op)
 		for _, name := range slices.Sorted(maps.Keys(n.Attributes)) {
@@ -60,8 +64,7 @@ func Encode(g *graph.Graph, initializers ...Message) []byte {
 	for _, name := range g.Outputs {
 		body = body.Bytes(12, encodeValue(graph.Input{Name: name, Type: graph.Float32}))
 	}
-	const irVersion = 8
-	return Message{}.Int(1, irVersion).Text(2, "rvasm").Bytes(7, body).Bytes(8, Message{}.Int(2, int64(g.Opset)))
+	return body
 }
 
 func encodeValue(v graph.Input) Message {
@@ -110,6 +113,8 @@ func encodeAttribute(name string, a graph.Attribute) Message {
 		return m.Text(4, string(a)).Int(20, 3)
 	case *graph.Tensor:
 		return m.Bytes(5, encodeTensor("", a)).Int(20, 4)
+	case *graph.Graph:
+		return m.Bytes(6, encodeGraph(a)).Int(20, 5)
 	case graph.Floats:
 		for _, v := range a {
 			m = m.Float(7, v)
@@ -121,5 +126,5 @@ func encodeAttribute(name string, a graph.Attribute) Message {
 		}
 		return m.Int(20, 7)
 	}
-	return m.Int(20, 5) // a graph
+	return m.Int(20, 8) // strings
 }

@@ -99,12 +99,12 @@ func resample(op kernel.Resample, out Buffer, in []Buffer) {
 	store := storer(out, op.Out, op.Epilogue, in[2:])
 	eachRow(op.Shape, op.Length, in[0], op.In, store, func(row []float64, put func(int, float64)) {
 		for j := range n {
-			v := row[int(table[j])]
-			if op.Taps == 2 {
-				w := float64(table[2*n+j])
-				v = (1-w)*v + w*row[int(table[n+j])]
+			sum, rest := 0.0, 1.0
+			for k := 1; k < op.Taps; k++ {
+				w := float64(table[(op.Taps+k-1)*n+j])
+				sum, rest = sum+w*row[int(table[k*n+j])], rest-w
 			}
-			put(j, v)
+			put(j, sum+rest*row[int(table[j])])
 		}
 	})
 }
