@@ -48,7 +48,14 @@ func (f *Func) Assume(extensions ...riscv.Ext) { f.assumed = append(f.assumed, e
 //
 //	high := s.Raw(riscv.AVMULHUVV, vector.Uint8, x, y)
 func (s Strip) Raw(as obj.As, result Elem, operands ...Operand) Vec {
-	return Vec{s.fn(), s.f.raw(&s, as, riscv.ClassV, 1, result, operands)[0]}
+	s.requireFullLength(as)
+	return Vec{s.f, s.f.raw(&s, as, riscv.ClassV, 1, result, operands)[0]}
+}
+
+func (s *Strip) requireFullLength(as obj.As) {
+	if f, inst := s.fn(), riscv.Info(as); inst.Is(riscv.TrimsVL) {
+		f.failf("%s may load fewer lanes; use RawFaultFirst, which tells how many", inst.GoName)
+	}
 }
 
 // RawScalar is like Raw for a vector instruction that writes a scalar register.
@@ -58,6 +65,29 @@ func (s Strip) RawScalar(as obj.As, result Elem, operands ...Operand) Scalar {
 
 // RawFields is like Raw for a load of segments. A store of segments takes an operand for each field.
 func (s Strip) RawFields(as obj.As, result Elem, operands ...Operand) []Vec {
+	s.requireFullLength(as)
+	return s.rawFields(as, result, operands)
+}
+
+// RawFaultFirst is like RawFields for a fault-only-first load, which stops short of
+// memory that it cannot read, unless that is its first element. It also returns how
+// many lanes it loaded. The others hold anything, and s keeps its length.
+//
+//	fields, n := s.RawFaultFirst(riscv.AVLE8FFV, vector.Uint8, p.From(i))
+func (s Strip) RawFaultFirst(as obj.As, result Elem, operands ...Operand) (fields []Vec, n Scalar) {
+	f := s.fn()
+	if !riscv.Info(as).Is(riscv.TrimsVL) {
+		f.failf("%s is not a fault-only-first load", riscv.Info(as).GoName)
+	}
+	if fields = s.rawFields(as, result, operands); f.err != nil {
+		return fields, Scalar{f, f.invalid()}
+	}
+	op, count := fields[0].v.Def, f.ir.NewValue(ir.Temp, Int, f.block)
+	count.Def, count.Site, op.Outs = op, op.Site, append(op.Outs, count)
+	return fields, Scalar{f, count}
+}
+
+func (s Strip) rawFields(as obj.As, result Elem, operands []Operand) []Vec {
 	f, n := s.fn(), 1
 	if all := riscv.Info(as).Operands; len(all) > 0 {
 		n = ir.Fields(&all[0])
@@ -120,7 +150,7 @@ func (r *rawInst) checkKind() {
 		r.failf("opcode %d %s is not a 32-bit machine instruction of RV64 with RVV 1.0", r.op.Raw.As, r.GoName)
 	case r.Is(riscv.Branches | riscv.Jumps | riscv.Stops):
 		r.refuse("changes the flow of control; use If, Loop, Break or Return")
-	case r.Is(riscv.SetsVType | riscv.TrimsVL):
+	case r.Is(riscv.SetsVType):
 		r.refuse("changes vl, which the builder keeps; use Strip or Lanes")
 	case isVector && r.op.Shape == nil:
 		r.refuse("is a vector instruction; use Strip.Raw")

@@ -48,6 +48,16 @@ func TestRawInstructions(t *testing.T) {
 	s.Raw(riscv.AVSSEG2E8V, vector.None, fields[1], fields[0], f.Slice("x"))
 	f.Return(f.Raw(riscv.ACPOP, vector.Int, s.RawScalar(riscv.AVMVXS, vector.Uint8, fields[1])))
 
+	f = p.Func("length(text *uint8) int")
+	f.Fallback("lengthLoop")
+	s, at := f.Vector(), f.Var(f.Typed(vector.Int, vector.Const(0)))
+	f.Forever(func() {
+		bytes, n := s.RawFaultFirst(riscv.AVLE8FFV, vector.Uint8, f.Slice("text").From(at))
+		first := s.FirstSet(s.Eq(bytes[0], vector.Const(0)))
+		f.If(first.Ge(vector.Const(0)).And(first.Lt(n)), func() { f.Return(first.Add(at)) })
+		f.Set(at, n.Add(at))
+	})
+
 	runEverywhere(t, p, "raw")
 }
 
@@ -101,6 +111,9 @@ func buildRaw(as obj.As, inst *riscv.Inst, sew riscv.SEW, lanes int) error {
 		s.Raw(as, result, operands...)
 	case inst.Operands[0].Class != riscv.ClassV:
 		keep(s.RawScalar(as, result, operands...))
+	case inst.Is(riscv.TrimsVL):
+		_, n := s.RawFaultFirst(as, result, operands...)
+		keep(n)
 	case result == vector.Bool:
 		keep(s.Count(s.Raw(as, result, operands...)))
 	default:
@@ -124,7 +137,7 @@ func TestEachInstructionCanBeRaw(t *testing.T) {
 	reached := 0
 	for as, inst := range riscv.Insts() {
 		if inst.Size != 4 || inst.Name == "" || inst.Ext == riscv.ExtXTheadVector || inst.Base != obj.AXXX ||
-			inst.Is(riscv.Pseudo|riscv.Branches|riscv.Jumps|riscv.Stops|riscv.SetsVType|riscv.TrimsVL) {
+			inst.Is(riscv.Pseudo|riscv.Branches|riscv.Jumps|riscv.Stops|riscv.SetsVType) {
 			continue
 		}
 		if as == riscv.AAMOCASQ || as == riscv.ASSPUSH || as == riscv.ASSPOPCHK { // they take only certain registers

@@ -2,8 +2,10 @@ package rvv
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
@@ -27,7 +29,10 @@ func (c *Code) allocate(s *scheduler) error {
 			break
 		}
 		if !s.restrain(live.spans[homeless[0]]) {
-			return c.tooMany(live, live.spans[homeless[0]][0].start, "the free %w are too scattered for an aligned group")
+			if err := c.insist(live, homeless); err != nil {
+				return err
+			}
+			break
 		}
 		live = c.liveness()
 	}
@@ -43,6 +48,39 @@ func (c *Code) allocate(s *scheduler) error {
 		}
 	}
 	return nil
+}
+
+// insist assigns the vector registers again and again, each time with those that
+// found no room ahead of the rest.
+func (c *Code) insist(live *liveness, homeless []vreg) error {
+	const rounds, ahead = 16, 1 << 40
+	first, extent := homeless[0], c.byExtent(live)
+	misses := make([]float64, len(c.regs))
+	for range rounds {
+		for _, r := range homeless {
+			misses[r]++
+		}
+		if homeless = c.assign(live, riscv.ClassV, func(r vreg) float64 { return extent(r) - ahead*misses[r] }); len(homeless) == 0 {
+			return nil
+		}
+	}
+	info := c.regs[first]
+	problem := fmt.Sprintf("the free %%w are too scattered for the m%d from %s; most are live here", info.size, strings.ReplaceAll(fmt.Sprint(info.site), "%", "%%"))
+	return c.tooMany(live, c.busiest(live, first), problem)
+}
+
+// busiest returns the moment in r's life at which the most vector registers are in use.
+func (c *Code) busiest(live *liveness, r vreg) moment {
+	loads, _ := c.pressure(live)
+	best := live.spans[r][0].start
+	for _, s := range live.spans[r] {
+		for now := s.start; now < s.end && loads != nil; now++ {
+			if loads[now][vectorClass] > loads[best][vectorClass] {
+				best = now
+			}
+		}
+	}
+	return best
 }
 
 // byExtent puts first what is hardest to place: large groups, then what lives

@@ -30,6 +30,11 @@ func (l *selector) raw(op *ir.Op) {
 			src, args = append(src, l.rawSource(o, args)), args[ir.Fields(o):]
 		}
 	}
+	if row.Is(riscv.TrimsVL) {
+		// In a block of its own, nothing that needs the full vl can be scheduled after it.
+		l.next()
+		defer l.readLength(op.Outs[len(op.Outs)-1])
+	}
 	var in *inst
 	if op.Shape == nil {
 		in = l.emit(op.Raw.As, dst, src...)
@@ -39,7 +44,7 @@ func (l *selector) raw(op *ir.Op) {
 			in.config.keeps = riscv.MA
 		}
 	}
-	in.keep, in.raw, in.effect = keep, true, in.effect || row.Is(riscv.Stores|riscv.SideEffects)
+	in.keep, in.raw, in.effect = keep, true, in.effect || row.Is(riscv.Stores|riscv.SideEffects|riscv.TrimsVL)
 	if l.f.Ordered || row.Is(riscv.Loads|riscv.Stores) {
 		in.access = &access{store: true}
 	}
@@ -52,26 +57,33 @@ func (l *selector) raw(op *ir.Op) {
 	}
 }
 
+// readLength ends the block of a fault-only-first load with v, the vl that it left.
+func (l *selector) readLength(v *ir.Value) {
+	in := l.emit(riscv.ACSRRS, reg(l.newX()), imm(int64(riscv.CSR_VL)), reg(zero))
+	in.access, l.values[v.ID] = &access{store: true}, in.dst
+	l.next()
+}
+
 // rawDestination returns the register for the results, and what it must hold beforehand.
 func (l *selector) rawDestination(op *ir.Op, o *riscv.Operand) (dst, keep arg) {
 	if len(op.Outs) == 0 {
 		return reg(zero), keep
 	}
-	elem := op.Out().Elem
+	elem, fields := op.Out().Elem, ir.Fields(o)
 	switch {
 	case ir.ReadsDestination(riscv.Info(op.Raw.As)):
 		keep = l.rawSource(o, op.Args)
 		keep.clash = false
 	case op.Mask != nil && o.Class == riscv.ClassV:
-		keep = l.fill(elem, len(op.Outs), func(int) arg { return l.vectorValue(l.f.NewConst(elem, 0)) })
+		keep = l.fill(elem, fields, func(int) arg { return l.vectorValue(l.f.NewConst(elem, 0)) })
 	}
 	if o.Class != riscv.ClassV {
 		l.values[op.Out().ID] = reg(l.newScalar(elem))
 		return l.values[op.Out().ID], keep
 	}
 	l.checkWhole(o, elem)
-	r, size := l.newSegment(elem, len(op.Outs))
-	for i, v := range op.Outs {
+	r, size := l.newSegment(elem, fields)
+	for i, v := range op.Outs[:fields] {
 		l.values[v.ID] = arg{kind: argReg, reg: r, part: uint8(i * size)}
 	}
 	return reg(r), keep

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"syscall"
+	"unsafe"
 )
 
 var fallbacks []string // those that ran
@@ -41,6 +43,28 @@ func pairsLoop(*uint8) int {
 	return bits.OnesCount8(old[2])
 }
 
+func lengthLoop(text *uint8) (n int) {
+	for *(*uint8)(unsafe.Add(unsafe.Pointer(text), n)) != 0 {
+		n++
+	}
+	return n
+}
+
+// checkLength takes texts that end just before a page that cannot be read.
+func checkLength() {
+	size := syscall.Getpagesize()
+	pages, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil || syscall.Mprotect(pages[size:], syscall.PROT_NONE) != nil {
+		panic("no guard page")
+	}
+	for n := range 1500 {
+		if got := length(&pages[size-1-n]); got != n {
+			fmt.Println("length gives", got, "for", n)
+		}
+		pages[size-2-n] = 1
+	}
+}
+
 func data(step int) []uint8 {
 	x := make([]uint8, 1500)
 	for i := range x {
@@ -51,6 +75,7 @@ func data(step int) []uint8 {
 
 func main() {
 	fmt.Println(Backend())
+	checkLength()
 	for i, pair := range [][2]func(x, y []uint8){{saturate, saturateLoop}, {blend, blendLoop}, {andNot, andNotLoop}} {
 		got, want := data(1), data(1)
 		fallbacks = nil
