@@ -41,12 +41,19 @@ func Binutil(name string) Tool {
 // Path returns where the tool is. If it is missing, the test ends as by [Missing].
 func (tool Tool) Path(t testing.TB) string {
 	t.Helper()
+	path := tool.find()
+	if path == "" {
+		Missing(t, tool.Names[0]+" (Debian package "+tool.Package+")")
+	}
+	return path
+}
+
+func (tool Tool) find() string {
 	for _, name := range tool.Names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	Missing(t, tool.Names[0]+" (Debian package "+tool.Package+")")
 	return ""
 }
 
