@@ -94,3 +94,9 @@ func TestNeedlessChecksAreLeftOut(t *testing.T) {
 		assert.False(t, info.Checked, signature)
 	}
 }
+
+func TestStringCannotBeStoredTo(t *testing.T) {
+	f := vector.NewPackage("p").Func("F(s string)")
+	f.Store(f.Slice("s"), vector.Const(0))
+	assert.ErrorContains(t, f.Err(), "cannot store to the string s")
+}

@@ -59,7 +59,7 @@ func (f *Func) Scalar(name string) Scalar {
 	return Scalar{f, p.Value}
 }
 
-// Slice returns the parameter with the given name, a slice or a pointer.
+// Slice returns the parameter with the given name, a slice, a string or a pointer.
 func (f *Func) Slice(name string) Slice {
 	p := f.param(name)
 	if p.Form == ir.ByValue {

@@ -66,10 +66,19 @@ func (f *Func) access(code ir.Code, x Slice, offset ir.Affine, args ...*ir.Value
 			x.f.failf("a Slice of %s is used on a Strip that was never set, or in another function", x.f.Name())
 		}
 	}
+	if code.Stores() {
+		f.requireWritable(x)
+	}
 	for _, t := range x.start.Terms {
 		f.typed(nil, Scalar{f, t.Value})
 	}
 	return &ir.Op{Code: code, Base: x.base, Index: x.start.AddScaled(offset, 1), Args: args, Checked: x.isChecked()}
+}
+
+func (f *Func) requireWritable(x Slice) {
+	if x.base != nil && x.base.IsString {
+		f.failf("cannot store to the string %s", x.base.Name)
+	}
 }
 
 // Load returns the first element of x.

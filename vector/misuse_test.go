@@ -92,7 +92,7 @@ func TestBadDeclarations(t *testing.T) {
 	for signature, want := range map[string]string{
 		"(x int)":          "want a function's name",
 		"F(x int":          "missing ','",
-		"F(x string)":      "type string is not a number",
+		"F(x []string)":    "type []string is not a number",
 		"F(int)":           "each parameter needs a name",
 		"F(x, x int)":      "x is declared twice",
 		"F() []int":        "a result cannot be a []int",

@@ -246,6 +246,9 @@ func (r *rawInst) source(o *riscv.Operand) {
 		if x.base == nil || x.isChecked() {
 			r.refuse("needs a pointer or an Unchecked slice for its address, since its reach is not known")
 		}
+		if r.Is(riscv.Stores) {
+			r.requireWritable(x)
+		}
 		address := r.access(ir.Raw, x, ir.Affine{})
 		r.op.Base, r.op.Index = address.Base, address.Index
 	case o.Class >= riscv.ClassImm:

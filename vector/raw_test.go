@@ -48,6 +48,13 @@ func TestRawInstructions(t *testing.T) {
 	s.Raw(riscv.AVSSEG2E8V, vector.None, fields[1], fields[0], f.Slice("x"))
 	f.Return(f.Raw(riscv.ACPOP, vector.Int, s.RawScalar(riscv.AVMVXS, vector.Uint8, fields[1])))
 
+	f = p.Func("countEqual(a, b string, after int8) int")
+	equal := f.Var(f.Scalar("after").Convert(vector.Int))
+	f.Strip(f.Slice("a").Len(), func(s vector.Strip) {
+		f.Set(equal, s.Count(s.Eq(s.Load(f.Slice("a")), s.Load(f.Slice("b")))).Add(equal))
+	})
+	f.Return(equal)
+
 	f = p.Func("length(text *uint8) int")
 	f.Fallback("lengthLoop")
 	s, at := f.Vector(), f.Var(f.Typed(vector.Int, vector.Const(0)))

@@ -53,25 +53,36 @@ func parseFields(fields *ast.FieldList) ([]*ir.Param, error) {
 	}
 	var params []*ir.Param
 	for _, field := range fields.List {
-		spelled := types.ExprString(field.Type)
-		form, elem := ir.ByValue, spelled
-		if e, ok := strings.CutPrefix(spelled, "[]"); ok {
-			form, elem = ir.Slice, e
-		} else if e, ok := strings.CutPrefix(spelled, "*"); ok {
-			form, elem = ir.Pointer, e
-		}
-		e := ir.ElemNamed(elem)
-		if e == ir.Invalid || e == ir.Bool && form != ir.ByValue {
-			return nil, fmt.Errorf("type %s is not a number, a bool, or a slice of or pointer to numbers", spelled)
+		typ, err := parseType(types.ExprString(field.Type))
+		if err != nil {
+			return nil, err
 		}
 		if len(field.Names) == 0 {
-			params = append(params, &ir.Param{Elem: e, Form: form})
+			params = append(params, new(typ))
 		}
 		for _, name := range field.Names {
-			params = append(params, &ir.Param{Name: name.Name, Elem: e, Form: form})
+			typ.Name = name.Name
+			params = append(params, new(typ))
 		}
 	}
 	return params, nil
+}
+
+func parseType(spelled string) (ir.Param, error) {
+	if spelled == "string" {
+		return ir.Param{Elem: ir.Uint8, Form: ir.Slice, IsString: true}, nil
+	}
+	form, elem := ir.ByValue, spelled
+	if e, ok := strings.CutPrefix(spelled, "[]"); ok {
+		form, elem = ir.Slice, e
+	} else if e, ok := strings.CutPrefix(spelled, "*"); ok {
+		form, elem = ir.Pointer, e
+	}
+	e := ir.ElemNamed(elem)
+	if e == ir.Invalid || e == ir.Bool && form != ir.ByValue {
+		return ir.Param{}, fmt.Errorf("type %s is not a number, a bool, a string, or a slice of or pointer to numbers", spelled)
+	}
+	return ir.Param{Elem: e, Form: form}, nil
 }
 
 func checkNames(f *ir.Func) error {

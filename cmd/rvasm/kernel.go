@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"go/token"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -70,12 +71,14 @@ func runKernel(c *command, args []string) error {
 	if err != nil {
 		return err
 	}
+	write, base := kernel.WriteGo, filepath.Base(path)
 	if ext := filepath.Ext(path); ext == ".s" || ext == ".o" {
-		err = kernel.WriteC(*out, cmp.Or(*name, strings.TrimSuffix(filepath.Base(path), ext)), op)
-	} else {
-		err = kernel.WriteGo(*out, cmp.Or(*name, filepath.Base(path)), op)
+		write, base = kernel.WriteC, strings.TrimSuffix(base, ext)
 	}
-	if err != nil {
+	if base = strings.NewReplacer("-", "_", ".", "_").Replace(base); *name == "" && !token.IsIdentifier(base) {
+		return usagef("no name follows from %s; give one with -pkg", *out)
+	}
+	if err := write(*out, cmp.Or(*name, base), op); err != nil {
 		return fmt.Errorf("rvasm kernel %s: %w", kind, err)
 	}
 	return nil

@@ -16,7 +16,7 @@ func (p *porter) fromGNU(file source.File, opts source.Options, funcs []*Func) {
 	p.fromC = true
 	opts.ISA = cmp.Or(opts.ISA, riscv.ISA{}.With(riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtC, riscv.ExtV, riscv.ExtZifencei))
 	program := file.ParseGNU(p.ctxt, opts)
-	if _, err := program.Assemble(); err != nil {
+	if _, err := program.Assemble(); err != nil || p.ctxt.Err() != nil {
 		return
 	}
 	d := newData(p.ctxt, readCode(program))

@@ -85,8 +85,29 @@ func (opts Options) packageOf(f File) string {
 	return filepath.ToSlash(pkg)
 }
 
-// ParseGNU parses a file in GNU syntax.
+// needsCPP returns the line of a directive of the C preprocessor, or 0. GNU syntax takes
+// those for comments, so but for a .S file only the two that no comment looks like count.
+func (f File) needsCPP() (line int32) {
+	for text := range strings.Lines(f.Text) {
+		line++
+		rest, ok := strings.CutPrefix(strings.TrimSpace(text), "#")
+		if !ok {
+			continue
+		}
+		word, rest, _ := strings.Cut(strings.ReplaceAll(rest, "\t", " "), " ")
+		if word == "endif" || word == "include" && strings.IndexAny(rest, `<"`) == 0 || word == "define" && filepath.Ext(f.Name) == ".S" {
+			return line
+		}
+	}
+	return 0
+}
+
+// ParseGNU parses a file in GNU syntax. If it needs the C preprocessor, that is an error, and the program is empty.
 func (f File) ParseGNU(ctxt *obj.Link, opts Options) *gnu.Program {
+	if line := f.needsCPP(); line > 0 {
+		ctxt.Errorf(obj.Pos{File: ctxt.File(f.Name), Line: line}, "this line is for the C preprocessor; run the file through gcc -E or clang -E first")
+		f.Text = ""
+	}
 	defines := slices.Clone(opts.Defines)
 	for i, d := range defines {
 		if !strings.Contains(d, "=") {

@@ -62,7 +62,7 @@ func (f File) vetGNU(ctxt *obj.Link, opts Options) {
 	entries := map[*obj.LSym][]vet.Entry{}
 	for _, s := range program.Symbols {
 		if local := s.Bind == elf.STB_LOCAL; s.Label() != nil && (!local || s.ELFType == elf.STT_FUNC) {
-			entries[s.Sect] = append(entries[s.Sect], vet.Entry{Prog: s.Label(), Helper: local})
+			entries[s.Sect] = append(entries[s.Sect], vet.Entry{Prog: s.Label(), Name: s.Name, Helper: local})
 		}
 	}
 	for _, s := range program.Sections {

@@ -49,7 +49,13 @@ jumps:	vadd.vv v1, v2, v3
 `
 	findings := source.File{Name: "a.s", Text: text}.Vet(source.Options{})
 	require.Len(t, findings, 1)
-	assert.ErrorContains(t, findings, "a.s:10: vadd.vv: vtype is not set")
+	assert.ErrorContains(t, findings, "a.s:10: vadd.vv: vtype is not set on the way from the entry of jumps")
+}
+
+func TestPreprocessorLinesAreNoComments(t *testing.T) {
+	assert.ErrorContains(t, source.File{Name: "a.s", Text: "#ifdef A\nnop\n#endif\n"}.Vet(source.Options{}), "a.s:3: this line is for the C preprocessor")
+	assert.Len(t, source.File{Name: "a.S", Text: "#define R a0\nli R, 1\n"}.Vet(source.Options{}), 1)
+	assert.Empty(t, source.File{Name: "a.s", Text: "#define a function\n#if zero\n#include the rest\nret\n"}.Vet(source.Options{}))
 }
 
 func TestNothingOnGOROOT(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 // An Entry is a place where control comes into a list of Progs.
 type Entry struct {
 	Prog *obj.Prog
+	Name string // for findings; without it they give the Prog's line
 	// Helper is set for a local function, whose callers may have set vtype.
 	// At any other entry the calling convention leaves it unset.
 	Helper bool

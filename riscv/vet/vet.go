@@ -35,7 +35,10 @@ func Check(ctxt *obj.Link, first *obj.Prog, opts Options) {
 	if opts.ISA == (riscv.ISA{}) {
 		opts.ISA = riscv.AllExtensions()
 	}
-	c := checker{ctxt, opts}
+	c := checker{ctxt, opts, map[*obj.Prog]string{}}
+	for _, e := range opts.Entries {
+		c.names[e.Prog] = e.Name
+	}
 	for p, state := range Flow(first, opts.Entries...) {
 		p = instruction(p)
 		inst := riscv.Info(p.As)
@@ -57,6 +60,7 @@ func Check(ctxt *obj.Link, first *obj.Prog, opts Options) {
 type checker struct {
 	ctxt *obj.Link
 	Options
+	names map[*obj.Prog]string // of the entries
 }
 
 func (c *checker) report(p *obj.Prog, format string, args ...any) {
@@ -122,6 +126,8 @@ func (c *checker) loss(p *obj.Prog, state *State) string {
 		verb = "may not be"
 	}
 	switch {
+	case c.names[at] != "":
+		return fmt.Sprintf("vtype %s set on the way from the entry of %s", verb, c.names[at])
 	case at.As == riscv.AECALL || at.As == riscv.ASCALL:
 		return fmt.Sprintf("vtype %s set after the system call at %s", verb, c.place(at, p))
 	case riscv.FlowOf(at) == riscv.FlowCall:

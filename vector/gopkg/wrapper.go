@@ -99,9 +99,13 @@ func (w wrapper) call(pkg, name string, checked, mustReturn bool) string {
 		fault := w.local("fault")
 		text = fmt.Sprintf("%s := %sif %s != 0 {\nswitch %[3]s {\n", strings.Join(append(results, fault), ", "), text, fault)
 		for i, p := range w.Params {
-			if strings.HasPrefix(p.Type, "[]") {
-				text += fmt.Sprintf("case %d:\npanicOutside(%q, %q, %[3]s)\n", i+1, pkg+"."+w.f.Name(), p.Name)
+			slice := p.Name
+			if p.Type == "string" {
+				slice = "[]uint8(" + slice + ")"
+			} else if !strings.HasPrefix(p.Type, "[]") {
+				continue
 			}
+			text += fmt.Sprintf("case %d:\npanicOutside(%q, %q, %s)\n", i+1, pkg+"."+w.f.Name(), p.Name, slice)
 		}
 		text += "}\n}\n"
 	}

@@ -66,10 +66,11 @@ func (f *Func) Append(b *Block, op *Op, results ...Elem) {
 
 // A Param is a parameter or a result.
 type Param struct {
-	Name  string
-	Elem  Elem
-	Form  Form
-	Value *Value // the scalar itself, or the length of a slice
+	Name     string
+	Elem     Elem
+	Form     Form
+	IsString bool   // it is a Slice of bytes that cannot be stored to, and has no capacity
+	Value    *Value // the scalar itself, or the length of a slice
 }
 
 // Form tells scalars, pointers and slices apart.
@@ -84,6 +85,9 @@ const (
 
 // GoType returns the parameter's type as Go spells it.
 func (p *Param) GoType() string {
+	if p.IsString {
+		return "string"
+	}
 	return [...]string{ByValue: "", Pointer: "*", Slice: "[]"}[p.Form] + p.Elem.String()
 }
 

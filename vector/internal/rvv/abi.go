@@ -51,7 +51,9 @@ func (c *Code) layOutSlots() {
 		case ir.Slice:
 			add(p, nameOf(p)+"_base", wordSize, nil)
 			add(p, nameOf(p)+"_len", wordSize, p.Value)
-			c.args += wordSize
+			if !p.IsString {
+				c.args += wordSize
+			}
 		}
 	}
 	for i, r := range c.f.Results {

@@ -65,6 +65,18 @@ func checkLength() {
 	}
 }
 
+func checkStrings() {
+	if n := countEqual("banana", "bandana", 10); n != 13 {
+		fmt.Println("countEqual gives", n)
+	}
+	defer func() {
+		if r := recover(); r != "main.countEqual: index out of range for b with length 3" {
+			fmt.Println("a short string gives", r)
+		}
+	}()
+	countEqual("banana", "ban", 0)
+}
+
 func data(step int) []uint8 {
 	x := make([]uint8, 1500)
 	for i := range x {
@@ -76,6 +88,7 @@ func data(step int) []uint8 {
 func main() {
 	fmt.Println(Backend())
 	checkLength()
+	checkStrings()
 	for i, pair := range [][2]func(x, y []uint8){{saturate, saturateLoop}, {blend, blendLoop}, {andNot, andNotLoop}} {
 		got, want := data(1), data(1)
 		fallbacks = nil
