@@ -6,13 +6,20 @@ import (
 	"github.com/rvasm/rvasm/vector"
 )
 
-// packingRows is the number of rows from which it pays to pack a B that comes at run time.
-const packingRows = 48
+// worthPacking reports whether a B that comes at run time is read often enough to repay a copy.
+func (g gemm) worthPacking(p *planner) bool {
+	const fewRows, manyRows, crowded = 48, 192, 8 * lineSize
+	if g.B.last() != 1 {
+		return g.M > p.maxRows(4)
+	}
+	// Rows of B that lie a multiple of several lines apart use only some sets of the cache.
+	return g.K*g.N > level1 && (g.M >= manyRows || g.M >= fewRows && g.B[len(g.Batch)]%crowded == 0)
+}
 
 // byPanels multiplies a few rows of A, as scalars, by a panel of B, one vector wide.
 func (g gemm) byPanels(p *planner, algorithm string) method {
 	laneStride := g.B.last()
-	packs := g.ConstB || g.M >= packingRows && g.K*g.N > level1 || laneStride != 1 && g.M > p.maxRows(4)
+	packs := g.ConstB || g.worthPacking(p)
 	if packs {
 		laneStride = 1
 	}

@@ -45,7 +45,30 @@ type gemm struct {
 
 func (g gemm) methods(p *planner) []method {
 	g = g.withBatchInRows()
-	return []method{g.byPanels(p, "matmul"), g.transposed(p), g.byDots(p)}
+	return []method{g.byPanels(p, "matmul"), g.transposed(p), g.mostlyTransposed(p), g.byDots(p)}
+}
+
+// mostlyTransposed runs the lanes along M as far as they fill registers, and along N for the few rows left.
+func (g gemm) mostlyTransposed(p *planner) method {
+	whole := g.M / p.lanes(1) * p.lanes(1)
+	if whole == 0 || whole == g.M {
+		return method{}
+	}
+	most, rest := g.rows(0, whole).transposed(p), g.rows(whole, g.M-whole).byPanels(p, "")
+	if most.build == nil {
+		return method{}
+	}
+	return method{most.cycles + rest.cycles, func() { rest.build(); most.build() }}
+}
+
+// rows returns the product for n rows of A, from the first given.
+func (g gemm) rows(first, n int) gemm {
+	m := len(g.Batch)
+	g.M, g.a, g.out, g.operands = n, g.a.plus(first*g.A[m]), g.out.plus(first*g.Out[m]), slices.Clone(g.operands)
+	for i, s := range g.Epilogue.Operands {
+		g.operands[i] = g.operands[i].plus(first * s[m])
+	}
+	return g
 }
 
 // strides returns the strides over the output's axes that g has.
@@ -98,7 +121,7 @@ func (g gemm) transposed(p *planner) method {
 	if t.B.last() != 1 {
 		return method{}
 	}
-	return method{t.byPanels(p, "").cycles * 1.05, func() {
+	return method{t.byPanels(p, "").cycles, func() {
 		if g.ConstB {
 			t.a, t.A = p.copyMatrices(&p.Pack, Packed, t.a, t.A, t.Batch, t.M, t.K)
 		}
