@@ -39,7 +39,7 @@ func damage(r *rand.Rand, g *graph.Graph) {
 	case 2:
 		n.Op, n.Attributes = oneOf(r, strings.Fields(`Expand Tile Range Where Equal Shape ConstantOfShape DequantizeLinear Upsample Floor Sum ReduceProd
 			Reshape Flatten Squeeze Unsqueeze Gather Slice Split Pad CumSum MatMul Gemm Conv ConvTranspose Pow Clip Div Softmax ReduceMax
-			ScatterND Mod Size CastLike If Mean ReduceMin ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish`)...), nil
+			ScatterND Trilu Mod Size CastLike If Mean ReduceMin ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish`)...), nil
 	case 3:
 		in := &g.Inputs[r.IntN(len(g.Inputs))]
 		in.Shape = oneOf(r, []int{}, []int{1}, in.Shape[min(1, len(in.Shape)):], append([]int{1}, in.Shape...))

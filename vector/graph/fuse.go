@@ -88,7 +88,7 @@ func (c *compiler) fuseMap(m *task) {
 	}
 	for _, i := range m.fusableOperands() {
 		writers := m.operands[i].liveWriters()
-		if m.isCopy() && relocate(m) || c.absorb(writers, m, i) {
+		if m.isCopy() && relocate(m) || c.absorb(writers, m, i) || c.absorbByGroup(writers, m, i) {
 			m.dead = true
 			// A map that grew may now be the only reader of its own operand, as in x*sigmoid(x).
 			for _, w := range writers {

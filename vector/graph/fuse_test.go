@@ -79,6 +79,9 @@ func TestFusion(t *testing.T) {
 		{"pad before an average", "Pool", func(n *net, x string) string {
 			return n.Op("AveragePool", with{"kernel_shape": list(3, 3)}, n.Op("Pad", nil, x, n.Ints(0, 0, 1, 1, 0, 0, 1, 1)))
 		}},
+		{"reflection copies only the border", "Conv Map Map Conv", func(n *net, x string) string {
+			return conv(n, n.Op("Pad", with{"mode": graph.String("reflect")}, conv(n, x), n.Ints(0, 0, 2, 0, 0, 0, 2, 0)))
+		}},
 		{"wide pool", "Pool Pool", func(n *net, x string) string {
 			return n.Op("AveragePool", with{"kernel_shape": list(5, 5), "pads": list(2, 2, 2, 2)}, x)
 		}},
@@ -97,6 +100,11 @@ func TestFusion(t *testing.T) {
 			halves := n.Ops("Split", with{"axis": graph.Int(1)}, 2, n.Conv(x, 8, 16, 1, 1, 1))
 			y := n.Op("Reshape", nil, concat(n, halves[0], conv(n, halves[1])), n.Ints(1, 2, 8, 6, 6))
 			return n.Conv(n.Op("Reshape", nil, permuted(n, y, 0, 2, 1, 3, 4), n.Ints(1, 16, 6, 6)), 16, 16, 3, 1, 16)
+		}},
+		{"shuffle after groups", "Conv Conv Conv", func(n *net, x string) string {
+			y := n.Op("Add", nil, x, n.BatchNorm(n.Conv(x, 8, 8, 1, 1, 2), 8))
+			y = permuted(n, n.Op("Reshape", nil, y, n.Ints(1, 2, 4, 6, 6)), 0, 2, 1, 3, 4)
+			return n.Conv(n.Op("Reshape", nil, y, n.Ints(1, 8, 6, 6)), 8, 8, 3, 1, 8)
 		}},
 		{"squeeze and excite", "Conv Reduce Conv Map", func(n *net, x string) string {
 			y := conv(n, x)

@@ -120,8 +120,12 @@ func (n *call) sequence() view {
 	if !(count <= MaxElements) {
 		refuse("the range from %v to %v by %v exceeds the limit of %d elements", start, limit, step, MaxElements)
 	}
-	n.spend(int(count))
-	t := newTensor(n.input(0).elem(), []int{int(count)})
+	return n.progression(n.input(0).elem(), start, step, int(count))
+}
+
+func (c *compiler) progression(elem Type, start, step float64, count int) view {
+	c.spend(count)
+	t := newTensor(elem, []int{count})
 	for i := range t.len() {
 		t.set(i, start+float64(i)*step)
 	}
@@ -154,16 +158,6 @@ func (n *call) mod() view {
 		}
 		return rest
 	}, x, n.constant(1))
-}
-
-func (n *call) where() view {
-	choose := func(v []float64) float64 {
-		if v[0] != 0 {
-			return v[1]
-		}
-		return v[2]
-	}
-	return n.tabulate(n.input(1).elem(), choose, n.constant(0), n.constant(1), n.constant(2))
 }
 
 // productOf multiplies out a constant vector, as exporters do with parts of a shape.

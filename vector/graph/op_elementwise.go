@@ -158,3 +158,23 @@ func times(x *kernel.Expr, k float64) *kernel.Expr {
 	}
 	return kernel.Mul(x, kernel.Const(float32(k)))
 }
+
+func (n *call) where() view { return n.choose(n.constant(0), n.input(1), n.input(2)) }
+
+// choose returns x where a constant holds, and y elsewhere.
+func (c *compiler) choose(condition, x, y view) view {
+	mask := c.tabulate(x.elem(), func(v []float64) float64 { return truth(v[0] != 0) }, condition.stored())
+	return c.compute(kernel.Select(kernel.Operand(0), kernel.Operand(1), kernel.Operand(2)), mask.broadcast(condition.shape), x, y)
+}
+
+// triangle lowers Trilu.
+func (n *call) triangle() view {
+	x, upper, shift := n.input(0), n.int("upper", 1) != 0, 0.0
+	needRank(x, 2, MaxRank)
+	if n.has(1) {
+		shift = n.number(1)
+	}
+	keeps := func(v []float64) float64 { return truth(v[1]-v[0] == shift || v[1]-v[0] > shift == upper) }
+	rows, columns := n.progression(Int64, 0, 1, x.shape[x.rank()-2]), n.progression(Int64, 0, 1, x.shape[x.rank()-1])
+	return n.choose(n.tabulate(Bool, keeps, rows.repeat(1, 1), columns), x, constantView(newTensor(x.elem(), nil)))
+}

@@ -52,21 +52,32 @@ func (n *call) pad() view {
 func (c *compiler) continued(x view, shape, before []int, mode string) view {
 	checkedCount(shape)
 	for _, axis := range slices.Backward(x.order()) {
-		c.spend(shape[axis])
-		size, indices := x.shape[axis], make([]int, shape[axis])
-		for i := range indices {
-			switch at, period := i-before[axis], max(2*size-2, 1); mode {
-			case "edge":
-				indices[i] = min(max(at, 0), size-1)
-			case "wrap":
-				indices[i] = (at%size + size) % size
-			default:
-				indices[i] = min(abs(at)%period, period-abs(at)%period)
+		size := x.shape[axis]
+		border := func(first, n int) view {
+			c.spend(n)
+			indices := make([]int, n)
+			for i := range indices {
+				indices[i] = continuedIndex(first+i, size, mode)
 			}
+			return c.take(x, axis, indices)
 		}
-		x = c.take(x, axis, indices)
+		if shape[axis] > size {
+			x = c.join(axis, []view{border(-before[axis], before[axis]), x, border(size, shape[axis]-size-before[axis])})
+		}
 	}
 	return x
+}
+
+// continuedIndex returns the element of an axis that stands at index i outside it.
+func continuedIndex(i, size int, mode string) int {
+	switch period := max(2*size-2, 1); mode {
+	case "edge":
+		return min(max(i, 0), size-1)
+	case "wrap":
+		return (i%size + size) % size
+	default:
+		return min(abs(i)%period, period-abs(i)%period)
+	}
 }
 
 // surround returns a tensor of the given shape with x in it and fill elsewhere.

@@ -25,6 +25,8 @@ func (n *call) upsample() view {
 	x, scales := n.float(0), []float32(attribute(n, "scales", Floats(nil)))
 	if n.has(1) {
 		scales = n.contents(1).Floats
+	} else if !n.since(7) && scales == nil {
+		scales = []float32{1, 1, float32(n.real("height_scale", 0)), float32(n.real("width_scale", 0))}
 	}
 	s := sampling{taps: 1, coordinates: "asymmetric", rounding: "by direction"}
 	if n.choice("mode", "nearest", "linear", "bilinear") != "nearest" {
@@ -164,7 +166,8 @@ func (s sampling) positions(st stretch) (indices []int, fractions []float64) {
 			at = min(max(at, 0), float64(st.in-1))
 		}
 		// A position that is whole or half but for rounding must not fall on the wrong side.
-		if near := math.Round(2*at) / 2; math.Abs(at-near) < 1e-6 {
+		// That includes the rounding of a float32 scale, as long as float32 still has many fractions.
+		if near := math.Round(2*at) / 2; math.Abs(at-near) < 1e-6 || near < 1<<16 && float32(at) == float32(near) {
 			at = near
 		}
 		if s.taps == 1 {

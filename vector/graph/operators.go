@@ -43,6 +43,10 @@ func elementwiseOperator(name string) operator {
 		return operator{variadic, accumulate(kernel.Max)}
 	case "Pow":
 		return operator{2, (*call).pow}
+	case "Where":
+		return operator{3, (*call).where}
+	case "Trilu":
+		return operator{2, (*call).triangle}
 	case "Neg":
 		return operator{1, unary(kernel.Neg)}
 	case "Abs":
@@ -258,8 +262,6 @@ func constantOperator(name string) operator {
 		return operator{2, predicate(func(x, y float64) bool { return x != 0 || y != 0 })}
 	case "If":
 		return operator{1, (*call).branch}
-	case "Where":
-		return operator{3, (*call).where}
 	}
 	return operator{}
 }

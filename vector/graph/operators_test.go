@@ -158,6 +158,19 @@ func TestOperatorForms(t *testing.T) {
 		{"local response", 13, []int{1, 3, 1}, []int{1, 3, 1}, []float32{1.0 / 6, 2.0 / 14, 3.0 / 10}, func(n *net, x string) string {
 			return n.Op("LRN", with{"size": graph.Int(2), "alpha": graph.Float(2), "beta": graph.Float(1)}, x)
 		}},
+		{"causal mask", 14, []int{2, 2}, []int{2, 2}, []float32{1, -9, 3, 4}, func(n *net, x string) string {
+			lower := n.Op("Trilu", with{"upper": graph.Int(0)}, n.Floats([]int{2, 2}, 1, 1, 1, 1))
+			return n.Op("Where", nil, n.Op("Equal", nil, lower, n.Floats(nil, 0)), n.Floats(nil, -9), x)
+		}},
+		{"above the diagonal", 14, []int{2, 3}, []int{2, 3}, []float32{0, 2, 3, 0, 0, 6}, func(n *net, x string) string {
+			return n.Op("Trilu", nil, x, n.Ints(1))
+		}},
+		{"upsample by named scales", 6, []int{1, 1, 1, 2}, []int{1, 1, 2, 2}, []float32{1, 2, 1, 2}, func(n *net, x string) string {
+			return n.Op("Upsample", with{"height_scale": graph.Float(2), "width_scale": graph.Float(1)}, x)
+		}},
+		{"a scale that float32 rounds up", 10, []int{101}, []int{1}, []float32{101}, func(n *net, x string) string {
+			return n.Op("Gather", nil, n.Op("Resize", nil, x, n.Floats([]int{1}, 1.7)), n.Ints(170))
+		}},
 		{"a constant output", 13, []int{1}, []int{2}, []float32{7, 8}, func(n *net, _ string) string {
 			return n.Op("Constant", with{"value_floats": graph.Floats{7, 8}})
 		}},

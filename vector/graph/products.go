@@ -98,6 +98,40 @@ func scaleAlong(weights view, axis int, factors []float32) view {
 	return constantView(t)
 }
 
+// maxSplitGroups bounds the kernels into which a grouped convolution is split.
+const maxSplitGroups = 8
+
+// absorbByGroup is absorb for a channel shuffle, which has a stride only within each group of the convolution before it.
+func (c *compiler) absorbByGroup(writers []*task, m *task, i int) bool {
+	w := writers[0]
+	conv, ok := w.op.(kernel.Conv)
+	if !ok || len(writers) > 1 || !m.isCopy() || conv.Groups < 2 || conv.Groups > maxSplitGroups || w.in[1].shape[1] == 1 {
+		return false
+	}
+	var parts []*task
+	for group := range conv.Groups {
+		share := func(v view, axis int) view {
+			n := v.shape[axis] / conv.Groups
+			return v.slice(axis, group*n, n, 1)
+		}
+		part, single := *w, conv
+		single.Groups = 1
+		part.op, part.out, part.in, part.operands = single, share(w.out, 3), []view{share(w.in[0], 3)}, nil
+		for _, v := range w.in[1:] {
+			part.in = append(part.in, share(v, 0))
+		}
+		for _, v := range w.operands {
+			part.operands = append(part.operands, share(v, 3))
+		}
+		parts = append(parts, &part)
+	}
+	if !c.absorb(parts, m, i) {
+		return false
+	}
+	w.dead, c.tasks = true, append(c.tasks, parts...)
+	return true
+}
+
 // fusePools moves each max-pool whose windows tile its input into the convolution that writes that input.
 func (c *compiler) fusePools() {
 	tiles := func(w kernel.Window) bool {

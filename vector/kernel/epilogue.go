@@ -99,6 +99,8 @@ func (e *Expr) operation(s vector.Strip, args []vector.Value) vector.Value {
 		return vmath.Log(s, x)
 	case ExprSigmoid:
 		return vmath.Sigmoid(s, x)
+	case ExprSelect:
+		return s.Select(s.Gt(x, vector.Const(0)), args[1], y)
 	case ExprTanh:
 		return vmath.Tanh(s, x)
 	}
@@ -116,7 +118,7 @@ var kinds = [...]struct{ args, cycles int }{
 	ExprAdd: {2, 1}, ExprSub: {2, 1}, ExprMul: {2, 1}, ExprDiv: {2, 40}, ExprMin: {2, 1}, ExprMax: {2, 1},
 	ExprPRelu: {2, 3}, ExprRelu: {1, 1}, ExprNeg: {1, 2}, ExprAbs: {1, 2}, ExprSqrt: {1, 40},
 	ExprExp: {1, 20}, ExprLog: {1, 45}, ExprSigmoid: {1, 25}, ExprTanh: {1, 30}, ExprErf: {1, 38},
-	ExprCustom: {cycles: 10},
+	ExprSelect: {3, 4}, ExprCustom: {cycles: 10},
 }
 
 // MaxNodes is the most nodes that an [Expr] may have.

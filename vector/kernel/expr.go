@@ -37,6 +37,7 @@ const (
 	ExprSigmoid
 	ExprTanh
 	ExprErf
+	ExprSelect
 	ExprCustom
 )
 
@@ -109,6 +110,9 @@ func Tanh(x *Expr) *Expr { return apply(ExprTanh, x) }
 
 // Erf is the error function of x.
 func Erf(x *Expr) *Expr { return apply(ExprErf, x) }
+
+// Select is x where c is positive, and y elsewhere.
+func Select(c, x, y *Expr) *Expr { return apply(ExprSelect, c, x, y) }
 
 // CustomCode is builder code that computes float32 lanes from the matching lanes of
 // its arguments, each of which is a vector or a scalar. It is called for each vector

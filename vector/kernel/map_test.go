@@ -52,6 +52,7 @@ func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
 		x, x, x, kernel.Const(3), sum, kernel.Relu(x), kernel.Relu(kernel.Sub(x, y)), kernel.PRelu(x, z), kernel.PRelu(x, kernel.Const(0.1)),
 		kernel.Add(kernel.Mul(x, y), z), kernel.Mul(sum, kernel.Sigmoid(sum)), kernel.Div(kernel.Neg(x), z), kernel.Div(x, kernel.Const(255)),
 		kernel.Min(kernel.Max(x, y), kernel.Const(0.5)), kernel.Sqrt(kernel.Abs(x)), kernel.Exp(x), kernel.Log(x), kernel.Tanh(y), kernel.Erf(x),
+		kernel.Select(y, x, z), kernel.Select(z, kernel.Const(-9), x), kernel.Select(kernel.Const(1), x, kernel.Const(0)),
 	}
 	for i := range n {
 		shape := raggedShape(rng, rng.IntN(5), 6000)
@@ -73,7 +74,7 @@ func mapCases(rng *rand.Rand, n int) (cases []kerneltest.Case) {
 }
 
 func TestMap(t *testing.T) {
-	rounds(t, func(r sampler) []kerneltest.Case { return mapCases(r.Rand, 38) })
+	rounds(t, func(r sampler) []kerneltest.Case { return mapCases(r.Rand, 44) })
 }
 
 func TestShortAxesAreNotVectorised(t *testing.T) {

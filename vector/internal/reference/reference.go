@@ -95,7 +95,7 @@ func Eval(e *kernel.Expr, result float64, operand func(int) float64) float64 {
 	if e == nil {
 		return result
 	}
-	var v [2]float64
+	var v [3]float64
 	for i, arg := range e.Args {
 		v[i] = Eval(arg, result, operand)
 	}
@@ -124,6 +124,11 @@ func Eval(e *kernel.Expr, result float64, operand func(int) float64) float64 {
 			return x * y
 		}
 		return x
+	case kernel.ExprSelect:
+		if x > 0 {
+			return y
+		}
+		return v[2]
 	case kernel.ExprRelu:
 		return max(x, 0)
 	case kernel.ExprNeg:
