@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 )
@@ -16,6 +17,7 @@ type input struct {
 	ctxt        *obj.Link
 	words       words
 	includeDirs []string
+	goHeader    func() (string, error)
 
 	source            // the file being read
 	outer    []source // those that included it
@@ -179,6 +181,16 @@ func (in *input) include(line int32, name string) {
 		in.outer = append(in.outer, in.source)
 		in.open(path, f)
 		in.included = f
+		return
+	}
+	if name == "go_asm.h" && in.goHeader != nil {
+		text, err := in.goHeader()
+		if err != nil {
+			in.stop(line, "#include: %v", err)
+			return
+		}
+		in.outer = append(in.outer, in.source)
+		in.open(name, strings.NewReader(text))
 		return
 	}
 	in.stop(line, "#include: cannot find %q; name its folder with -I", name)

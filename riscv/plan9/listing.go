@@ -23,7 +23,7 @@ func Spellable(name string) string {
 		}
 		return '_'
 	}, name)
-	if strings.IndexFunc(name, func(r rune) bool { return r == '_' || unicode.IsLetter(r) }) != 0 || isReserved(name) {
+	if strings.IndexFunc(name, func(r rune) bool { return r == '_' || unicode.IsLetter(r) }) != 0 || IsReserved(name) {
 		return "_" + name
 	}
 	return name

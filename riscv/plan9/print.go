@@ -182,14 +182,14 @@ func labelStem(name string) string {
 		}
 		return '_'
 	}, name), "_")
-	if name == "" || isDigit(name[0]) || isReserved(name) || name[0] != 'L' && name == strings.ToUpper(name) {
+	if name == "" || isDigit(name[0]) || IsReserved(name) || name[0] != 'L' && name == strings.ToUpper(name) {
 		return "L" + name
 	}
 	return name
 }
 
-// isReserved reports whether an assembler would take name for a register, a keyword or one of the build's macros.
-func isReserved(name string) bool {
+// IsReserved reports whether an assembler would take name for a register, a keyword or one of the build's macros.
+func IsReserved(name string) bool {
 	if lookupReg(name) != obj.REG_NONE || strings.HasPrefix(name, "GOOS_") || strings.HasPrefix(name, "GOARCH_") ||
 		strings.HasPrefix(name, "GORISCV64_") || strings.HasPrefix(name, "GOEXPERIMENT_") {
 		return true
@@ -232,7 +232,7 @@ func (w *symPrinter) symbolName(s *obj.LSym) string {
 		w.errorf("Go syntax has no way to write the name %q", s.Name)
 		return "_"
 	}
-	if isReserved(name) {
+	if IsReserved(name) {
 		w.errorf("the name %s means something else to Go's assembler; choose another", name)
 	}
 	return name

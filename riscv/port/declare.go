@@ -80,16 +80,7 @@ type field struct {
 
 // deriveSignature returns a signature with the layout that the FP operands of s show.
 func deriveSignature(s *obj.LSym) string {
-	fields := mergeFields(fieldsOf(s))
-	for i := range fields {
-		end := int64(s.Func.Args)
-		if i+1 < len(fields) {
-			end = fields[i+1].offset
-		}
-		if f := &fields[i]; f.typ == "[]byte" && f.offset+16 <= end && end < f.offset+f.size {
-			f.typ, f.size = "string", 16
-		}
-	}
+	fields := mergeFields(fieldsOf(s), int64(s.Func.Args))
 	first := slices.IndexFunc(fields, func(f field) bool { return f.result })
 	var lists [2][]string
 	list, end := &lists[0], int64(0)
@@ -174,8 +165,9 @@ func movedType(as obj.As) (typ string, size int64) {
 	return "int", 8
 }
 
-// mergeFields makes one slice of x_base, x_len and x_cap.
-func mergeFields(parts []field) (fields []field) {
+// mergeFields makes one slice of x_base, x_len and x_cap, or a string if there is no room
+// for the last. If that makes fields overlap, such names are just names.
+func mergeFields(parts []field, argsSize int64) (fields []field) {
 	for _, f := range parts {
 		for i, suffix := range [...]string{"_base", "_len", "_cap"} {
 			if name, ok := strings.CutSuffix(f.name, suffix); ok && f.size == 8 && f.offset >= 8*int64(i) {
@@ -186,6 +178,20 @@ func mergeFields(parts []field) (fields []field) {
 			fields = fields[:last]
 		}
 		fields = append(fields, f)
+	}
+	for i := range fields {
+		f, end := &fields[i], argsSize
+		if i+1 < len(fields) {
+			end = fields[i+1].offset
+		} else if argsSize == obj.ArgsSizeUnknown {
+			break
+		}
+		if f.typ == "[]byte" && end < f.offset+f.size {
+			f.typ, f.size = "string", 16
+		}
+		if end < f.offset+f.size {
+			return parts
+		}
 	}
 	return fields
 }

@@ -15,6 +15,8 @@ func FuzzVetAndPort(f *testing.F) {
 	f.Add("f: addi sp, sp, -16\n1: lla s11, 2f\nc.lw a0, (a0)\nvle8.v v1, (sp)\njal t0, 3f\nbeqz a0, 1b\ntail f\n2: .word 1\n3: jr t0\n")
 	f.Add("f: lui a0, %hi(x)\nlw a0, %lo(x)(a0)\nbeq a0, a1, .+8\n.insn 0x13\nret\n.data\nx: .dword x\n")
 	f.Add("TEXT ·f(SB), 4, $8-0 // c\nl: VRORVI $45, V6, V9\n\tVMSGEVX X5, V1, V2\n\tBNEZ X5, l\n\tRET\nGLOBL x<>(SB), 8, $8\n")
+	f.Add("f: lla a1, 1f\nlw a0, (a1)\nadd a0, a0, a1\njr a0\n2: lla a2, 3f\njalr t0, a2\nret\n3: jr t0\n.section .rodata\n1: .word 2b-1b, 2b-.\n")
+	f.Add("TEXT ·f(SB), 4, $0-0\nTEXT ·h(SB), 4, $0-32\nMOV x_len+8(FP), X5\nMOVW X5, ret+24(FP)\nRET\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(strings.ToLower(text), "inc") {
 			t.Skip("it may read files")

@@ -139,6 +139,7 @@ TEXT local<>(SB), 4, $0-0; RET
 TEXT ·beside(SB), 4, $0-8; RET
 TEXT ·named(SB), 4, $0-8; MOV d+0(FP), X5; ADD $8, X5; MOV X0, (X5); RET
 TEXT ·sum(SB), 4, $0-32; MOV x+0(FP), X5; MOV x_len+8(FP), X6; MOV X6, ret+24(FP); RET
+TEXT ·words(SB), 4, $0-16; MOV a+0(FP), X5; MOV b_len+8(FP), X6; RET
 TEXT ·gaps(SB), 4, $0-41; MOV s_len+8(FP), X5; MOVF a+16(FP), F0; MOV n+32(FP), X5; MOVB X5, ok+40(FP); RET
 `}
 	files, err := port.Package("p", filepath.Join(dir, "out"), file, source.Options{})
@@ -148,6 +149,7 @@ TEXT ·gaps(SB), 4, $0-41; MOV s_len+8(FP), X5; MOVF a+16(FP), F0; MOV n+32(FP),
 		"func beside(x *[4]int16)",
 		"func named(d unsafe.Pointer)",
 		"func sum(x []byte) (ret int)",
+		"func words(a int, b_len int)",
 		"func gaps(s string, a float32, _ [12]byte, n int) (ok int8)",
 	}, regexp.MustCompile("(?m)^(func|//go:).*").FindAllString(string(files[2].Data), -1))
 }

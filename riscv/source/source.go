@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
@@ -57,12 +58,13 @@ func (f File) IsGo() bool {
 func (f File) ParseGo(ctxt *obj.Link, opts Options, extra plan9.Options) {
 	extra.Package, extra.ABISelectors = opts.packageOf(f), true
 	extra.IncludeDirs, extra.Defines = slices.Clone(opts.IncludeDirs), slices.Clone(opts.Defines)
+	extra.GoHeader = sync.OnceValues(func() (string, error) { return f.goHeader(opts) })
 	profile := riscv.RVA20U64
 	if opts.Toolchain != nil {
 		extra.IncludeDirs = append(extra.IncludeDirs, filepath.Join(opts.Toolchain.Root, "pkg", "include"))
 		profile = opts.Toolchain.Profile
 	}
-	for _, macro := range [][2]string{{"GOOS_", "linux"}, {"GOARCH_", "riscv64"}, {"GORISCV64_", profile.String()}} {
+	for _, macro := range [][2]string{{"GOOS_", f.system()}, {"GOARCH_", "riscv64"}, {"GORISCV64_", profile.String()}} {
 		if !slices.ContainsFunc(opts.Defines, func(d string) bool { return strings.HasPrefix(d, macro[0]) }) {
 			extra.Defines = append(extra.Defines, macro[0]+macro[1])
 		}

@@ -58,6 +58,22 @@ func TestPreprocessorLinesAreNoComments(t *testing.T) {
 	assert.Empty(t, source.File{Name: "a.s", Text: "#define a function\n#if zero\n#include the rest\nret\n"}.Vet(source.Options{}))
 }
 
+func TestHeaderFollowsFromGoFiles(t *testing.T) {
+	dir := asmtest.WriteFiles(t, map[string]string{
+		"p.go":         "package p\nimport \"math/bits\"\nconst width = bits.UintSize\ntype state struct{ flag bool; words [3]word }\ntype box[T any] struct{ v T }\n",
+		"p_riscv64.go": "package p\ntype word uint32\n",
+		"p_amd64.go":   "package p\ntype word uint64\n",
+	})
+	file := source.File{Name: filepath.Join(dir, "p_riscv64.s"), Text: `#include "go_asm.h"
+TEXT ·f(SB), 4, $0
+	VLE8V state_words(X5), V1
+	VLE8V state__size(X5), V1
+	VLE8V const_width(X5), V1
+`}
+	findings := file.Vet(source.Options{Toolchain: asmtest.GoToolchain(t, "", riscv.RVA20U64)})
+	assert.Regexp(t, `(?s)offset 4 must.*offset 16 must.*offset 64 must`, findings.Error())
+}
+
 func TestNothingOnGOROOT(t *testing.T) {
 	for _, release := range []string{"", "go1.27.3"} {
 		for _, profile := range []riscv.Profile{riscv.RVA20U64, riscv.RVA23U64} {
