@@ -47,7 +47,6 @@ type function struct {
 	pos   obj.Pos
 
 	trace trace
-	nodes []*node // those reached, in the order of the source
 	plan  plan
 
 	last   *obj.Prog
@@ -69,8 +68,7 @@ func (fn *function) port() error {
 	if fn.trace.run(fn.entry); fn.trace.failed {
 		return nil
 	}
-	fn.nodes = inOrder(fn.trace.reached)
-	if fn.plan, err = newPlan(&fn.trace, fn.nodes, slices.Concat(args, results)); err != nil {
+	if fn.plan, err = newPlan(&fn.trace, slices.Concat(args, results)); err != nil {
 		return err
 	}
 	text := riscv.NewText(fn.ctxt, fn.goSymbol(fn.goName), 0, fn.plan.frame, fn.argsSize())
@@ -80,10 +78,10 @@ func (fn *function) port() error {
 	if fn.plan.callsBody {
 		fn.add(riscv.AJAL, riscv.REG_RA, fn.labels[fn.entry])
 		fn.add(obj.AJMP, fn.done)
-	} else if fn.nodes[0] != fn.entry {
+	} else if fn.trace.nodes[0] != fn.entry {
 		fn.add(obj.AJMP, fn.labels[fn.entry])
 	}
-	for _, n := range fn.nodes {
+	for _, n := range fn.trace.nodes {
 		fn.copy(n)
 	}
 	fn.leave(results)
@@ -100,7 +98,7 @@ func (fn *function) newLabel(name string) *obj.Prog {
 
 func (fn *function) makeLabels() {
 	fn.labels = map[*node]*obj.Prog{fn.entry: fn.newLabel(fn.symbol)}
-	for _, n := range fn.nodes {
+	for _, n := range fn.trace.nodes {
 		for _, to := range append(fn.trace.targets(n), n.target) {
 			if to != nil && fn.labels[to] == nil {
 				fn.labels[to] = fn.newLabel(to.label)

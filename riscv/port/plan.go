@@ -27,14 +27,14 @@ type plan struct {
 	keepsDynamic bool // it sets frm, so the dynamic rounding mode may not be RNE
 }
 
-func newPlan(t *trace, nodes []*node, transfers []transfer) (pl plan, err error) {
+func newPlan(t *trace, transfers []transfer) (pl plan, err error) {
 	pl.top = linkSize + roundUp(t.depth, 8)
 	u := usage{weight: map[obj.Reg]int64{}, pinned: map[obj.Reg]bool{}}
 	for _, tr := range transfers {
 		u.pin(tr.reg)
 	}
-	needsSP, exclusive, times := false, false, frequencies(nodes)
-	for i, n := range nodes {
+	needsSP, exclusive, times := false, false, frequencies(t.nodes)
+	for i, n := range t.nodes {
 		facts := t.reached[n]
 		pl.callsBody = pl.callsBody || facts.returnsToGo && facts.returnsWithin
 		pl.keepsDynamic = pl.keepsDynamic || setsRoundingMode(&n.Prog)

@@ -124,8 +124,12 @@ func (t *trace) originsOf(set originSet) (list []origin) {
 
 // targets returns the instructions to which a jump or call through a register may go, in order.
 func (t *trace) targets(jump *node) []*node {
+	set := t.reached[jump].origins
+	if set == 0 {
+		return nil
+	}
 	all := map[*node]bool{}
-	for _, o := range t.originsOf(t.reached[jump].origins) {
+	for _, o := range t.originsOf(set) {
 		for _, n := range o.targets {
 			// Compiled code enters a function at its start.
 			if !o.anchored || n.owner == nil || n == n.owner || n.owner == jump.owner && jump.From.Reg == riscv.REG_ZERO {

@@ -15,8 +15,9 @@ type trace struct {
 	stackArgs int64 // bytes of arguments on the stack
 
 	reached map[*node]*facts
-	depth   int64 // the most bytes below the entry's sp
-	scales  bool  // the depth grows with VLEN
+	nodes   []*node // those reached, in the order of the source
+	depth   int64   // the most bytes below the entry's sp
+	scales  bool    // the depth grows with VLEN
 	origins []origin
 	calls   []*node
 	steps   int
@@ -50,8 +51,9 @@ func (t *trace) run(entry *node) {
 	regs.x[riscv.RegNum(riscv.REG_SP)] = value{kind: stackAddress}
 	t.reached = map[*node]*facts{}
 	t.call(entry, riscv.REG_RA, regs)
+	t.nodes = inOrder(t.reached)
 	jumpsTo := map[*node]bool{}
-	for _, n := range inOrder(t.reached) {
+	for _, n := range t.nodes {
 		f := t.reached[n]
 		if f.origins != 0 && (f.returnsToGo || f.returnsWithin) {
 			t.fail(n, "it is a return on one path and a jump on another")
@@ -60,7 +62,7 @@ func (t *trace) run(entry *node) {
 			jumpsTo[to] = true
 		}
 	}
-	for _, n := range inOrder(t.reached) {
+	for _, n := range t.nodes {
 		if n.code != nil && !jumpsTo[n.code] {
 			t.fail(n, "it takes the address of code for more than a jump or a call, which Go assembly cannot do")
 		}
