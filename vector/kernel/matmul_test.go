@@ -40,9 +40,9 @@ func TestMatMul(t *testing.T) {
 			cases = append(cases, r.matMul(m, layout))
 		}
 		return append(cases,
-			r.matMul(kernel.MatMul{M: 26 + r.IntN(9), K: 400 + r.IntN(300), N: 40, ConstB: true}, kerneltest.Dense), // blocked for the first cache
-			r.matMul(kernel.MatMul{M: 1030, K: 100, N: 33 + r.IntN(2)}, kerneltest.Dense),                           // and for the second
-			r.matMul(kernel.MatMul{M: 7, K: 2048, N: 128, ConstB: true}, kerneltest.Dense),                          // with rows in one set of the cache
+			r.matMul(kernel.MatMul{M: 26 + r.IntN(9), K: 400 + r.IntN(300), N: 40, ConstB: true}, kerneltest.Dense),         // blocked for the first cache
+			r.matMul(kernel.MatMul{M: 1030, K: 100, N: 33 + r.IntN(2)}, kerneltest.Dense),                                   // and for the second
+			r.matMul(kernel.MatMul{M: 7, K: 2048, N: 128, ConstB: true}, kerneltest.Dense),                                  // with rows in one set of the cache
 			by(t, "matmul along rows", r.matMul(kernel.MatMul{M: 65 + r.IntN(2), K: 30, N: 32, ConstB: true}, columnMajor)), // but for the last
 			by(t, "dot products", r.matMul(kernel.MatMul{M: 9, K: 300 + r.IntN(40), N: r.upTo(2), ConstB: true}, kerneltest.Dense)),
 			by(t, "matmul along rows", r.matMul(kernel.MatMul{M: 100 + r.IntN(40), K: 20, N: r.upTo(4), ConstB: r.IntN(2) == 0}, columnMajor)),
