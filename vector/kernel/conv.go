@@ -41,7 +41,7 @@ func (c Conv) plan(p *planner) {
 	}
 	c.Y.Out, c.X.Out = c.Y.Out/c.PoolY*c.PoolY, c.X.Out/c.PoolX*c.PoolX
 	in := inputs(0, 3+len(c.Epilogue.Operands))
-	v := conv{Conv: c, image: in[0], weights: in[1], operands: in[2 : len(in)-1]}
+	v := conv{Conv: c, out: output, image: in[0], weights: in[1], operands: in[2 : len(in)-1]}
 	if c.Bias {
 		v.bias, v.operands = p.packVector(in[2], c.OutChannels), in[3:]
 	}
@@ -71,6 +71,7 @@ const (
 type conv struct {
 	Conv
 	image, weights, bias Buffer
+	out                  Buffer
 	operands             []Buffer
 	pool                 *Pool
 }
@@ -91,10 +92,33 @@ func (c conv) methods(p *planner) []method {
 	if c.pool != nil {
 		return methods
 	}
-	if c.Y.Size*c.X.Size == 1 && c.Y.isInner() && c.X.isInner() && !c.pools() {
+	if c.pools() {
+		methods = append(methods, c.poolApart(p))
+	} else if c.Y.Size*c.X.Size == 1 && c.Y.isInner() && c.X.isInner() {
 		return append(methods, c.asGemm().methods(p)...)
 	}
 	return append(append(methods, c.winograds(p)...), c.direct(p))
+}
+
+// poolApart pools in a step of its own. That pays where a pool's window would crowd the registers or rule out Winograd's algorithm.
+func (c conv) poolApart(p *planner) method {
+	shape := []int{c.Batch, c.Y.Out, c.X.Out, c.OutChannels}
+	window := func(n, size int) Window { return Window{In: n, Out: n / size, Size: size, Stride: size, Dilation: 1} }
+	pool := Pool{Batch: c.Batch, Channels: c.OutChannels, Y: window(c.Y.Out, c.PoolY), X: window(c.X.Out, c.PoolX), In: dense(shape...), Out: c.Out}.asConv()
+	pool.out, c.PoolY, c.PoolX, c.Out = c.out, 1, 1, pool.In
+	cycles := cheapest(c.methods(p)).cycles + cheapest(pool.methods(p)).cycles
+	if product(shape...) > level2 {
+		cycles += streamCycles(product(shape...))
+	}
+	const margin = 1.1 // a near tie goes to the way that needs no memory
+	return method{margin * cycles, func() {
+		c.out = p.reserve(Scratch, product(shape...))
+		pool.image = c.out
+		p.buildBest(c.methods(p)...)
+		algorithm, tile := p.Algorithm, p.Tile
+		p.buildBest(pool.methods(p)...)
+		p.Algorithm, p.Tile = algorithm+", then pooling", tile
+	}}
 }
 
 // asGemm returns a convolution of one tap as a batch of products, over groups, images and rows.
@@ -109,7 +133,7 @@ func (c conv) asGemm() gemm {
 			A: a, B: Strides{c.groupOut() * c.Weights[0], 0, 0, c.Weights[1], c.Weights[0]}, Out: over(c.Out, c.groupOut()),
 			ConstB: true, Bias: c.Bias, Epilogue: Epilogue{Expr: c.Epilogue.Expr},
 		},
-		a: c.image.plus(-c.Y.Pad*c.In[axisY] - c.X.Pad*c.In[axisX]), b: c.weights, bias: c.bias, out: output,
+		a: c.image.plus(-c.Y.Pad*c.In[axisY] - c.X.Pad*c.In[axisX]), b: c.weights, bias: c.bias, out: c.out,
 		operands: c.operands, biasStrides: Strides{c.groupOut(), 0, 0, 0, 1},
 	}
 	for _, s := range c.Epilogue.Operands {

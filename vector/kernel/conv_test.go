@@ -127,6 +127,7 @@ func TestConv(t *testing.T) {
 		return append(cases,
 			by(t, "direct along pixels", r.conv(kernel.Conv{InChannels: 3, OutChannels: 2, Y: y, X: x, In: planar(1, y.In, x.In, 3), Out: planar(1, y.Out, x.Out, 2)})),
 			by(t, "matmul", r.conv(channelsLast(kernel.Conv{Batch: 2, InChannels: r.upTo(40), OutChannels: 24 + r.IntN(40), Y: same(5, 1), X: same(7, 1)}))),
+			by(t, "Winograd F(4x4,3x3), then pooling", r.conv(channelsLast(kernel.Conv{Batch: 1, InChannels: 32, OutChannels: 32, Y: same(12, 3), X: same(13, 3), PoolY: 3, PoolX: 3}))),
 			r.conv(kernel.Conv{InChannels: 2, OutChannels: 9, Y: same(12, 9), X: same(13, 11)}), // so wide a border that it is copied
 		)
 	})

@@ -113,15 +113,19 @@ type method struct {
 	build  func()
 }
 
-// buildBest builds the method with the fewest cycles.
-func (p *planner) buildBest(methods ...method) {
+func cheapest(methods []method) method {
 	best := method{cycles: never()}
 	for _, m := range methods {
 		if m.build != nil && m.cycles < best.cycles {
 			best = m
 		}
 	}
-	if p.require(best.build != nil, "the epilogue leaves no %w for a tile", vector.ErrRegisters) {
+	return best
+}
+
+// buildBest builds the method with the fewest cycles.
+func (p *planner) buildBest(methods ...method) {
+	if best := cheapest(methods); p.require(best.build != nil, "the epilogue leaves no %w for a tile", vector.ErrRegisters) {
 		best.build()
 	}
 }

@@ -116,7 +116,7 @@ func (d depthwise) build(p *planner, cycles float64) {
 	y, x := d.pixelAxes(d.rows, d.columns)
 	// The first axis is which output channel of each group.
 	axes := []axis{each(d.groupOut()), each(d.Batch), cut(d.Groups, p.lanes(d.lmul)), y, x}
-	p.Run = append(p.Run, p.step(nest{name: "Window", out: output, in: in, axes: axes, cycles: cycles, enter: d.enter, body: d.body}))
+	p.Run = append(p.Run, p.step(nest{name: "Window", out: d.out, in: in, axes: axes, cycles: cycles, enter: d.enter, body: d.body}))
 }
 
 // weight loads a tap's weights for the lanes; it is nil for a pool.

@@ -77,7 +77,7 @@ func (c conv) directStep(p *planner, packed Buffer, panels run) Step {
 		axes[2], axes[3] = y, axis{panels}
 	}
 	return p.step(nest{
-		name: "Conv", out: output, in: c.buffers(c.image, packed), axes: axes, cycles: float64(panels.count) * c.directCycles(p, lmul),
+		name: "Conv", out: c.out, in: c.buffers(c.image, packed), axes: axes, cycles: float64(panels.count) * c.directCycles(p, lmul),
 		body: func(s stage, at []tile) {
 			panel, y := at[2], at[3]
 			if rowsFirst {

@@ -62,7 +62,7 @@ func (c conv) buildAlongPixels(p *planner, x, channels axis, cycles float64) {
 	}
 	p.describeTile(channels[0].size, slices.MaxFunc(x, func(a, b run) int { return a.size - b.size }).size)
 	p.Run = append(p.Run, p.step(nest{
-		name: "Rows", out: output, in: in, cycles: cycles,
+		name: "Rows", out: c.out, in: in, cycles: cycles,
 		axes: []axis{each(c.Batch), each(c.Groups), classify(each(c.Y.Out), c.sameAlong(axisY)), x, channels},
 		body: func(s stage, at []tile) { c.pixelBody(p, s, at[0].Scalar, at[1].Scalar, at[2], at[3], at[4]) },
 	}))

@@ -31,11 +31,15 @@ type Pool struct {
 	Epilogue Epilogue // over (n, y, x, c)
 }
 
-func (pool Pool) plan(p *planner) {
-	c := conv{pool: &pool, image: Buffer{Kind: Input}, operands: inputs(1, len(pool.Epilogue.Operands)), Conv: Conv{
+func (pool Pool) asConv() conv {
+	return conv{pool: &pool, out: output, image: Buffer{Kind: Input}, operands: inputs(1, len(pool.Epilogue.Operands)), Conv: Conv{
 		Batch: pool.Batch, InChannels: pool.Channels, OutChannels: pool.Channels, Groups: pool.Channels,
 		Y: pool.Y, X: pool.X, In: pool.In, Out: pool.Out, Epilogue: pool.Epilogue, PoolY: 1, PoolX: 1,
 	}}
+}
+
+func (pool Pool) plan(p *planner) {
+	c := pool.asConv()
 	if p.require(pool.Kind <= AveragePool, "%d is no kind of pooling", pool.Kind) && c.requireImages(p) {
 		p.buildBest(c.methods(p)...)
 	}

@@ -96,7 +96,7 @@ func (w winograd) outputStep(results Buffer) Step {
 	c, plane := w.OutChannels, w.planeStride(w.OutChannels)
 	ragged := func(n, size int) axis { return axis{}.then(n/size, 1).then(min(n%size, 1), 1) }
 	return w.p.step(nest{
-		name: "Out", out: output, in: w.buffers(results), cycles: w.outputCycles(), wholeUnits: true,
+		name: "Out", out: w.out, in: w.buffers(results), cycles: w.outputCycles(), wholeUnits: true,
 		axes: []axis{each(w.Batch), ragged(w.Y.Out, w.y.m), w.channelAxis(c)},
 		body: func(s stage, at []tile) {
 			n, y, channels := at[0].Scalar, at[1], at[2]
