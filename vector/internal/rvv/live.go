@@ -3,7 +3,6 @@ package rvv
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -22,56 +21,69 @@ type liveness struct {
 	starts []moment // by block, and then the end
 }
 
-type bitSet []uint64
+// A regSet is a sparse set: its work follows its members, and not the length of the function.
+type regSet struct {
+	members []vreg
+	places  []int32 // by vreg, where in members it stands if it is one
+}
 
-func (s bitSet) has(r vreg) bool { return s[r>>6]>>(r&63)&1 != 0 }
-func (s bitSet) add(r vreg)      { s[r>>6] |= 1 << (r & 63) }
-func (s bitSet) remove(r vreg)   { s[r>>6] &^= 1 << (r & 63) }
+func (c *Code) newRegSet() *regSet { return &regSet{places: make([]int32, len(c.regs))} }
 
-func (s bitSet) each(visit func(vreg)) {
-	for i, word := range s {
-		for ; word != 0; word &= word - 1 {
-			visit(vreg(i<<6 + bits.TrailingZeros64(word)))
+func (s *regSet) has(r vreg) bool {
+	return int(s.places[r]) < len(s.members) && s.members[s.places[r]] == r
+}
+
+func (s *regSet) add(regs ...vreg) {
+	for _, r := range regs {
+		if !s.has(r) {
+			s.places[r], s.members = int32(len(s.members)), append(s.members, r)
 		}
 	}
 }
 
-func (s bitSet) union(t bitSet) {
-	for i, word := range t {
-		s[i] |= word
+func (s *regSet) remove(r vreg) {
+	if s.has(r) {
+		n := len(s.members) - 1
+		last := s.members[n]
+		s.members[s.places[r]], s.places[last] = last, s.places[r]
+		s.members = s.members[:n]
 	}
+}
+
+func (s *regSet) clear() { s.members = s.members[:0] }
+
+// stepBack turns what is live after in into what is live before it, and reports whether in is needed.
+func (s *regSet) stepBack(in *inst) bool {
+	if !in.effect && !s.has(in.dst.reg) {
+		return false
+	}
+	s.remove(in.dst.reg)
+	in.reads(func(r *vreg, _ bool) { s.add(*r) })
+	return true
 }
 
 // liveAtEnds returns what is live at the end of each block. An instruction whose
 // result is dead keeps nothing alive, so chains and cycles of such die at once.
-func (c *Code) liveAtEnds() []bitSet {
-	words := len(c.regs)/64 + 1
-	sets, memory := make([]bitSet, 2*len(c.blocks)), make(bitSet, (2*len(c.blocks)+1)*words)
-	for i := range sets {
-		sets[i], memory = memory[:words], memory[words:]
-	}
-	atStart, atEnd, live := sets[:len(c.blocks)], sets[len(c.blocks):], memory
+func (c *Code) liveAtEnds(live *regSet) [][]vreg {
+	atStart, atEnd := make([][]vreg, len(c.blocks)), make([][]vreg, len(c.blocks))
 	for changed, first := true, true; changed; first = false {
 		changed = false
 		for i, b := range slices.Backward(c.blocks) {
-			clear(live)
+			live.clear()
 			if b.target != nil {
-				live.union(atStart[b.target.index])
+				live.add(atStart[b.target.index]...)
 			}
 			if !b.final && i+1 < len(c.blocks) {
-				live.union(atStart[i+1])
+				live.add(atStart[i+1]...)
 			}
-			if !first && slices.Equal(live, atEnd[i]) {
+			if !first && len(live.members) == len(atEnd[i]) { // the sets only grow
 				continue
 			}
-			copy(atEnd[i], live)
+			atEnd[i] = append(atEnd[i][:0], live.members...)
 			for _, in := range slices.Backward(b.insts) {
-				if in.effect || live.has(in.dst.reg) {
-					live.remove(in.dst.reg)
-					in.reads(func(r *vreg, _ bool) { live.add(*r) })
-				}
+				live.stepBack(in)
 			}
-			copy(atStart[i], live)
+			atStart[i] = append(atStart[i][:0], live.members...)
 			changed = true
 		}
 	}
@@ -81,15 +93,14 @@ func (c *Code) liveAtEnds() []bitSet {
 // liveness drops dead instructions, and finds the spans of the registers.
 func (c *Code) liveness() *liveness {
 	l := &liveness{spans: make([][]span, len(c.regs)), starts: make([]moment, len(c.blocks)+1)}
-	atEnd := c.liveAtEnds()
-	live := make(bitSet, len(atEnd[0]))
+	live := c.newRegSet()
+	atEnd := c.liveAtEnds(live)
 	for i, b := range c.blocks {
-		copy(live, atEnd[i])
+		live.clear()
+		live.add(atEnd[i]...)
 		kept := len(b.insts)
 		for _, in := range slices.Backward(b.insts) {
-			if in.effect || live.has(in.dst.reg) {
-				live.remove(in.dst.reg)
-				in.reads(func(r *vreg, _ bool) { live.add(*r) })
+			if live.stepBack(in) {
 				kept--
 				b.insts[kept] = in
 			}
@@ -113,7 +124,9 @@ func (c *Code) liveness() *liveness {
 			}
 		}
 		if len(b.insts) > 0 {
-			atEnd[i].each(func(r vreg) { open(r, l.starts[i+1]) })
+			for _, r := range atEnd[i] {
+				open(r, l.starts[i+1])
+			}
 		}
 		for n, in := range slices.Backward(b.insts) {
 			now := start + 2*moment(n)
