@@ -119,6 +119,9 @@ func (p *parser) add() *obj.Prog {
 	if fn.count > maxStatements {
 		p.in.stop(p.line, "%s has more than %d instructions", fn.sym.Name, maxStatements)
 	}
+	if p.instructions++; p.MaxInstructions > 0 && p.instructions > p.MaxInstructions {
+		p.in.stop(p.line, "more than the limit of %d instructions", p.MaxInstructions)
+	}
 	return prog
 }
 

@@ -35,6 +35,9 @@ type Options struct {
 	Func      func(cursym *obj.LSym)
 	KeepProgs bool
 
+	// MaxInstructions, if set, limits those of the whole file, and so the memory that KeepProgs takes.
+	MaxInstructions int
+
 	// LabelNames puts a named ANOP at each label, so that a Printer can keep the names.
 	LabelNames bool
 }
@@ -64,9 +67,10 @@ type parser struct {
 	failed bool  // the statement has had its error
 	depth  int   // of the expression
 
-	operands  [maxOperands]operand
-	fn        function
-	dataBytes int64
+	operands     [maxOperands]operand
+	fn           function
+	dataBytes    int64
+	instructions int // in the file so far
 }
 
 func newParser(ctxt *obj.Link, name string, src io.Reader, opts Options) *parser {

@@ -12,7 +12,7 @@ import (
 // comments are the line comments of the source, to carry into the output.
 type comments struct {
 	file  obj.FileID
-	lines []commentLine
+	lines map[int32]commentLine // those with a comment, by number
 
 	heading    string // what the file starts with, which is often its licence
 	constraint string // its //go:build line
@@ -24,8 +24,10 @@ type commentLine struct {
 }
 
 func newComments(file source.File, id obj.FileID) *comments {
-	c := &comments{file: id}
+	c := &comments{file: id, lines: map[int32]commentLine{}}
 	isGo, atTop, inBlock := file.IsGo(), true, false
+	var heading strings.Builder
+	var number int32
 	for line := range strings.Lines(strings.TrimPrefix(file.Text, "\ufeff")) {
 		line = strings.TrimSpace(line)
 		if expr, err := constraint.Parse(line); err == nil {
@@ -40,13 +42,15 @@ func newComments(file source.File, id obj.FileID) *comments {
 			comment = commentLine{clean(strings.Trim(line, "/*")), true}
 		}
 		if atTop = atTop && (comment.alone || line == ""); atTop && comment.alone {
-			c.heading += strings.TrimSpace("// "+comment.text) + "\n"
+			heading.WriteString(strings.TrimSpace("// "+comment.text) + "\n")
 			comment = commentLine{}
 		}
-		c.lines = append(c.lines, comment)
+		if number++; comment != (commentLine{}) && len(c.lines) < maxComments {
+			c.lines[number] = comment
+		}
 	}
-	if c.heading != "" {
-		c.heading += "\n"
+	if heading.Len() > 0 {
+		c.heading = heading.String() + "\n"
 	}
 	return c
 }
@@ -77,17 +81,16 @@ func (c *comments) filePos() obj.Pos { return obj.Pos{File: c.file} }
 
 // at returns the comment lines right above a line, and the comment on it.
 func (c *comments) at(pos obj.Pos) (above, beside string) {
-	i := int(pos.Line) - 1
-	if pos.File != c.file || i < 0 || i >= len(c.lines) {
+	if pos.File != c.file {
 		return "", ""
 	}
-	first := i
-	for first > 0 && c.lines[first-1].alone {
+	first := pos.Line
+	for c.lines[first-1].alone {
 		first--
 	}
 	var text strings.Builder
-	for _, line := range c.lines[first:i] {
-		text.WriteString(line.text + "\n")
+	for ; first < pos.Line; first++ {
+		text.WriteString(c.lines[first].text + "\n")
 	}
-	return text.String(), c.lines[i].text
+	return text.String(), c.lines[pos.Line].text
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/gnu"
 	"github.com/rvasm/rvasm/riscv/plan9"
 	"github.com/rvasm/rvasm/riscv/source"
 )
@@ -19,8 +20,15 @@ func (p *porter) fromGNU(file source.File, opts source.Options, funcs []*Func) {
 	if _, err := program.Assemble(); err != nil || p.ctxt.Err() != nil {
 		return
 	}
+	if countInstructions(program) > maxInstructions {
+		p.ctxt.Errorf(p.comments.filePos(), "more than the limit of %d instructions", maxInstructions)
+		return
+	}
 	d := newData(p.ctxt, readCode(program))
 	for _, f := range funcs {
+		if p.ported > maxPorted {
+			return
+		}
 		var entry *node
 		if s := program.Lookup(f.symbol); s != nil {
 			entry = d.at(s.Sect, s.Value)
@@ -34,6 +42,21 @@ func (p *porter) fromGNU(file source.File, opts source.Options, funcs []*Func) {
 			p.ctxt.Errorf(fn.pos, "cannot port %s: %v", f.symbol, err)
 		}
 	}
+}
+
+func countInstructions(program *gnu.Program) (n int) {
+	for _, s := range program.Sections {
+		if s.IsCode() && s.Func != nil {
+			for p := s.Func.Text; p != nil; p = p.Link {
+				if p.As == obj.ABYTES {
+					n += int(p.To.Offset+3) / 4
+				} else if p.As != obj.ANOP {
+					n++
+				}
+			}
+		}
+	}
+	return n
 }
 
 // A function is a C function on its way to Go. It becomes one TEXT that holds
@@ -59,7 +82,7 @@ func (fn *function) port() error {
 	if err != nil {
 		return err
 	}
-	fn.trace = trace{ctxt: fn.ctxt, code: fn.data.code}
+	fn.trace = trace{ctxt: fn.ctxt, code: fn.data.code, ported: &fn.ported}
 	for _, arg := range args {
 		if arg.reg == obj.REG_NONE {
 			fn.trace.stackArgs += 8

@@ -30,6 +30,9 @@ const declarationsSuffix = "_port_riscv64.go"
 // that the Go files in dir do not. Faults in the code come back as [obj.Diagnostics].
 // For GNU syntax, the zero ISA stands for rv64gcv.
 func Package(name, dir string, file source.File, opts source.Options, funcs ...*Func) ([]outfile.File, error) {
+	if len(file.Text) > maxSourceBytes {
+		return nil, fmt.Errorf("%s: more than the limit of %d MiB of source", file.Name, maxSourceBytes>>20)
+	}
 	for i, f := range funcs {
 		if slices.ContainsFunc(funcs[:i], func(g *Func) bool { return g.goName == f.goName }) {
 			return nil, fmt.Errorf("two functions would be named %s", f.goName)
@@ -42,11 +45,13 @@ func Package(name, dir string, file source.File, opts source.Options, funcs ...*
 	p.comments = newComments(file, p.ctxt.File(file.Name))
 	if file.IsGo() {
 		p.fromGo(file, opts, funcs)
-		generated := stem(file.Name) + declarationsSuffix
-		funcs = slices.Concat(funcs, p.undeclared(funcs, declarations(dir, generated), declarations(filepath.Dir(file.Name), generated)))
+		if generated := stem(file.Name) + declarationsSuffix; p.ctxt.Errors == 0 {
+			funcs = slices.Concat(funcs, p.undeclared(funcs, declarations(dir, generated), declarations(filepath.Dir(file.Name), generated)))
+		}
 	} else {
 		p.fromGNU(file, opts, funcs)
 	}
+	p.checkDataSize()
 	if err := p.ctxt.Err(); err != nil {
 		return nil, err
 	}
@@ -67,6 +72,17 @@ type porter struct {
 	comments *comments
 	remarks  map[*obj.Prog]string
 	fromC    bool
+	ported   int // instructions of GNU syntax
+}
+
+func (p *porter) checkDataSize() {
+	size := 0
+	for _, s := range p.ctxt.Data {
+		if size += len(s.P); size > maxDataBytes {
+			p.ctxt.Errorf(p.comments.filePos(), "more than the limit of %d MiB of data to port", maxDataBytes>>20)
+			return
+		}
+	}
 }
 
 func (p *porter) goSymbol(name string) *obj.LSym {
@@ -74,7 +90,7 @@ func (p *porter) goSymbol(name string) *obj.LSym {
 }
 
 func (p *porter) fromGo(file source.File, opts source.Options, funcs []*Func) {
-	file.ParseGo(p.ctxt, opts, plan9.Options{KeepProgs: true, LabelNames: true})
+	file.ParseGo(p.ctxt, opts, plan9.Options{KeepProgs: true, LabelNames: true, MaxInstructions: maxInstructions})
 	for _, f := range funcs {
 		switch s := p.goSymbol(strings.TrimPrefix(f.symbol, "·")); {
 		case s.Func == nil:

@@ -13,6 +13,7 @@ type trace struct {
 	ctxt      *obj.Link
 	code      *code
 	stackArgs int64 // bytes of arguments on the stack
+	ported    *int  // the instructions that all traces have reached
 
 	reached map[*node]*facts
 	nodes   []*node // those reached, in the order of the source
@@ -155,6 +156,9 @@ func (w *walk) check(n *node, regs *registers) {
 	w.depth, w.scales = max(w.depth, -sp.least()), w.scales || sp.scaled != 0
 	if f := w.reached[n]; f == nil {
 		w.reached[n] = &facts{sp: sp}
+		if *w.ported++; *w.ported > maxPorted {
+			w.fail(n, "the functions have more than the limit of %d instructions", maxPorted)
+		}
 	} else if f.sp != sp {
 		f.sp = value{}
 	}

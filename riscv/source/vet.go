@@ -65,11 +65,14 @@ func (f File) vetGNU(ctxt *obj.Link, opts Options) {
 			entries[s.Sect] = append(entries[s.Sect], vet.Entry{Prog: s.Label(), Name: s.Name, Helper: local})
 		}
 	}
+	words := int64(maxWords)
 	for _, s := range program.Sections {
 		if !s.IsCode() || s.Func == nil {
 			continue
 		}
-		clarifyFlow(ctxt, program, s.Func.Text)
+		if clarifyFlow(ctxt, program, s.Func.Text, &words); words < 0 {
+			return
+		}
 		if entries[s.LSym] == nil {
 			entries[s.LSym] = []vet.Entry{{Prog: s.Func.Text, Helper: true}}
 		}
@@ -77,9 +80,12 @@ func (f File) vetGNU(ctxt *obj.Link, opts Options) {
 	}
 }
 
+// maxWords limits the instructions that a file writes as data, since each takes a Prog.
+const maxWords = 1_000_000
+
 // clarifyFlow turns each call or tail into one JAL that names its callee, and
-// each .insn or .word that execution runs into, into what it encodes.
-func clarifyFlow(ctxt *obj.Link, program *gnu.Program, first *obj.Prog) {
+// each .insn or .word that execution runs into, into what it encodes. It counts those off words.
+func clarifyFlow(ctxt *obj.Link, program *gnu.Program, first *obj.Prog, words *int64) {
 	runsInto := false
 	for p := first; p != nil; p = p.Link {
 		switch {
@@ -92,6 +98,10 @@ func clarifyFlow(ctxt *obj.Link, program *gnu.Program, first *obj.Prog) {
 		case p.Target != nil && p.To.Offset != 0: // somewhere near a label
 			p.Target = nil
 		case p.As == obj.ABYTES && p.To.Offset%4 == 0 && runsInto:
+			if *words -= p.To.Offset / 4; *words < 0 {
+				ctxt.Errorf(p.Pos, "execution runs into more than the limit of %d words of data", maxWords)
+				return
+			}
 			p = splitWords(ctxt, p)
 		}
 		if flow := riscv.FlowOf(p); p.As != obj.ANOP && p.As != obj.APCALIGN {

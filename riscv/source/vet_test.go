@@ -99,6 +99,11 @@ func vetWithoutHeader(t *testing.T, path string, opts source.Options) {
 	assert.Empty(t, file.Vet(opts))
 }
 
+func TestLimitOfWords(t *testing.T) {
+	file := source.File{Name: "a.s", Text: "f: nop\n.rept 125001\n.dword 19, 19, 19, 19\n.endr\n"}
+	assert.ErrorContains(t, file.Vet(source.Options{}), "more than the limit of 1000000 words")
+}
+
 func BenchmarkVet(b *testing.B) {
 	const loops = 5000
 	for name, form := range map[string][2]string{
