@@ -22,7 +22,7 @@ import (
 )
 
 // Write writes the functions of p into dir, beside any files of your own.
-// On an error it leaves dir as it was, and it replaces only what it generated.
+// On an error it leaves dir as it was, and it replaces or removes only what it generated.
 func Write(dir string, p *vector.Package) error {
 	if err := p.Err(); err != nil {
 		return err
@@ -83,6 +83,9 @@ func (p Package) Generate() ([]outfile.File, error) {
 	files := g.files()
 	if len(g.errs) > 0 {
 		return nil, errors.Join(g.errs...)
+	}
+	if len(p.Files) > 0 {
+		files[0].Data = append(files[0].Data, outfile.List(p.Files)...)
 	}
 	return slices.Concat(files, p.Files), nil
 }

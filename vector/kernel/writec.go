@@ -1,8 +1,8 @@
 package kernel
 
 import (
+	"bytes"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -39,10 +39,9 @@ func WriteC(path, name string, op Standalone) error {
 	if err != nil {
 		return err
 	}
-	return outfile.Write(path, func(w io.Writer) error {
-		if err := object.Write(w); err != nil {
-			return err
-		}
-		return outfile.WriteDir(dir, []outfile.File{header})
-	})
+	var data bytes.Buffer
+	if err := object.Write(&data); err != nil {
+		return err
+	}
+	return outfile.WriteDir(dir, []outfile.File{{Name: file, Data: data.Bytes(), Object: true}, header})
 }
