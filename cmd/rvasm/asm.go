@@ -97,7 +97,7 @@ func runAsm(c *command, args []string, toolchain func() (*goasm.Toolchain, error
 		return usagef("no input file")
 	}
 	if f.output == "" && fs.NArg() > 1 {
-		return usagef("several input files need -o, and flags go before the files")
+		return usagef("several input files need -o")
 	}
 	if f.Toolchain, err = toolchain(); err != nil {
 		return err

@@ -41,7 +41,7 @@ func runCost(c *command, args []string) error {
 		return usagef("%v", err)
 	}
 	if fs.NArg() != 1 {
-		return usagef("need one model, after the flags")
+		return usagef("need one model")
 	}
 	program, err := f.compile(fs.Arg(0))
 	if err != nil {

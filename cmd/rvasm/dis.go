@@ -74,9 +74,16 @@ func readBinary(path string) (*dis.File, error) {
 		defer f.Close()
 		in = f
 	}
-	data, err := io.ReadAll(io.LimitReader(in, dis.MaxSize+1))
-	if err != nil {
+	const copies = 4 // reading and printing take up to so many times the file's size
+	limit := min(heapRoom()/copies, dis.MaxSize)
+	data, err := io.ReadAll(io.LimitReader(in, limit+1))
+	switch {
+	case err != nil:
 		return nil, err
+	case len(data) == 0:
+		return nil, fmt.Errorf("%s: the file is empty", path)
+	case int64(len(data)) > limit && limit < dis.MaxSize:
+		return nil, fmt.Errorf(`%s: more than %d MiB, which is all that fits under "ulimit -v"`, path, limit>>20)
 	}
 	file, err := dis.Read(data)
 	if hex, ok := errors.AsType[*dis.SyntaxError](err); ok {

@@ -45,7 +45,7 @@ func runFork(c *command, args []string) error {
 	if err := c.parse(flags, args); err != nil {
 		return err
 	}
-	if flags.NArg() != 1 {
+	if flags.NArg() != 1 || flags.Arg(0) == "" {
 		return usagef("needs one folder")
 	}
 	dir := filepath.Clean(flags.Arg(0))

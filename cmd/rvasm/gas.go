@@ -137,6 +137,9 @@ func (f *gasFlags) parse(args []string) (err error) {
 			return usagef("unsupported flag %s", arg)
 		}
 	}
+	if f.output == "" {
+		return usagef("-o needs a file name")
+	}
 	if f.ISA, err = riscv.ParseISA(f.march); err != nil {
 		return usagef("-march: %v", err)
 	}

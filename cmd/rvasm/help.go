@@ -24,8 +24,24 @@ func (c *command) flags() *flag.FlagSet {
 	return fs
 }
 
-// parse parses args. Asked for help, it prints it and returns flag.ErrHelp.
+// parse parses args, in which flags may follow files. Asked for help, it prints it and returns flag.ErrHelp.
 func (c *command) parse(fs *flag.FlagSet, args []string) error {
+	files := []string{"--"}
+	for len(args) > 0 {
+		if err := c.parseLeading(fs, args); err != nil {
+			return err
+		}
+		rest, take := fs.Args(), min(1, fs.NArg())
+		if used := len(args) - len(rest); used > 0 && args[used-1] == "--" {
+			take = len(rest)
+		}
+		files, args = append(files, rest[:take]...), rest[take:]
+	}
+	return fs.Parse(files)
+}
+
+// parseLeading is like parse, but stops at the first argument that is no flag.
+func (c *command) parseLeading(fs *flag.FlagSet, args []string) error {
 	err := fs.Parse(args)
 	if errors.Is(err, flag.ErrHelp) {
 		return c.printHelp(fs)

@@ -61,7 +61,10 @@ func runKernel(c *command, args []string) error {
 		return err
 	}
 	if *out == "" || fs.NArg() > 0 {
-		return usagef("need -o, and nothing after the flags")
+		return usagef("need -o, and nothing but flags")
+	}
+	if *name != "" && !token.IsIdentifier(*name) && !token.IsKeyword(*name) { // C may use Go's keywords
+		return usagef("-pkg %q is not an identifier", *name)
 	}
 	op, err := describe(e)
 	if err != nil {

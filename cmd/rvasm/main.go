@@ -57,6 +57,8 @@ func run(args []string) int {
 	}
 	name, args := args[0], args[1:]
 	switch name {
+	case "-version", "--version":
+		name = "version"
 	case "help", "-h", "-help", "--help":
 		if len(args) == 0 {
 			printCommands(os.Stdout)

@@ -56,19 +56,28 @@ func runModel(c *command, args []string) error {
 	if f.pkg == "" && f.dir == "" && (f.explain || f.dot != "") {
 		f.pkg = "model"
 	} else if f.pkg == "" || f.dir == "" {
-		return usagef("need -pkg and -o before the model's file")
+		return usagef("need -pkg and -o")
 	}
 	if !token.IsIdentifier(f.pkg) || f.pkg == "_" {
 		return usagef("-pkg %q is not a Go package name", f.pkg)
 	}
 	if fs.NArg() != 1 {
-		return usagef("need one model, after the flags")
+		return usagef("need one model")
+	}
+	if sameFile(f.dot, fs.Arg(0)) {
+		return usagef("-dot would overwrite the model %s", fs.Arg(0))
 	}
 	m, err := f.build(fs.Arg(0))
 	if err != nil {
 		return err
 	}
 	return f.write(m)
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 func (f *modelFlags) addShape(arg string) error {
@@ -95,9 +104,8 @@ func (f *modelFlags) addShape(arg string) error {
 // compile reads and compiles a model. Each stage leaves a copy of the weights behind,
 // which is collected at once so that the next one can take its place.
 func (f *modelFlags) compile(path string) (*graph.Program, error) {
-	// Go's runtime reserves this much address space, and generation takes up to so many times the model's size.
-	const reserved, copies = 1400 << 20, 4
-	limit := min(max(addressSpace()-reserved, 64<<20)/copies, onnx.MaxBytes)
+	const copies = 4 // generation takes up to so many times the model's size
+	limit := min(heapRoom()/copies, onnx.MaxBytes)
 	debug.SetMemoryLimit(max(2*limit, 256<<20))
 	g, err := onnx.ReadFileWithin(path, int(limit))
 	if _, large := errors.AsType[*onnx.SizeError](err); large && limit < onnx.MaxBytes {
@@ -174,7 +182,9 @@ func (f *modelFlags) write(m *modelpkg.Model) error {
 		}
 	}
 	if f.explain {
-		fmt.Print(m.Explain())
+		if _, err := fmt.Print(m.Explain()); err != nil {
+			return err
+		}
 	}
 	if f.dot == "" {
 		return nil

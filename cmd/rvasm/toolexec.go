@@ -29,7 +29,7 @@ results apart from those of plain builds.`,
 
 func runToolexec(c *command, args []string) error {
 	fs := c.flags()
-	if err := c.parse(fs, args); err != nil {
+	if err := c.parseLeading(fs, args); err != nil {
 		return err
 	}
 	if fs.NArg() == 0 {

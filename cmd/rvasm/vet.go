@@ -57,6 +57,7 @@ func sourceFlags(fs *flag.FlagSet, defaultISA string) *source.Options {
 
 // readSource reads a file, and for Go syntax adds the toolchain to opts.
 func readSource(path string, opts *source.Options) (source.File, error) {
+	heapRoom()
 	file, err := source.Read(path)
 	if err == nil && opts.Toolchain == nil && file.IsGo() {
 		// Only its headers are needed, and an #include that fails says so itself.
