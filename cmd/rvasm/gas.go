@@ -195,7 +195,8 @@ func (f *gasFlags) set(name, value string) bool {
 		f.fatalWarning = true
 	case "v", "traditional-format", "mrelax", "mno-relax", "mpriv-spec", "mlittle-endian",
 		"march-attr", "mno-arch-attr", "mcsr-check", "mno-csr-check",
-		"compress-debug-sections", "nocompress-debug-sections":
+		"compress-debug-sections", "nocompress-debug-sections",
+		"no-pad-sections", "size-check", "generate-missing-build-notes", "reduce-memory-overheads", "hash-size":
 		// None of these changes what the object does.
 	default:
 		return false

@@ -33,6 +33,8 @@ func (p *parser) cfi(name string) {
 	switch {
 	case name == ".cfi_sections":
 		p.frameSections()
+	case p.out.tail == nil:
+		p.errorf("%s is in section %s, which has no contents", name, p.out.section.Name)
 	case name == ".cfi_startproc" && f == nil:
 		p.startFrame()
 	case name == ".cfi_startproc":

@@ -128,6 +128,16 @@ func (p *parser) strings(terminated bool) {
 	}
 }
 
+// wideStrings emits terminated strings in which each byte takes size bytes.
+func (p *parser) wideStrings(size int) {
+	p.list(func() {
+		var b [8]byte
+		for _, b[0] = range append(p.appendString(nil), 0) {
+			p.emit(b[:size])
+		}
+	})
+}
+
 func (p *parser) base64() {
 	b, err := base64.StdEncoding.DecodeString(p.string())
 	if err != nil {
@@ -217,16 +227,16 @@ func (p *parser) checkCount(n int64) {
 	}
 }
 
-func (p *parser) optionalByte() int64 {
+func (p *parser) optionalValue(size int) int64 {
 	if !p.accept(',') {
 		return 0
 	}
 	n := p.constant()
-	p.fits(n, 1)
-	return n & 0xff
+	p.fits(n, size)
+	return n & (1<<(8*size) - 1)
 }
 
-func (p *parser) space() { p.fill(p.expr(), 1, p.optionalByte()) }
+func (p *parser) space(size int) { p.fill(p.expr(), size, p.optionalValue(size)) }
 
 func (p *parser) fillDirective() {
 	count, size, value := p.expr(), int64(1), int64(0)
@@ -245,7 +255,7 @@ func (p *parser) fillDirective() {
 
 // org pads up to an address, or to an offset in the section.
 func (p *parser) org(to expr, value int64) {
-	if to = p.fold(to); to.isConstant() {
+	if to = p.fold(to); to.isConstant() && p.out.section != p.absolute {
 		to.sym = p.startOf(p.out.section)
 	}
 	here := expr{sym: p.labelHere(dotName)}
@@ -277,6 +287,9 @@ func (p *parser) alignment(logarithm bool) int64 {
 
 // align handles ALIGNMENT[, [FILL][, MOST]] with a fill pattern of size bytes.
 func (p *parser) align(logarithm bool, size int) {
+	if p.atEnd() {
+		return
+	}
 	n := p.alignment(logarithm)
 	var pattern []byte
 	var most int64

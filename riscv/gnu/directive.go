@@ -22,7 +22,7 @@ func (p *parser) dataDirective(name string) bool {
 	switch name {
 	case ".byte", ".dc.b":
 		p.integers(1, obj.R_NONE)
-	case ".half", ".short", ".hword", ".2byte", ".dc.w":
+	case ".half", ".short", ".hword", ".2byte", ".dc", ".dc.w":
 		p.integers(2, obj.R_NONE)
 	case ".word", ".long", ".int", ".4byte", ".dc.l":
 		p.integers(4, obj.R_NONE)
@@ -34,9 +34,9 @@ func (p *parser) dataDirective(name string) bool {
 		p.integers(8, obj.R_RISCV_TLS_DTPREL64)
 	case ".octa":
 		p.list(p.octa)
-	case ".float", ".single":
+	case ".float", ".single", ".dc.s":
 		p.floats(float32Format)
-	case ".double":
+	case ".double", ".dc.d":
 		p.floats(float64Format)
 	case ".float16":
 		p.floats(float16Format)
@@ -44,16 +44,26 @@ func (p *parser) dataDirective(name string) bool {
 		p.floats(bfloat16Format)
 	case ".uleb128", ".sleb128":
 		p.list(func() { p.leb128(name == ".sleb128") })
-	case ".ascii", ".asciz", ".string":
+	case ".ascii", ".asciz", ".string", ".string8":
 		p.strings(name != ".ascii")
+	case ".string16":
+		p.wideStrings(2)
+	case ".string32":
+		p.wideStrings(4)
+	case ".string64":
+		p.wideStrings(8)
 	case ".base64":
 		p.list(p.base64)
-	case ".zero", ".space", ".skip":
-		p.space()
+	case ".zero", ".space", ".skip", ".ds.b", ".dcb.b":
+		p.space(1)
+	case ".ds", ".ds.w", ".dcb", ".dcb.w":
+		p.space(2)
+	case ".ds.l", ".dcb.l":
+		p.space(4)
 	case ".fill":
 		p.fillDirective()
 	case ".org":
-		p.org(p.expr(), p.optionalByte())
+		p.org(p.expr(), p.optionalValue(1))
 	case ".incbin":
 		p.incbin()
 	case ".align", ".p2align", ".balign":
@@ -158,13 +168,15 @@ func (p *parser) objectDirective(name string) bool {
 		p.attribute()
 	case ".insn":
 		p.insn()
+	case ".nop":
+		p.nops()
 	case ".reloc":
 		p.reloc()
 	case ".ident":
 		p.ident()
-	case ".extern", ".func", ".endfunc", ".addrsig", ".addrsig_sym", ".cg_profile",
-		".list", ".nolist", ".title", ".sbttl", ".psize", ".eject":
-		// Hints for a listing or for a linker's optional optimisations.
+	case ".extern", ".func", ".endfunc", ".addrsig", ".addrsig_sym", ".cg_profile", ".pseudoprobe",
+		".line", ".list", ".nolist", ".title", ".sbttl", ".psize", ".eject":
+		// Hints for a listing, a profiler or a linker's optional optimisations.
 		p.rest()
 	default:
 		return false

@@ -17,7 +17,8 @@ type equationKind uint8
 const (
 	variable equationKind = iota // may be set again
 	fixed
-	formula // is worked out anew at each use
+	formula   // is worked out anew at each use
+	reference // is only another name for its symbol, as from .weakref
 )
 
 // assign gives a name the value of the expression that comes next.
@@ -73,4 +74,27 @@ func (p *parser) reread(s *Symbol) (e expr) {
 		p.rest()
 	}
 	return e
+}
+
+// labelAliases makes a label of each symbol in use that is set to a place. The
+// linker must see the alias itself: another object may replace the symbol that
+// it was set from, and an entry of the global offset table takes no addend.
+func (p *parser) labelAliases() {
+	var aliases []*Symbol
+	for _, s := range p.Symbols {
+		if s.kind != equated || !s.referenced || s.equation.kind == reference || !p.resume(s.Pos) {
+			continue
+		}
+		if v := p.evalEquated(s, 0); v.isPlace() {
+			aliases = append(aliases, s)
+		}
+	}
+	for _, s := range aliases {
+		v := s.equation.value
+		s.kind, s.at = label, location{v.add.at.prog, v.add.at.off + v.n}
+		s.inherit(v)
+		p.resume(s.Pos)
+		p.later(func() { s.inherit(v) }) // sizes are known only then
+	}
+	p.epoch++
 }

@@ -12,6 +12,11 @@ type value struct {
 
 func (v value) isConstant() bool { return v.add == nil && v.sub == nil && !v.unknown }
 
+// isPlace reports whether v is a label plus a constant.
+func (v value) isPlace() bool {
+	return v.add != nil && v.sub == nil && !v.unknown && v.add.kind == label
+}
+
 // fold returns e as a constant if that is known before layout, and else e itself.
 func (p *parser) fold(e expr) expr {
 	if e.isConstant() || e.tree == nil && e.sym.kind != equated {

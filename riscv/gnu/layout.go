@@ -29,6 +29,7 @@ func (p *parser) finish() {
 	p.defineSectionNames()
 	p.checkDefined()
 	p.epoch++
+	p.labelAliases()
 	for i := range p.uses {
 		if u := &p.uses[i]; p.resume(u.prog.Pos) {
 			p.bindUse(u)

@@ -115,13 +115,14 @@ func (p *parser) argument() string {
 		return strconv.FormatInt(p.constant(), 10)
 	}
 	if p.altMacro && p.peek() == '<' {
-		if n := strings.IndexByte(p.s[p.i:], '>'); n > 0 {
-			return p.take(p.i + n + 1)[1:n]
+		if text, n := source.Bracketed(p.s[p.i:]); n > 0 {
+			p.moveTo(p.i + n)
+			return text
 		}
 	}
 	arg := p.take(source.ArgEnd(p.s, p.i))
 	if len(arg) >= 2 && arg[0] == '"' && source.QuoteEnd(arg, 0) == len(arg) {
-		return strings.ReplaceAll(arg[1:len(arg)-1], `\"`, `"`)
+		return arg[1 : len(arg)-1]
 	}
 	return arg
 }

@@ -59,7 +59,8 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 		switch s.Value = v.n; {
 		case v.isConstant():
 			out.Special = elf.SHN_ABS
-		case v.add != nil && v.sub == nil && !v.unknown && v.add.kind == label:
+		case v.isPlace():
+			s.Value += v.add.at.offset()
 			s.inherit(v)
 		case s.needed || s.Bind != elf.STB_LOCAL && (v.sub != nil || v.unknown):
 			p.errorf("%s has no value that an object can hold", s.describe())
@@ -74,9 +75,9 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 	return out, ok
 }
 
-// inherit makes an alias lie at v, with the type and size of what lies there.
+// inherit gives an alias the section, type and size of what lies at v.
 func (s *Symbol) inherit(v value) {
-	s.Sect, s.stream, s.Value = v.add.Sect, v.add.stream, v.add.at.offset()+v.n
+	s.Sect, s.stream = v.add.Sect, v.add.stream
 	if s.ELFType == elf.STT_NOTYPE {
 		s.ELFType = v.add.ELFType
 	}

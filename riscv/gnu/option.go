@@ -48,7 +48,7 @@ func (p *parser) setISA(isa riscv.ISA) {
 }
 
 func (p *parser) option() {
-	switch name := p.word(); name {
+	switch name := p.field(); name {
 	case "push":
 		p.count(1)
 		p.modeStack = append(p.modeStack, p.mode)

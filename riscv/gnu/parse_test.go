@@ -52,6 +52,14 @@ func TestEquivalentSources(t *testing.T) {
 		{".attribute arch, \"rv64i2p0\"\nfence.i", "fence.i"},
 		{"csrr a0, sptbr\ncsrr a0, mbadaddr", "csrr a0, satp\ncsrr a0, mtval"},
 		{".option arch, +zbkb, +zcb\nzext.h s1, s1\npackw s1, s1, zero", ".word 0x0804c4bb, 0x0804c4bb"},
+		{".struct 0\na: .struct a + 8\nb: .space 3\n.balign 4\nc: .word 0\n.org 32\nd = .\n.text\nld a0, b(a1)\n.byte a, c, d", "ld a0, 8(a1)\n.byte 0, 12, 32"},
+		{".altmacro\n.macro m\nLOCAL a, b\na: j b\nb: j a\n.endm\nm\nm", "c.j 2\nc.j -2\nc.j 2\nc.j -2"},
+		{".altmacro\n.macro o\n.macro m\nlocal a\na: j a\n.endm\n.endm\no\nm\nm", "c.j 0\nc.j 0"},
+		{".altmacro\n.macro m s\n.ascii \"\\s\"\n.endm\nm <a!>b<c>!!>", `.ascii "a>b<c>!"`},
+		{".macro m s\n.ascii \"\\s\"\n.endm\nm \"a\\\"b\"", `.ascii "a\"b"`},
+		{".ds.b 1\n.ds 1\n.dcb.l 2, -2\n.dc 7\n.dc.s 1\n.string16 \"ab\"", ".zero 3\n.word -2, -2\n.half 7, 0, 0x3f80, 97, 98, 0"},
+		{".nop\n.nop 3\n.align\n.option norvc\n.nop 4", "nop;nop;nop\n.word 0x13"},
+		{".option no-csr-check\nfrsr a0\nfssr a0", "frcsr a0\nfscsr a0"},
 		{"nop\n.end\nnonsense", "nop"},
 		{"nop /* a */ ; /* b */ li /* c */ a0, 1 // d", "nop\nli a0, 1"},
 	} {
@@ -134,6 +142,8 @@ func TestErrors(t *testing.T) {
 		".bss\n.byte 1":                     "can only take zeros",
 		".bss\nnop":                         "can only take zeros",
 		".data\n.section .data, \"ax\"":     "other flags",
+		".struct 0\nnop":                    "can only take zeros",
+		".struct 0\n.cfi_startproc":         "has no contents",
 		".popsection":                       "no .pushsection",
 		".option pop":                       "no .option push",
 		".option arch, +frob":               `unsupported extension "frob"`,
@@ -234,6 +244,17 @@ func TestSymbolsOfTheObject(t *testing.T) {
 		"old@V1": "STB_GLOBAL 0", "u": "STB_LOOS 16", "late": "STB_LOCAL 5368709120",
 	}, got)
 	assert.Equal(t, byte(1), object[48], "the flags are those of lp64 with compression")
+}
+
+// Compilers make such aliases so that no other object can stand in for the function.
+func TestLocalAliasOfAGlobalSymbolStaysLocal(t *testing.T) {
+	const head, uses = ".weak f\n.type f, @function\nf: ", "nop\n.size f, 2\ncall .Lf\nj .Lf\nlla a0, .Lf\n.data\n.quad .Lf + 1\n.word .Lf - ."
+	elftest.Equal(t, elftest.Assemble(t, gcv, head+".Lf: "+uses), elftest.Assemble(t, gcv, head+uses+"\n.set .Lf, f"))
+}
+
+func TestAliasHasItsOwnEntryInTheGOT(t *testing.T) {
+	object := elftest.Assemble(t, gcv, "lga a0, second\n.data\nfirst: .word 1, 2\n.set second, first + 4")
+	assert.Equal(t, make([]byte, 8), elftest.Section(t, object, ".rela.text")[16:24], "the addend")
 }
 
 func TestProgListsOfAProgram(t *testing.T) {

@@ -43,6 +43,7 @@ type parser struct {
 	epoch        int
 
 	sectionsByKey map[sectionKey]*Section
+	absolute      *Section // where .struct counts offsets; the object lacks it
 	out, previous *stream
 	sectionStack  [][2]*stream
 

@@ -74,6 +74,8 @@ func (p *parser) pseudo(name string) bool {
 		p.loadAddress(name)
 	case "move":
 		p.instruction("mv")
+	case "frsr", "fssr":
+		p.instruction(name[:2] + "csr")
 	default:
 		return false
 	}
@@ -160,6 +162,19 @@ func (p *parser) extension(as obj.As) bool {
 	rd, rs := p.destination().Addr(), p.xreg().Addr()
 	p.sequence(build(riscv.ASLLI, rd, rs, by), build(right, rd, rd, by))
 	return true
+}
+
+// nops handles .nop, which emits one no-op, or enough to take a number of bytes.
+func (p *parser) nops() {
+	size := int64(1)
+	if !p.atEnd() {
+		size = p.constantIn("size", 0, 1<<16)
+	}
+	for size = max(size, 1); size > 0 && !p.failed; {
+		in := build(riscv.AADDI, riscv.REG_ZERO.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0))
+		p.add(&in)
+		size -= int64(in.Size)
+	}
 }
 
 func (p *parser) loadImmediate(rd obj.Reg, e expr) {

@@ -44,6 +44,7 @@ func operandOf(q *obj.Prog, o *riscv.Operand) *obj.Addr {
 }
 
 // evalForLinker is eval, except that it stops at an alias that other objects can see or replace.
+// Such an alias is not a label yet if its offset depends on the layout.
 func (p *parser) evalForLinker(e expr) value {
 	if e.tree == nil && e.sym != nil && e.sym.kind != equated {
 		return value{n: e.n, add: e.sym}
@@ -60,8 +61,7 @@ func (p *parser) evalForLinker(e expr) value {
 
 // isLocal reports whether v is a place in the section that no linker can move.
 func isLocal(v value, s *Section) bool {
-	return v.sub == nil && !v.unknown && v.add != nil && v.add.kind == label && v.add.Sect == s.LSym &&
-		v.add.Bind == elf.STB_LOCAL && v.add.ELFType != elf.STT_GNU_IFUNC
+	return v.isPlace() && v.add.Sect == s.LSym && v.add.Bind == elf.STB_LOCAL && v.add.ELFType != elf.STT_GNU_IFUNC
 }
 
 // bindUse turns an operand's expression into a branch target, a relocation or a constant.
@@ -216,7 +216,7 @@ func (p *parser) reloc() {
 	}
 	p.later(func() {
 		at, v := p.eval(place, 0), p.finalValue(target)
-		if at.add == nil || at.sub != nil || at.unknown || at.add.kind != label || v.sub != nil {
+		if !at.isPlace() || v.sub != nil {
 			p.errorf(".reloc needs a place in a section, and a symbol plus a constant")
 			return
 		}

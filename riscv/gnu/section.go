@@ -148,6 +148,8 @@ func (p *parser) sectionDirective(name string) bool {
 		p.enter(p.plainSection(name), p.subsection())
 	case ".subsection":
 		p.enter(p.out.section, p.subsection())
+	case ".struct", ".offset":
+		p.structure()
 	case ".section":
 		p.section(false)
 	case ".pushsection":
@@ -182,6 +184,18 @@ func (p *parser) subsection() int64 {
 
 func (p *parser) enter(s *Section, subsection int64) {
 	p.previous, p.out = p.out, s.stream(p, subsection)
+}
+
+// structure enters the section whose labels are plain numbers.
+func (p *parser) structure() {
+	offset := p.constantIn("offset", -MaxBSS, MaxBSS)
+	if p.absolute == nil {
+		p.absolute = &Section{streams: map[int64]*stream{}}
+		p.absolute.LSym, p.absolute.Type = &obj.LSym{Name: "*ABS*"}, elf.SHT_NOBITS
+		p.absolute.stream(p, 0)
+	}
+	p.absolute.Size = offset
+	p.enter(p.absolute, 0)
 }
 
 func (p *parser) plainSection(name string) *Section {

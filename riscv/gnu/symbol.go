@@ -39,7 +39,7 @@ const (
 
 // Label returns the Prog that the symbol labels in a code section, or nil.
 func (s *Symbol) Label() *obj.Prog {
-	if s.kind != label || s.at.prog == nil || s.at.prog.As != obj.ANOP {
+	if s.kind != label || s.at.prog == nil || s.at.prog.As != obj.ANOP || s.at.off != 0 {
 		return nil
 	}
 	return s.at.prog
@@ -105,6 +105,10 @@ func (p *parser) labelHere(name string) *Symbol {
 
 // place defines s at the current location.
 func (p *parser) place(s *Symbol) {
+	if section := p.out.section; section == p.absolute {
+		s.kind, s.Pos, s.equation = equated, p.pos, &equation{expr: expr{n: section.Size}, kind: fixed}
+		return
+	}
 	s.kind, s.Pos, s.at, s.stream, s.Sect = label, p.pos, p.here(), p.out, p.out.section.LSym
 }
 
@@ -252,7 +256,7 @@ func (p *parser) weakReference() {
 	name := p.name()
 	p.expect(',')
 	target := p.symbol(p.name())
-	p.equate(name, equation{expr: expr{sym: target}, kind: fixed})
+	p.equate(name, equation{expr: expr{sym: target}, kind: reference})
 	p.symbol(name).hidden = true
 	p.later(func() {
 		if target.kind == undefined && !target.referenced && !target.bound {

@@ -45,10 +45,14 @@ func (b *Block) Add(stmt string, pos obj.Pos) {
 }
 
 // Body finds where the block uses each parameter: after a backslash, or under
-// .altmacro (alt) also as a bare name.
+// .altmacro (alt) also as a bare name. Then LOCAL gives names that are new at each call.
 func (b *Block) Body(params map[string]int, alt bool) *Body {
 	body := &Body{lines: b.lines}
 	text, start := string(b.text), 0
+	var locals map[string]bool
+	if alt {
+		text, locals = takeLocals(text)
+	}
 	cut := func(from, to, arg int) int {
 		body.pieces = append(body.pieces, piece{text[start:from], arg})
 		start = to
@@ -74,6 +78,9 @@ func (b *Block) Body(params map[string]int, alt bool) *Body {
 				end++
 			}
 			i = cut(i, end, arg)
+		case locals[text[nameAt:end]]:
+			i = cut(i, end, serialArg)
+			body.pieces[len(body.pieces)-1].text += ".LL" + text[nameAt:end] + "."
 		case strings.HasPrefix(rest, "()"):
 			// A macro that this one defines may need the separator for its own parameter.
 			if i > start && endsInEscape(text[start:i]) {
@@ -91,6 +98,51 @@ func (b *Block) Body(params map[string]int, alt bool) *Body {
 	}
 	cut(len(text), len(text), noArg)
 	return body
+}
+
+// takeLocals empties the LOCAL statements of a body, but for those of the macros
+// that it defines, and returns the names that they list.
+func takeLocals(text string) (string, map[string]bool) {
+	var kept strings.Builder
+	locals, depth := map[string]bool{}, 0
+	for stmt := range strings.Lines(text) {
+		word, at := Keyword(stmt)
+		switch rest := Trim(stmt[at+len(word):]); strings.ToLower(word) {
+		case ".macro":
+			depth++
+		case ".endm", ".endmacro":
+			depth--
+		case "local":
+			if depth == 0 && rest != "" && IsNameByte(rest[0]) {
+				for name := range strings.FieldsSeq(strings.ReplaceAll(rest, ",", " ")) {
+					locals[name] = true
+				}
+				stmt = stmt[:at] + "\n"
+			}
+		}
+		kept.WriteString(stmt)
+	}
+	return kept.String(), locals
+}
+
+// Bracketed returns the text within the <> at the start of s, in which ! quotes
+// the next byte, and its length with the brackets. That is 0 if they are not closed.
+func Bracketed(s string) (string, int) {
+	var text []byte
+	for i, depth := 1, 1; i < len(s); i++ {
+		switch {
+		case s[i] == '!' && i+1 < len(s):
+			i++
+		case s[i] == '<':
+			depth++
+		case s[i] == '>':
+			if depth--; depth == 0 {
+				return string(text), i + 1
+			}
+		}
+		text = append(text, s[i])
+	}
+	return "", 0
 }
 
 // endsInEscape reports whether s ends in a backslash and a name.
