@@ -132,9 +132,6 @@ func (t *Target) Minor() int { return t.release.minor }
 // Version returns the version that the target was made with.
 func (t *Target) Version() string { return t.version }
 
-// Profile returns the value of GORISCV64.
-func (t *Target) Profile() string { return t.profile }
-
 // Experiments returns the names of the experiments that are on.
 func (t *Target) Experiments() []string { return slices.Clone(t.experiments) }
 

@@ -7,7 +7,9 @@ package port
 import (
 	"bytes"
 	"fmt"
+	"go/build"
 	"go/format"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,8 +24,21 @@ import (
 // oldestGo is the release whose assembler must accept the output.
 const oldestGo = 26
 
-// declarationsSuffix ends the name of the file that declares the functions.
-const declarationsSuffix = "_port_riscv64.go"
+// declarationsName returns the name of the file that declares the functions. If
+// the assembly's name limits it to one system, this one does too.
+func declarationsName(stem string) string {
+	if i := strings.LastIndexByte(stem, '_'); i >= 0 && namesSystem(stem[i+1:]) {
+		return stem[:i] + "_port" + stem[i:] + "_riscv64.go"
+	}
+	return stem + "_port_riscv64.go"
+}
+
+// namesSystem reports whether the go command takes word for a GOOS in a file's name.
+func namesSystem(word string) bool {
+	nowhere := build.Context{GOARCH: "riscv64", OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("")), nil }}
+	matches, _ := nowhere.MatchFile("", "a_"+word+"_riscv64.s")
+	return !matches
+}
 
 // Package returns the files to write into dir for a package with that name, which has
 // the code of file and declares funcs. For Go syntax, it also declares the functions
@@ -45,7 +60,7 @@ func Package(name, dir string, file source.File, opts source.Options, funcs ...*
 	p.comments = newComments(file, p.ctxt.File(file.Name))
 	if file.IsGo() {
 		p.fromGo(file, opts, funcs)
-		if generated := stem(file.Name) + declarationsSuffix; p.ctxt.Errors == 0 {
+		if generated := declarationsName(stem(file.Name)); p.ctxt.Errors == 0 {
 			funcs = slices.Concat(funcs, p.undeclared(funcs, declarations(dir, generated), declarations(filepath.Dir(file.Name), generated)))
 		}
 	} else {
@@ -162,7 +177,7 @@ func (p *porter) files(name, stem string, assembly []byte, funcs []*Func) ([]out
 		imports = "import \"unsafe\"\n"
 	}
 	text, err := format.Source([]byte(constrained + "package " + name + "\n" + imports + decls.String()))
-	return append(files, outfile.File{Name: stem + declarationsSuffix, Data: text}), err
+	return append(files, outfile.File{Name: declarationsName(stem), Data: text}), err
 }
 
 // stem returns the start of the output's file names: one that the go command does not ignore.

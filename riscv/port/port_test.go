@@ -168,6 +168,7 @@ func TestSignatures(t *testing.T) {
 	for spec, want := range map[string]string{
 		"f=F(x []int32)":       "x has type []int32, which C lacks",
 		"f=F() (int32, int32)": "returns one value",
+		"f=F(ret int) int":     "the name ret also stands for",
 		"g=G()":                "a.s: there is no function g",
 	} {
 		_, err := portFile(t, "p", source.File{Name: "a.s", Text: "f: ret\n"}, source.Options{}, spec)

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -154,6 +155,13 @@ type transfer struct {
 // cConvention returns where C passes the arguments and the results (lp64d).
 func (f *Func) cConvention() (args, results []transfer, err error) {
 	argVars, resultVars, _ := f.layOut()
+	taken := map[string]bool{}
+	for _, v := range slices.Concat(argVars, resultVars) {
+		if taken[v.name] {
+			return nil, nil, fmt.Errorf("the name %s also stands for an unnamed parameter or result in assembly; choose another", v.name)
+		}
+		taken[v.name] = v.name != "_"
+	}
 	if args, err = assign(argVars, false); err != nil {
 		return nil, nil, err
 	}

@@ -15,9 +15,6 @@ func Shapes() []Shape { return []Shape{{2000, 250}, {1, 150_000}, {1, 250}} }
 
 func (s Shape) String() string { return fmt.Sprintf("%dx%d", s.Functions, s.PerFunction) }
 
-// Instructions returns how many lines of the program are instructions.
-func (s Shape) Instructions() int { return s.Functions * s.PerFunction }
-
 const blockSize = 12 // instructions from one label to the next
 
 // Program returns the same random scalar, floating-point and vector code, with

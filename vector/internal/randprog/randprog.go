@@ -12,7 +12,7 @@ import (
 	"github.com/rvasm/rvasm/vector"
 )
 
-// Each function has this signature. The slices have Size elements; those whose
+// Signature is that of each function. The slices have Size elements; those whose
 // names end in 2, and the pointers, may be the same memory as their namesakes.
 const Signature = `(n, m int, flag bool, k8 int8, k16 uint16, k32 uint32, kf float32, kd float64,
 	int8s []int8, int16s []int16, int32s []int32, int64s []int64, ints []int,

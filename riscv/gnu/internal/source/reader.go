@@ -28,9 +28,6 @@ func NewReader(ctxt *obj.Link, name, text string) Reader {
 	return Reader{ctxt: ctxt, text: strings.TrimPrefix(text, "\ufeff"), pos: obj.Pos{File: ctxt.File(name), Line: 1}}
 }
 
-// Stop drops the statements that are left.
-func (r *Reader) Stop() { r.at = len(r.text) }
-
 // class has a letter for each byte: s for white space, n for a part of a name or
 // number, and p for what may end a statement or start a string or comment.
 const class = "         spsss                  " +
