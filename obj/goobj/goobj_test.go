@@ -56,6 +56,21 @@ func TestExperimentsMatchGoToolAsm(t *testing.T) {
 	}
 }
 
+func TestBuiltinListsMatchTheReleases(t *testing.T) {
+	for file, release := range map[string]string{"go1.26.txt": "", "go1.27.txt": "go1.27.3"} {
+		root := asmtest.GoToolchain(t, release, riscv.RVA20U64).Root
+		source, err := os.ReadFile(filepath.Join(root, "src", "cmd", "internal", "goobj", "builtinlist.go"))
+		require.NoError(t, err)
+		var want []byte
+		for _, m := range regexp.MustCompile(`\{"(.+)", \d\}`).FindAllSubmatch(source, -1) {
+			want = fmt.Appendf(want, "%s\n", m[1])
+		}
+		got, err := os.ReadFile(filepath.Join("builtins", file))
+		require.NoError(t, err)
+		assert.Equal(t, string(want), string(got))
+	}
+}
+
 func sampleObject(t testing.TB, reloc obj.RelocType) ([]byte, error) {
 	target, err := goobj.NewTarget("go1.26.8", "linux", "rva20u64", "")
 	require.NoError(t, err)

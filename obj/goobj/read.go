@@ -91,7 +91,7 @@ func Read(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{release: release, text: string(body), others: map[ref]*obj.LSym{}}
+	r := reader{release: release, text: string(body), others: map[ref]*obj.LSym{}, builtins: release.builtinNames()}
 	if !r.cutBlocks(body) {
 		return nil, errDamaged
 	}
@@ -107,13 +107,14 @@ func Read(data []byte) (*File, error) {
 }
 
 type reader struct {
-	release *release
-	text    string // the body again, so that names share memory
-	blocks  [numBlocks][]byte
-	syms    []*Symbol // definitions and then references
-	first   [numBlocks]int
-	others  map[ref]*obj.LSym // builtins, and symbols of imported packages
-	damaged bool
+	release  *release
+	text     string // the body again, so that names share memory
+	blocks   [numBlocks][]byte
+	syms     []*Symbol // definitions and then references
+	first    [numBlocks]int
+	others   map[ref]*obj.LSym // builtins, and symbols of imported packages
+	builtins []string
+	damaged  bool
 }
 
 // cutBlocks finds the blocks and checks that each holds whole records.
@@ -224,8 +225,8 @@ func (r *reader) resolve(to ref) *obj.LSym {
 	s := new(obj.LSym)
 	if to.space == spaceBuiltin {
 		s.Name = "builtin." + strconv.Itoa(int(to.index))
-		if i := slices.IndexFunc(r.release.builtins, func(b builtin) bool { return b.index == to.index }); i >= 0 {
-			s.Name = r.release.builtins[i].name
+		if int64(to.index) < int64(len(r.builtins)) {
+			s.Name = r.builtins[to.index]
 		}
 	}
 	r.others[to] = s

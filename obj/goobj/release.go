@@ -1,6 +1,7 @@
 package goobj
 
 import (
+	"embed"
 	"fmt"
 	"slices"
 	"strconv"
@@ -61,6 +62,15 @@ var releases = [...]release{{
 	abiWrapperFlag:  0x40,
 	gccResponseFile: true,
 }}
+
+//go:embed builtins
+var builtinLists embed.FS
+
+// builtinNames lists all the symbols that the compiler refers to by number, in that order.
+func (r *release) builtinNames() []string {
+	list, _ := builtinLists.ReadFile(fmt.Sprintf("builtins/go1.%d.txt", r.minor)) // a test sees that it is there
+	return strings.FieldsFunc(string(list), func(c rune) bool { return c == '\n' || c == '\r' })
+}
 
 // findRelease returns the release of a version such as go1.26.8 or go1.27rc1.
 func findRelease(version string) (*release, error) {

@@ -160,6 +160,22 @@ func TestGoObjectKeepsItsRelocations(t *testing.T) {
 	assert.Equal(t, o.Link.Lookup("p.f").P, elftest.Section(t, elftest.Assemble(t, "rv64gc", text), ".text.p.f"))
 }
 
+func TestCompiledPackageAssemblesAgain(t *testing.T) {
+	dir := asmtest.WriteFiles(t, map[string]string{
+		"go.mod":      "module m\ngo 1.26\n",
+		"m.go":        "package m\nvar Zero [64]int\nvar Any any = struct{ A string }{\"a\"}\nfunc F()\nfunc G() { Zero[1]++; println(\"g\"); F() }",
+		"m_riscv64.s": "TEXT ·F(SB), $0\n\tMOV ·Zero+8(SB), X5\n\tRET\n",
+	})
+	path := asmtest.Output(t, asmtest.GoCommand(t, dir, "list", "-export", "-f", "{{.Export}}"))
+	archive := elftest.Load(t, strings.TrimSpace(string(path)))
+	text := listing(t, archive, "", goSyntax)
+	assert.Contains(t, text, "m·Zero+8(SB), X5")
+	assert.Contains(t, text, "runtime·printlock(SB)")
+	assert.Equal(t,
+		assembleGo(t, text).Link.Lookup("m.G").P,
+		elftest.Section(t, elftest.Assemble(t, "rv64gc", listing(t, archive, "", gnuSyntax)), ".text.m.G"))
+}
+
 func TestHex(t *testing.T) {
 	want := []byte{0x13, 0x05, 0x15, 0x00, 0x82, 0x80}
 	for _, text := range []string{"00150513 8082", "\ufeff0x00150513 # addi\r\n0X8082 // ret", "13 05 15 00 82 80", "[0x13,0x05,0x15,0x00] [0x82,0x80]", "130515008280"} {

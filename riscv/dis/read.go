@@ -71,7 +71,9 @@ func (f *File) readGoObjects(data []byte) error {
 			}
 			// What only the Go linker reads has no form in assembly.
 			s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool { return r.Type == obj.R_NONE || r.Sym == nil || objelf.Standard(r) == nil })
-			if s.Size = max(s.Size, int64(len(s.P))); s.Type != obj.SBSS && s.Type != obj.SNOPTRBSS && s.Type != obj.STLSBSS {
+			if s.Size = max(s.Size, int64(len(s.P))); s.Type == obj.SBSS || s.Type == obj.SNOPTRBSS || s.Type == obj.STLSBSS {
+				s.P, s.R = nil, nil
+			} else {
 				if size += s.Size; size > MaxSize {
 					return errTooLarge
 				}
@@ -80,12 +82,38 @@ func (f *File) readGoObjects(data []byte) error {
 			syms = append(syms, s.LSym)
 		}
 	}
+	joinReferences(syms)
 	file, err := objelf.FromSyms(0, syms...)
 	if err != nil {
 		return err
 	}
 	f.Syntax = riscv.GoSyntax
 	return f.adopt(file)
+}
+
+// joinReferences points each relocation that goes by name at one symbol for
+// that name, since the objects of an archive refer to each other.
+func joinReferences(defined []*obj.LSym) {
+	type key struct {
+		name string
+		abi  obj.ABI
+	}
+	known := map[key]*obj.LSym{}
+	for _, s := range defined {
+		if !s.Has(obj.AttrStatic) {
+			known[key{s.Name, s.ABI}] = s
+		}
+	}
+	for _, s := range defined {
+		for i, r := range s.R {
+			if r.Sym.Type != obj.Sxxx || r.Sym.Name == "" {
+				continue
+			}
+			k := key{r.Sym.Name, r.Sym.ABI}
+			known[k] = cmp.Or(known[k], r.Sym)
+			s.R[i].Sym = known[k]
+		}
+	}
 }
 
 var errTooLarge = errors.New("its contents are larger than the limit of 512 MiB")
