@@ -21,10 +21,13 @@ type Part struct {
 	portable, assembly []byte
 }
 
+// maxPartBytes lets the four parts of a model fit in a 2 GB address space.
+const maxPartBytes = 48 << 20
+
 // NewPart returns an empty part of the package with the given name.
 func NewPart(pkg string) *Part { return &Part{g: newGenerator(pkg)} }
 
-// Add lowers f, and keeps no reference to it.
+// Add lowers f, and keeps no reference to it. A part holds at most 48 MiB of text.
 func (p *Part) Add(f *vector.Func) error {
 	g := p.g
 	g.bare(f)
@@ -37,6 +40,9 @@ func (p *Part) Add(f *vector.Func) error {
 	g.ok(err)
 	p.portable, g.texts = append(p.portable, decl...), nil
 	g.portable.Reset()
+	if len(p.portable)+len(p.assembly) > maxPartBytes {
+		return fmt.Errorf("the generated code exceeds the limit of %d MiB for one target", maxPartBytes>>20)
+	}
 	return errors.Join(g.errs...)
 }
 

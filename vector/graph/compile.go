@@ -44,6 +44,9 @@ func Compile(g *Graph, options Options) (_ *Program, err error) {
 	if len(g.Nodes) > MaxNodes {
 		return nil, fmt.Errorf("%d nodes exceed the limit of %d", len(g.Nodes), MaxNodes)
 	}
+	if n := len(g.Inputs) + len(g.Outputs); n > MaxPorts {
+		return nil, fmt.Errorf("%d inputs and outputs exceed the limit of %d", n, MaxPorts)
+	}
 	nodes := neededNodes(g)
 	if err := errors.Join(append(unsupported(nodes), checkShapes(g.Inputs, options.Shapes)...)...); err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ const (
 	MaxElements = 1 << 28 // of one tensor, of all weights, and of the arena
 	MaxNodes    = 1 << 17 // of a graph, and kernels before fusion
 	MaxKernels  = 1 << 14 // after fusion
+	MaxPorts    = 1 << 14 // inputs and outputs together
 )
 
 // A Graph is a network as an ONNX file states it. Tensors are known by name.

@@ -262,6 +262,11 @@ a shape is given for "y", but the inputs are ["x"]`)
 	assert.EqualError(t, err, `input "x" has shape ?x3, which [5 4] does not fit`)
 }
 
+func TestLimitOfPorts(t *testing.T) {
+	_, err := graph.Compile(&graph.Graph{Opset: 17, Outputs: make([]string, graph.MaxPorts+1)}, graph.Options{})
+	assert.EqualError(t, err, "16385 inputs and outputs exceed the limit of 16384")
+}
+
 func TestDocumentedOperatorsExist(t *testing.T) {
 	page, err := os.ReadFile("../../docs/models.md")
 	require.NoError(t, err)

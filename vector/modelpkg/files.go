@@ -64,10 +64,37 @@ func (m *Model) Files() ([]outfile.File, error) {
 		if err != nil {
 			return nil, err
 		}
+		if name == "plan.go" {
+			for _, v := range m.variants {
+				file.Data = v.appendPlan(file.Data)
+			}
+		}
 		pkg.Files = append(pkg.Files, file)
 	}
 	pkg.Files = append(pkg.Files, steps.Runner(m.name), outfile.File{Name: "weights.bin", Data: weights})
 	return pkg.Generate()
+}
+
+// appendPlan appends the variant's table as gofmt has it. For a long model,
+// formatting it would take most of the time and memory.
+func (v *variant) appendPlan(b []byte) []byte {
+	b = fmt.Appendf(b, "\nvar plan%s = plan{\n\tvlen: %d, shared: %d, arena: %d, brief: %t,\n", v.Name(), v.VLEN, v.Shared, v.Arena, v.Brief())
+	return append(appendSteps(appendSteps(b, "pack", v.Pack), "run", v.Run), "}\n"...)
+}
+
+func appendSteps(b []byte, field string, steps []step) []byte {
+	if len(steps) == 0 {
+		return b
+	}
+	b = fmt.Appendf(b, "\t%s: []step{\n", field)
+	for _, s := range steps {
+		b = fmt.Appendf(b, "\t\t{%d, %d, %d, %d, %d, func(b *buffers, lo, hi int) {\n\t\t\t%s(", s.Kernel, s.Lo, s.Hi, s.Grain, s.Cycles, s.Name)
+		for _, p := range s.Places {
+			b = fmt.Appendf(b, "b.at(%s, %d), ", p.Buffer, p.Offset)
+		}
+		b = append(b, "lo, hi)\n\t\t}},\n"...)
+	}
+	return append(b, "\t},\n"...)
 }
 
 func (m *Model) ports() (ports []port) {
