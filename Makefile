@@ -1,6 +1,6 @@
 # The Debian packages that the tests and benchmarks run.
 PACKAGES := qemu-user llvm-22 clang-22 lld-22 binutils-riscv64-linux-gnu gcc-riscv64-linux-gnu \
-	g++-riscv64-linux-gnu libdlpack-dev gcc libc6-dev time
+	g++-riscv64-linux-gnu libc6-dev-riscv64-cross libdlpack-dev gcc libc6-dev time
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 
