@@ -68,11 +68,16 @@ func BenchmarkLookup(b *testing.B) {
 
 // BenchmarkFunc writes a list by hand and assembles it.
 func BenchmarkFunc(b *testing.B) {
-	const rounds, progs = 250, 1000
+	for _, progs := range []int{1000, 10_000, 100_000} {
+		b.Run(fmt.Sprint(progs), func(b *testing.B) { benchmarkFunc(b, progs) })
+	}
+}
+
+func benchmarkFunc(b *testing.B, progs int) {
 	for b.Loop() {
 		var ctxt obj.Link
 		f := NewFunc(&ctxt, "f", obj.AttrNoSplit, 0, 0)
-		for range rounds {
+		for range progs / 4 {
 			top := f.Add(AVLE32V, REG_V8, Mem(REG_A0, 0))
 			f.Add(AVFMACCVF, REG_V16, REG_F10, REG_V8)
 			f.Add(AADDI, REG_A2, REG_A2, Imm(-1))

@@ -105,7 +105,12 @@ func TestLimitOfWords(t *testing.T) {
 }
 
 func BenchmarkVet(b *testing.B) {
-	const loops = 5000
+	for _, loops := range []int{5000, 50_000} {
+		b.Run(fmt.Sprint(5*loops), func(b *testing.B) { benchmarkVet(b, loops) })
+	}
+}
+
+func benchmarkVet(b *testing.B, loops int) {
 	for name, form := range map[string][2]string{
 		"go":  {"TEXT f(SB), 4, $0\n", "l%d:\n\tVSETVLI X12, E32, M4, TA, MA, X5\n\tVLE32V (X10), V8\n\tVFMACCVF V8, F10, V16\n\tSUB X5, X12\n\tBNEZ X12, l%[1]d\n"},
 		"gnu": {".globl f\nf:\n", ".L%d:\n\tvsetvli t0, a2, e32, m4, ta, ma\n\tvle32.v v8, (a0)\n\tvfmacc.vf v16, fa0, v8\n\tsub a2, a2, t0\n\tbnez a2, .L%[1]d\n"},
