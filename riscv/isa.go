@@ -64,7 +64,9 @@ func cutExtension(text string) (name, rest string) {
 const digits = "0123456789"
 
 // Enable returns isa with the named extension and all that it implies. A
-// version, as in zba1p0, is ignored, except that v0p7 means xtheadvector.
+// version, as in zba1p0, is ignored, except that v0p7 means xtheadvector. A vendor's
+// extension that the table lacks adds nothing, and is no error: compilers name
+// all that a processor has, also in code that uses none of it.
 func (isa ISA) Enable(name string) (ISA, error) {
 	if name == "v0p7" {
 		return isa.With(ExtXTheadVector), nil
@@ -77,10 +79,19 @@ func (isa ISA) Enable(name string) (ISA, error) {
 		return isa.With(ExtI, ExtM, ExtA, ExtD, ExtZifencei), nil
 	}
 	e, ok := LookupExt(bare)
-	if !ok {
+	if !ok && !isVendorExt(bare) {
 		return isa, fmt.Errorf("unsupported extension %q", name)
 	}
 	return isa.With(e), nil
+}
+
+func isVendorExt(name string) bool {
+	// A misspelt xtheadvector must not pass, since it decides how vector code is encoded.
+	if strings.HasPrefix(name, "xtheadv") {
+		return name == "xtheadvdot"
+	}
+	vendors := []string{"xandes", "xcv", "xmips", "xqc", "xrivos", "xsf", "xsifive", "xsmt", "xthead", "xventana", "xwch"}
+	return slices.ContainsFunc(vendors, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // AllExtensions returns the ISA with every extension but those whose encodings

@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	objelf "github.com/rvasm/rvasm/obj/elf"
@@ -48,6 +49,11 @@ func (p *parser) cfi(name string) {
 		p.framePointer(&f.Personality)
 	case name == ".cfi_lsda":
 		p.framePointer(&f.LSDA)
+	case name == ".cfi_label":
+		// glibc has an unused one to keep the rules after it out of the common entry, where they never go here.
+		if !strings.HasPrefix(p.name(), ".L") {
+			p.errorf(".cfi_label takes only a .L name that nothing refers to")
+		}
 	case name == ".cfi_signal_frame":
 		f.Signal = true
 	case name == ".cfi_return_column":

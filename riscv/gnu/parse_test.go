@@ -60,6 +60,8 @@ func TestEquivalentSources(t *testing.T) {
 		{".ds.b 1\n.ds 1\n.dcb.l 2, -2\n.dc 7\n.dc.s 1\n.string16 \"ab\"", ".zero 3\n.word -2, -2\n.half 7, 0, 0x3f80, 97, 98, 0"},
 		{".nop\n.nop 3\n.align\n.option norvc\n.nop 4", "nop;nop;nop\n.word 0x13"},
 		{".option no-csr-check\nfrsr a0\nfssr a0", "frcsr a0\nfscsr a0"},
+		{".attribute arch, \"rv64i2p1_c2p0_xsmtvdot1p0\"\n.option arch, +xtheadba\nnop", "nop"},
+		{".cfi_startproc\n.cfi_label .Ldummy\n.cfi_undefined ra\nnop\n.cfi_endproc", "nop"},
 		{"nop\n.end\nnonsense", "nop"},
 		{"nop /* a */ ; /* b */ li /* c */ a0, 1 // d", "nop\nli a0, 1"},
 	} {
@@ -144,6 +146,7 @@ func TestErrors(t *testing.T) {
 		".data\n.section .data, \"ax\"":     "other flags",
 		".struct 0\nnop":                    "can only take zeros",
 		".struct 0\n.cfi_startproc":         "has no contents",
+		".option arch, +xtheadvectr":        "unsupported extension",
 		".popsection":                       "no .pushsection",
 		".option pop":                       "no .option push",
 		".option arch, +frob":               `unsupported extension "frob"`,
