@@ -71,7 +71,7 @@ func ReadAll(data []byte) ([]*File, error) {
 		rest = rest[min(memberHeader+size+size%2, len(rest)):]
 	}
 	if len(files) == 0 {
-		return nil, errors.New("the archive holds no Go object")
+		return nil, errors.New("the archive holds no Go object; unpack other objects with ar x")
 	}
 	return files, nil
 }

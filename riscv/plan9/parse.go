@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
 )
 
 // Options say how to parse.
@@ -127,7 +128,7 @@ func (p *parser) statement(w *word) {
 			p.byteDirective()
 		case "END": // Plan 9's mark of the end means nothing to Go
 		default:
-			p.errorf("unknown instruction %s", w.text)
+			p.unknownInstruction(w)
 			p.add()
 		}
 	default:
@@ -172,4 +173,18 @@ func (p *parser) errorf(format string, args ...any) {
 	if p.ctxt.Errors > maxErrors {
 		p.in.stop(p.line, "too many errors")
 	}
+}
+
+// unknownInstruction gives Go's spelling if the name is that of the specification.
+func (p *parser) unknownInstruction(w *word) {
+	name := w.text
+	for parts := 1; parts < 4 && p.peek().kind == '.' && p.toks[p.at+1].kind == tIdent; parts++ {
+		p.next()
+		name += "." + p.next().word.text
+	}
+	if inst := riscv.Info(riscv.LookupGNU(strings.ToLower(name))); inst.GoName != "" {
+		p.errorf("unknown instruction %s; Go syntax has %s, and rvasm gas reads GNU syntax", name, inst.GoName)
+		return
+	}
+	p.errorf("unknown instruction %s", name)
 }

@@ -10,6 +10,7 @@ TEXT ·g(SB), $0
 TEXT ·g(SB), $0					// ERROR "already defined at"
 TEXT ·h(SB), $0
 	add	X5, X6				// ERROR "unknown instruction add"
+	vmv.v.x	V1, X5				// ERROR "unknown instruction vmv.v.x; Go syntax has VMVVX"
 	ADD	X5				// ERROR "ADD takes the operands Xn, Xn, Xn"
 	ADD	X5,, X6				// ERROR "missing operand"
 	ADD	X5 X6				// ERROR "unexpected X6 after operand 1"
@@ -42,7 +43,7 @@ TEXT ·h(SB), $0
 	BEQZ	X5, ·g(SB)			// ERROR "expected a label"
 	CALL	$4				// ERROR "expected a label, a symbol or a register"
 twice:	NOP
-twice:	NOP					// ERROR "already defined at line 44"
+twice:	NOP					// ERROR "already defined at line 45"
 	FUNCDATA	$2, no_pointers_stackmap(SB)	// ERROR "belongs in FUNCDATA $1"
 	BYTE	$1				// ERROR "another must follow"
 	PCDATA	$1000, $1			// ERROR "table number 1000"
