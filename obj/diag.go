@@ -11,20 +11,10 @@ import (
 type Pos struct {
 	Line int32
 	File FileID
-	Col  uint16 // counted in bytes from 1; 0 if unknown
 }
 
 // FileID stands for a file name within one [Link].
 type FileID uint16
-
-// WithCol returns pos at the given column, or at none if that is too large to hold.
-func (pos Pos) WithCol(col int) Pos {
-	pos.Col = 0
-	if col <= math.MaxUint16 {
-		pos.Col = uint16(col)
-	}
-	return pos
-}
 
 // File returns the ID of a file name, which it adds if it is new.
 func (ctxt *Link) File(name string) FileID {
@@ -56,11 +46,10 @@ func (ctxt *Link) FileName(id FileID) string {
 type Diagnostic struct {
 	File string
 	Line int
-	Col  int
 	Msg  string
 }
 
-// Error returns file:line:column: message, less the parts that are unknown.
+// Error returns file:line: message, less the parts that are unknown.
 func (d Diagnostic) Error() string {
 	if d.File == "" {
 		return d.Msg
@@ -68,9 +57,6 @@ func (d Diagnostic) Error() string {
 	place := d.File
 	if d.Line > 0 {
 		place += ":" + strconv.Itoa(d.Line)
-		if d.Col > 0 {
-			place += ":" + strconv.Itoa(d.Col)
-		}
 	}
 	return place + ": " + d.Msg
 }
@@ -96,7 +82,7 @@ func (ctxt *Link) Errorf(pos Pos, format string, args ...any) {
 	if len(ctxt.diags) > maxDiagnostics {
 		return
 	}
-	d := Diagnostic{ctxt.FileName(pos.File), int(pos.Line), int(pos.Col), fmt.Sprintf(format, args...)}
+	d := Diagnostic{ctxt.FileName(pos.File), int(pos.Line), fmt.Sprintf(format, args...)}
 	n := len(ctxt.diags)
 	if n > 0 && ctxt.diags[n-1] == d {
 		return

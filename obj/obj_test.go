@@ -41,7 +41,7 @@ func TestDiagnostics(t *testing.T) {
 	pos := Pos{File: ctxt.File("a.s"), Line: 3}
 	ctxt.Errorf(pos, "one")
 	ctxt.Errorf(pos, "one")
-	ctxt.Errorf(pos.WithCol(7), "two")
+	ctxt.Errorf(pos, "two")
 	ctxt.Errorf(Pos{}, "three")
-	assert.EqualError(t, ctxt.Err(), "a.s:3: one\na.s:3:7: two\nthree")
+	assert.EqualError(t, ctxt.Err(), "a.s:3: one\na.s:3: two\nthree")
 }

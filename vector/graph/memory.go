@@ -8,11 +8,11 @@ import (
 	"github.com/rvasm/rvasm/vector/kernel"
 )
 
-// Alignment is the number of elements in a cache line. Each buffer starts at a multiple of it.
-const Alignment = 16
+// alignment is the number of elements in a cache line. Each buffer starts at a multiple of it.
+const alignment = 16
 
-// Align rounds n up to a multiple of [Alignment].
-func Align(n int) int { return ceilDiv(n, Alignment) * Alignment }
+// Align rounds n up to whole cache lines, at which each buffer starts.
+func Align(n int) int { return ceilDiv(n, alignment) * alignment }
 
 // packed reports whether only packing reads input i of t.
 func (t *task) packed(i int) bool {
