@@ -22,16 +22,20 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-// TestTutorial runs the programs on the tutorial's page, in a module outside the checkout.
-func TestTutorial(t *testing.T) {
+// outsideModule returns the files of a module named demo that uses the checkout.
+func outsideModule(t *testing.T) map[string]string {
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
-	page := strings.ReplaceAll(read(t, "../docs/tutorial.md"), "\r", "")
 	_, requirements, _ := strings.Cut(read(t, "../go.mod"), "\n")
-	files := map[string]string{
+	return map[string]string{
 		"go.mod": fmt.Sprintf("module demo\n%s\nrequire github.com/rvasm/rvasm v0.0.0\nreplace github.com/rvasm/rvasm => %q\n", requirements, root),
 		"go.sum": read(t, "../go.sum"),
 	}
+}
+
+// TestTutorial runs the programs on the tutorial's page, in a module outside the checkout.
+func TestTutorial(t *testing.T) {
+	page, files := strings.ReplaceAll(read(t, "../docs/tutorial.md"), "\r", ""), outsideModule(t)
 	for _, block := range regexp.MustCompile("(?s)```go\n// (\\S+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		files[block[1]] = block[2]
 	}
