@@ -8,21 +8,22 @@ import (
 
 // A block is the accumulators of one tile of a product, which stay in registers until the epilogue.
 type block struct {
-	s       vector.Strip
-	sums    []vector.VecVar
-	started []bool
-	plain   bool // the target is plain Go, where straight code buys nothing
+	s     vector.Strip
+	sums  []vector.VecVar // zero until started
+	plain bool            // the target is plain Go, where straight code buys nothing
 }
 
 func (p *planner) newBlock(s vector.Strip, n int) *block {
-	return &block{s: s, sums: make([]vector.VecVar, n), started: make([]bool, n), plain: p.target.IsGo()}
+	return &block{s: s, sums: make([]vector.VecVar, n), plain: p.target.IsGo()}
 }
+
+func (b *block) started(i int) bool { return b.sums[i] != vector.VecVar{} }
 
 // start gives each accumulator that has no value yet the one from first.
 func (b *block) start(first func(i int) vector.Value) {
-	for i, started := range b.started {
-		if !started {
-			b.sums[i], b.started[i] = b.s.Var(b.s.Splat(vector.Float32, first(i))), true
+	for i := range b.sums {
+		if !b.started(i) {
+			b.sums[i] = b.s.Var(b.s.Splat(vector.Float32, first(i)))
 		}
 	}
 }
@@ -31,16 +32,16 @@ func zero(int) vector.Value { return vector.Const(0) }
 
 // add adds x*y to accumulator i.
 func (b *block) add(i int, x, y vector.Value) {
-	if b.started[i] {
+	if b.started(i) {
 		b.s.Set(b.sums[i], b.s.MulAdd(x, y, b.sums[i]))
 	} else {
-		b.sums[i], b.started[i] = b.s.Var(b.s.Mul(x, y)), true
+		b.sums[i] = b.s.Var(b.s.Mul(x, y))
 	}
 }
 
 // sum returns accumulator i.
 func (b *block) sum(i int) vector.Value {
-	if !b.started[i] {
+	if !b.started(i) {
 		return b.s.Splat(vector.Float32, vector.Const(0))
 	}
 	return b.sums[i]
@@ -99,7 +100,7 @@ func (b *block) sweep(spans []span, term func(a, b vector.Scalar)) {
 				unroll++
 			}
 		}
-		if peeled == 0 && slices.Contains(b.started, false) {
+		if peeled == 0 && slices.Contains(b.sums, vector.VecVar{}) {
 			peeled = (s.n-1)%unroll + 1
 		}
 		visit := func(i vector.Scalar) { walk(level+1, x.Add(i.Times(s.a)), y.Add(i.Times(s.b))) }

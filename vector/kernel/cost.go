@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/rvv"
 )
 
 // Algorithms and tiles are chosen by estimates of their cycles on a dual-issue,
@@ -14,7 +15,6 @@ import (
 // or stores one in two. Only the ranking counts, and that holds on other cores too.
 
 const (
-	mulAddLatency = 5
 	stridedCycles = 8 // for each register of a strided load or store
 	missCycles    = 8 // for each cache line that comes from memory, with some of the wait hidden
 
@@ -31,11 +31,11 @@ func accessCycles(lmul, stride int) float64 {
 }
 
 // pointerCycles returns what stepping a pointer takes between operations on groups of that size. Longer ones hide it.
-func pointerCycles(lmul int) float64 { return float64(max(mulAddLatency-1-lmul, 0)) }
+func pointerCycles(lmul int) float64 { return float64(max(rvv.MulAddLatency-1-lmul, 0)) }
 
 // termCycles returns what it takes to add one term to each of rows accumulators, with one vector load.
 func termCycles(rows, lmul, stride int) float64 {
-	return max(float64(rows*lmul)+pointerCycles(lmul), accessCycles(lmul, stride)+1, mulAddLatency)
+	return max(float64(rows*lmul)+pointerCycles(lmul), accessCycles(lmul, stride)+1, rvv.MulAddLatency)
 }
 
 // tileCycles returns what it takes to make and store rows accumulators of that many terms.
@@ -67,13 +67,10 @@ func rowsWithin(rows, stride int) int {
 // never is the cost of what cannot be done.
 func never() float64 { return math.Inf(1) }
 
-// longVLEN is where cores start to have one arithmetic pipe, narrower than a register.
-const longVLEN = 512
-
 // shortGroupPenalty returns how much more than its size a multiply-add of a group costs, against one of four
 // registers. Cores with long vectors work through them in several beats, and take long to start on each.
 func (p *planner) shortGroupPenalty(lmul int) float64 {
-	if p.target.VLEN < longVLEN {
+	if p.target.VLEN < rvv.LongVLEN {
 		return 1
 	}
 	return (float64(max(lmul, 2)) + 0.5) / float64(lmul) / (4.5 / 4)

@@ -111,7 +111,7 @@ func (g gemm) panelSteps(p *planner, panels axis, packed bool) []Step {
 		} else {
 			t.laneStride = g.B.last()
 		}
-		t.rowsFirst = t.cutForCaches(r)
+		t.cutForCaches(r)
 		axes := []axis{{r}, t.blocks}
 		if t.rowsFirst {
 			slices.Reverse(axes)
@@ -123,14 +123,6 @@ func (g gemm) panelSteps(p *planner, panels axis, packed bool) []Step {
 		}))
 	}
 	return steps
-}
-
-func eachOf(sizes []int) []axis {
-	axes := make([]axis, len(sizes))
-	for i, n := range sizes {
-		axes[i] = each(n)
-	}
-	return axes
 }
 
 // buffers returns the inputs of a step: A, B, the operands, and the bias if there is one.
@@ -167,21 +159,20 @@ type gemmTiler struct {
 
 // cutForCaches keeps a stretch of the panel in the first cache while a block of
 // rows passes it, and that block in the second while the panels pass it.
-func (t *gemmTiler) cutForCaches(panels run) (rowsFirst bool) {
+func (t *gemmTiler) cutForCaches(panels run) {
 	const minTiles = 4 // in a block, for the reuse to matter
 	t.blocks, t.depths = cutEvenly(t.M, t.rows), cut(t.K, t.K)
-	rowsFirst = t.M*t.K > level2 && panels.count > 1
+	t.rowsFirst = t.M*t.K > level2 && panels.count > 1
 	deep := t.K*panels.size > level1 && t.M >= minTiles*t.rows && t.Out.last() == 1
 	if deep {
 		parts := ceilDiv(t.K*panels.size, level1)
 		t.depths = cut(t.K, roundUp(ceilDiv(t.K, parts), turnTerms))
 	}
-	if deep || rowsFirst {
+	if deep || t.rowsFirst {
 		lmul := t.p.lmul(panels.size)
 		tiles := min(max(level2/2/(t.K*t.rows), 2*minTiles), callCycles/(t.K*t.rows*lmul), ceilDiv(t.M, t.rows)*panels.count/wantedUnits)
 		t.blocks = cut(t.M, max(tiles, min(minTiles, callCycles/(t.K*t.rows*lmul)), 1)*t.rows)
 	}
-	return rowsFirst
 }
 
 func (t *gemmTiler) body(s stage, at []tile) {

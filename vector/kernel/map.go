@@ -87,11 +87,8 @@ func (t mapTiling) rowAxis() int  { return len(t.shape) - 2 }
 // The heights of tiles. One that is there to share an operand is low, since each row is a stream for the cache to follow.
 const blockRows, sharingRows = 4 * lineSize, 8
 
-func (t mapTiling) axes() (axes []axis) {
-	for _, n := range t.shape[:t.rowAxis()] {
-		axes = append(axes, each(n))
-	}
-	return append(axes, cut(t.shape[t.rowAxis()], t.rows), cut(t.shape[t.laneAxis()], t.lanes*t.vectors))
+func (t mapTiling) axes() []axis {
+	return append(eachOf(t.shape[:t.rowAxis()]), cut(t.shape[t.rowAxis()], t.rows), cut(t.shape[t.laneAxis()], t.lanes*t.vectors))
 }
 
 func (p *planner) tileMap(s space, e *Expr, lanes, unroll int) mapTiling {

@@ -52,12 +52,9 @@ func (m narrowMap) isDense(t Strides) bool {
 	return t.last() == 1 && t[len(t)-2] == m.shape[len(t)-1]
 }
 
-func (m narrowMap) axes() (axes []axis) {
+func (m narrowMap) axes() []axis {
 	last := len(m.shape) - 1
-	for _, n := range m.shape[:last-1] {
-		axes = append(axes, each(n))
-	}
-	return append(axes, cut(m.shape[last-1], m.rows*narrowVectors))
+	return append(eachOf(m.shape[:last-1]), cut(m.shape[last-1], m.rows*narrowVectors))
 }
 
 func (m narrowMap) build(st stage, at []tile) {

@@ -56,10 +56,7 @@ func (p *planner) rowStep(k rowKernel, out Buffer, in ...Buffer) Step {
 	k.free = len(k.shape) - inner
 	t := p.tileRows(k)
 
-	var axes []axis
-	for _, n := range k.shape[:k.free] {
-		axes = append(axes, each(n))
-	}
+	axes := eachOf(k.shape[:k.free])
 	p.Tile = fmt.Sprintf("%d lanes along a row", t.lanes)
 	if t.along < k.free {
 		axes[t.along], p.Tile = cut(k.shape[t.along], t.lanes), fmt.Sprintf("%d rows", t.lanes)

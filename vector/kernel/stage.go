@@ -17,6 +17,15 @@ type axis []run
 // each returns an axis of n tiles of one element.
 func each(n int) axis { return axis{{0, n, 1}} }
 
+// eachOf returns such an axis for each of sizes.
+func eachOf(sizes []int) []axis {
+	axes := make([]axis, len(sizes))
+	for i, n := range sizes {
+		axes[i] = each(n)
+	}
+	return axes
+}
+
 // cut returns n elements as tiles of size, and one for the rest.
 func cut(n, size int) axis { return axis{}.then(n/size, size).then(1, n%size) }
 

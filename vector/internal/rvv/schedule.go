@@ -84,7 +84,7 @@ func (s *scheduler) block(b *block) {
 	b.insts = append(s.order(), b.source[len(s.insts):]...)
 }
 
-// restrain schedules the coldest block in which r is live again, with fewer
+// restrain schedules the coldest block within the spans again, with fewer
 // registers to move instructions with; failing that, all blocks. It reports whether any had some to give up.
 func (s *scheduler) restrain(spans []span) bool {
 	var coldest *block
@@ -191,7 +191,7 @@ func (s *scheduler) setDeadlines() {
 			n.deadline = now + slack
 		}
 	}
-	nextLoad := now - mulAddLatency // what the next block needs should be there when this one ends
+	nextLoad := now - MulAddLatency // what the next block needs should be there when this one ends
 	for i := len(s.nodes) - 1; i >= 0; i-- {
 		n := &s.nodes[i]
 		for e := n.firstOut; e >= 0; e = s.edges[e].next {

@@ -20,7 +20,15 @@ const (
 	numUnits
 )
 
-const issueWidth, mulAddLatency = 2, 5
+const issueWidth = 2
+
+// The choice of kernels goes by these too.
+const (
+	// MulAddLatency is the cycles from a multiply-add of up to four registers to its result.
+	MulAddLatency = 5
+	// LongVLEN is where cores start to have one arithmetic pipe, narrower than a register.
+	LongVLEN = 512
+)
 
 // A timing is what an instruction costs, in cycles.
 type timing struct {
@@ -32,10 +40,9 @@ type timing struct {
 // timingOf returns the cost of in on a core with that VLEN. One with long vectors, such as the SiFive
 // X280, has a single arithmetic pipe that takes half a register a cycle, and passes loads on early.
 func timingOf(in *inst, vlen int) timing {
-	const longVLEN = 512
 	t, beats := baseTiming(in), 2*int32(in.group)+1
 	switch {
-	case vlen < longVLEN:
+	case vlen < LongVLEN:
 		return t
 	case t.unit == scalarUnits:
 		return timing{latency: max(t.latency-1, 3)}
@@ -75,7 +82,7 @@ func baseTiming(in *inst) timing {
 	case in.access != nil:
 		return vector(memoryUnit, 8*group)
 	case has("vfmacc", "vfmadd", "vfnms"):
-		return timing{floatUnit, group, max(group, mulAddLatency)}
+		return timing{floatUnit, group, max(group, MulAddLatency)}
 	case has("vfadd", "vfsub", "vfrsub", "vfmul", "vfmin", "vfmax"):
 		return timing{floatUnit, group, max(group, 4+group/4)}
 	case has("vmin", "vmax"):
