@@ -31,6 +31,7 @@ To build whole programs with it, see 'rvasm help toolexec'.`,
 
 type asmFlags struct {
 	goasm.Config
+	inputs                               inputFiles
 	output                               string
 	symABIs, listing, allErrors, version bool
 }
@@ -81,13 +82,15 @@ func (f *asmFlags) setDebug(settings string) error {
 	return nil
 }
 
+type toolchainFinder func() (*goasm.Toolchain, error)
+
 // runAsm calls toolchain only once help and mistakes in the flags are out of the way.
-func runAsm(c *command, args []string, toolchain func() (*goasm.Toolchain, error)) error {
-	args, err := expandResponseFiles(args, toolchain)
+func runAsm(c *command, args []string, toolchain toolchainFinder) error {
+	var f asmFlags
+	args, err := expandResponseFiles(args, toolchain, &f.inputs)
 	if err != nil {
 		return err
 	}
-	var f asmFlags
 	fs := c.flags()
 	f.register(fs)
 	if err := c.parse(fs, args); err != nil {
@@ -111,44 +114,54 @@ func runAsm(c *command, args []string, toolchain func() (*goasm.Toolchain, error
 	return f.shorten(f.assemble(fs.Args()))
 }
 
+// largeSource is the size from which the collector would start to run during an assembly.
+const largeSource = 256 << 10
+
 func (f *asmFlags) assemble(paths []string) error {
-	out, _ := os.Stat(f.output)
 	for _, path := range paths {
-		in, err := os.Stat(path)
-		if err != nil || !in.Mode().IsRegular() {
-			continue
-		}
-		if os.SameFile(in, out) {
-			return usagef("the output would overwrite the input %s", path)
-		}
+		f.inputs.add(path)
 		// Nearly all that an assembly allocates stays in use, so collecting early gains nothing.
-		if in.Size() > 256<<10 {
+		if info, err := os.Stat(path); err == nil && info.Size() > largeSource {
 			debug.SetGCPercent(1000)
 			debug.SetMemoryLimit(500 << 20)
 		}
 	}
-	sources, err := goasm.Files(paths...)
+	if err := f.inputs.protect(f.output); err != nil {
+		return err
+	}
+	f.Included = f.inputs.add
+	write, err := f.translate(paths)
 	if err != nil {
 		return err
 	}
+	if err := f.inputs.protect(f.output); err != nil {
+		return err
+	}
+	return outfile.Write(f.output, write)
+}
+
+// translate returns a function that writes the output for the files at paths.
+func (f *asmFlags) translate(paths []string) (func(io.Writer) error, error) {
+	sources, err := goasm.Files(paths...)
+	if err != nil {
+		return nil, err
+	}
 	if f.symABIs {
 		list, err := goasm.SymABIs(&f.Config, sources...)
-		if err != nil {
-			return err
-		}
-		return outfile.Write(f.output, func(w io.Writer) error {
-			_, err := w.Write(list)
-			return err
-		})
+		return writeBytes(list), err
 	}
 	if f.listing {
 		f.Listing = os.Stdout
 	}
 	object, err := goasm.Assemble(&f.Config, sources...)
-	if err != nil {
+	return object.Write, err
+}
+
+func writeBytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
 		return err
 	}
-	return outfile.Write(f.output, object.Write)
 }
 
 // shorten keeps the first ten of a list of errors, unless -e asks for all.

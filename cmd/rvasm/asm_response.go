@@ -3,13 +3,11 @@ package main
 import (
 	"os"
 	"strings"
-
-	"github.com/rvasm/rvasm/riscv/goasm"
 )
 
 // expandResponseFiles replaces each @FILE by the arguments in FILE, which the
 // go command writes when a command line would be too long.
-func expandResponseFiles(args []string, toolchain func() (*goasm.Toolchain, error)) ([]string, error) {
+func expandResponseFiles(args []string, toolchain toolchainFinder, inputs *inputFiles) ([]string, error) {
 	var out []string
 	for _, arg := range args {
 		path, ok := strings.CutPrefix(arg, "@")
@@ -21,6 +19,7 @@ func expandResponseFiles(args []string, toolchain func() (*goasm.Toolchain, erro
 		if err != nil {
 			return nil, err
 		}
+		inputs.add(path)
 		t, err := toolchain()
 		if err != nil {
 			return nil, err

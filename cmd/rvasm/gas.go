@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/obj/elf"
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/gnu"
@@ -28,6 +30,7 @@ Flags:
   -mabi=ABI          lp64, lp64f, lp64d or lp64q (default: as the ISA allows)
   -fpic, -fno-pic    whether la goes through the global offset table
   -I DIR             search DIR for .include and .incbin
+  --MD FILE          write a rule for make that lists the files which were read
   --defsym NAME=N    define a symbol
   -g, --gdwarf-N     write a line table for the source, in DWARF version N
   -L                 keep .L symbols
@@ -42,7 +45,9 @@ It accepts the other flags that gcc and clang pass, such as -mno-relax.`,
 type gasFlags struct {
 	gnu.Options
 	march, output, isaSpec string
+	rule                   string // the file of --MD
 	files                  []string
+	inputs                 inputFiles
 	quiet, fatalWarning    bool
 }
 
@@ -65,10 +70,12 @@ func runGas(c *command, args []string) error {
 	}
 	warned := false
 	flags.Warn = func(d obj.Diagnostic) {
-		if warned = true; !flags.quiet {
+		warned = true
+		if !flags.quiet {
 			fmt.Fprintln(os.Stderr, d)
 		}
 	}
+	flags.Included = flags.inputs.add
 	object, err := gnu.Assemble(flags.Options, files...)
 	if err != nil {
 		return err
@@ -76,7 +83,30 @@ func runGas(c *command, args []string) error {
 	if warned && flags.fatalWarning {
 		return exitStatus(1)
 	}
-	return outfile.Write(flags.output, object.Write)
+	return flags.write(object)
+}
+
+func (f *gasFlags) write(object *elf.File) error {
+	if err := f.inputs.protect(f.output, f.rule); err != nil {
+		return err
+	}
+	if f.rule == "" {
+		return outfile.Write(f.output, object.Write)
+	}
+	if sameOutput(f.output, f.rule) {
+		return usagef("-o and --MD both name %s", f.output)
+	}
+	rule, err := f.inputs.makeRule(f.output)
+	if err != nil {
+		return err
+	}
+	// Nested, so that a fault in either name leaves both files as they were.
+	return outfile.Write(f.output, func(w io.Writer) error {
+		if err := object.Write(w); err != nil {
+			return err
+		}
+		return outfile.Write(f.rule, writeBytes(rule))
+	})
 }
 
 // collectLate puts off the first garbage collection until the heap is large.
@@ -94,22 +124,21 @@ func (f *gasFlags) read() ([]gnu.File, error) {
 	if len(f.files) == 0 {
 		f.files = []string{"-"}
 	}
-	output, _ := os.Stat(f.output)
 	files := make([]gnu.File, len(f.files))
 	for i, path := range f.files {
 		var err error
 		if path == "-" {
 			files[i], err = gnu.Read("{standard input}", os.Stdin)
-		} else if input, _ := os.Stat(path); os.SameFile(input, output) && input.Mode().IsRegular() {
-			err = usagef("%s is both an input and the output", path)
+			f.inputs.stdin = true
 		} else {
+			f.inputs.add(path)
 			files[i], err = gnu.ReadFile(path)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return files, nil
+	return files, f.inputs.protect(f.output, f.rule)
 }
 
 func (f *gasFlags) parse(args []string) (err error) {
@@ -127,7 +156,7 @@ func (f *gasFlags) parse(args []string) (err error) {
 		if len(arg) > 2 && (arg[1] == 'o' || arg[1] == 'I') {
 			name, value, hasValue = arg[1:2], arg[2:], true
 		}
-		if !hasValue && slices.Contains([]string{"o", "I", "march", "mabi", "defsym", "misa-spec", "mpriv-spec", "debug-prefix-map"}, name) {
+		if !hasValue && takesValue(name) {
 			if len(args) == 0 {
 				return usagef("%s needs a value", arg)
 			}
@@ -156,6 +185,14 @@ func (f *gasFlags) parse(args []string) (err error) {
 	return nil
 }
 
+func takesValue(flag string) bool {
+	switch flag {
+	case "o", "I", "MD", "march", "mabi", "defsym", "misa-spec", "mpriv-spec", "debug-prefix-map":
+		return true
+	}
+	return false
+}
+
 // set reports whether it knows the flag.
 func (f *gasFlags) set(name, value string) bool {
 	switch name {
@@ -163,6 +200,8 @@ func (f *gasFlags) set(name, value string) bool {
 		f.output = value
 	case "I":
 		f.IncludeDirs = append(f.IncludeDirs, value)
+	case "MD":
+		f.rule = value
 	case "march":
 		f.march = value
 	case "mabi":

@@ -23,8 +23,18 @@ type File struct {
 	Name string // base name
 	Data []byte
 
-	// Object is set for a file that has no place for [Marker]. It replaces any file of its name.
+	// Rest, if set, writes what follows Data. It is for a file that is too large to hold in memory.
+	Rest func(io.Writer) error
+
+	// Object is set for a file that has no place for [Marker]. It replaces a regular file that lacks one too.
 	Object bool
+}
+
+func (f File) write(w io.Writer) error {
+	if _, err := w.Write(f.Data); err != nil || f.Rest == nil {
+		return err
+	}
+	return f.Rest(w)
 }
 
 const listPrefix = "\n// Generated with this file:"
@@ -39,9 +49,9 @@ func List(files []File) string {
 	return text + "\n"
 }
 
-// WriteDir writes files into dir, which it creates if need be. No file is
-// replaced until all are written, and none that lacks [Marker] ever is. While
-// old and new files are mixed, their Go package or C header does not compile.
+// WriteDir writes files into dir, which it creates if need be. No file is replaced until all are written.
+// It never replaces a file that lacks [Marker], a pipe or a device, or the output of another [Generator].
+// While old and new files are mixed, their Go package or C header does not compile.
 func WriteDir(dir string, files []File) error {
 	return writeDir(dir, files, staged.commit)
 }
@@ -50,9 +60,10 @@ func writeDir(dir string, files []File, commit func(staged) error) error {
 	if len(files) == 0 {
 		return nil
 	}
-	all, fence := fenced(files)
+	generator := generatorOf(files)
+	all, fence := fenced(files, generator)
 	for _, f := range all {
-		if err := checkOwned(filepath.Join(dir, f.Name)); err != nil && !f.Object {
+		if err := checkReplaceable(dir, f, generator); err != nil {
 			return err
 		}
 	}
@@ -67,24 +78,24 @@ func writeDir(dir string, files []File, commit func(staged) error) error {
 		}
 	}()
 	for _, f := range all {
-		s, err := stage(filepath.Join(dir, f.Name), func(w io.Writer) error {
-			_, err := w.Write(f.Data)
-			return err
-		})
+		s, err := stage(filepath.Join(dir, f.Name), f.write)
 		if err != nil {
 			return err
 		}
 		pending = append(pending, s)
 	}
-	for ; len(pending) > 0; pending, stale = pending[1:], nil {
+	for len(pending) > 0 {
 		if err := commit(pending[0]); err != nil {
 			return err
 		}
+		pending = pending[1:]
+		// Stale files go once the fence stands, and while the old list still names them.
 		for _, name := range stale {
 			if err := remove(dir, name); err != nil {
 				return err
 			}
 		}
+		stale = nil
 	}
 	return remove(dir, fence)
 }
@@ -102,48 +113,85 @@ func remove(dir, name string) error {
 // fenced returns files in the order of their replacement, after one that stops a
 // compiler. For C that stands in for the header, which comes last. For Go it is
 // one more file, named fence, to remove at the end.
-func fenced(files []File) (all []File, fence string) {
-	const text = "// " + Marker + "\n\n#error rvasm was interrupted while it wrote these files; run it again\n"
-	if i := slices.IndexFunc(files, func(f File) bool { return filepath.Ext(f.Name) == ".h" }); i >= 0 {
-		return slices.Concat([]File{{Name: files[i].Name, Data: []byte(text)}}, files[:i], files[i+1:], files[i:i+1]), ""
+func fenced(files []File, g Generator) (all []File, fence string) {
+	text := fmt.Appendf(nil, "// %s\n// %s\n\n", Marker, g.Signature())
+	text = append(text, "#error rvasm was interrupted while it wrote these files; run it again\n"...)
+	if i := slices.IndexFunc(files, isHeader); i >= 0 {
+		standIn := File{Name: files[i].Name, Data: text}
+		return slices.Concat([]File{standIn}, files[:i], files[i+1:], files[i:i+1]), ""
 	}
-	fence = strings.TrimSuffix(files[0].Name, filepath.Ext(files[0].Name)) + "_interrupted.go"
-	return append([]File{{Name: fence, Data: []byte(text)}}, files...), fence
+	fence = fenceName(files[0].Name)
+	return append([]File{{Name: fence, Data: text}}, files...), fence
+}
+
+func fenceName(first string) string {
+	return strings.TrimSuffix(first, filepath.Ext(first)) + "_interrupted.go"
 }
 
 // leftovers returns what earlier runs left in dir: the generated files that the
 // file named first lists and that files lacks, and temporary copies of files.
 func leftovers(dir string, files []File, first string) (names []string) {
-	old, _ := os.ReadFile(filepath.Join(dir, first))
-	_, list, _ := bytes.Cut(old, []byte(listPrefix))
-	listed := strings.Fields(string(list))
+	listed := listedIn(filepath.Join(dir, first))
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		name := e.Name()
 		temporary := slices.ContainsFunc(files, func(f File) bool { return strings.HasPrefix(name, tempPrefix(f.Name)) })
-		dropped := slices.Contains(listed, name) && !slices.ContainsFunc(files, func(f File) bool { return f.Name == name })
-		if temporary || dropped && checkOwned(filepath.Join(dir, name)) == nil {
+		dropped := slices.Contains(listed, name) && !has(files, name)
+		if temporary || dropped && isGenerated(filepath.Join(dir, name)) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func checkOwned(path string) error {
-	f, err := os.Open(path)
+// listedIn returns the names in the [List] of a generated Go file.
+func listedIn(path string) []string {
+	if filepath.Ext(path) != ".go" || !isGenerated(path) {
+		return nil
+	}
+	text, _ := os.ReadFile(path)
+	_, list, _ := bytes.Cut(text, []byte(listPrefix))
+	return strings.Fields(string(list))
+}
+
+// checkReplaceable returns an error if dir has a file of f's name that is not g's to replace.
+func checkReplaceable(dir string, f File, g Generator) error {
+	path := filepath.Join(dir, f.Name)
+	old, err := readHead(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	defer f.Close()
-	head, err := io.ReadAll(io.LimitReader(f, markerWindow))
+	if !f.Object && !bytes.Contains(old, []byte(Marker)) {
+		return fmt.Errorf("%s: rvasm did not generate this file and will not overwrite it; %s", path, moveIt)
+	}
+	return checkGenerator(dir, f.Name, g)
+}
+
+const moveIt = "move it or choose another folder"
+
+func isGenerated(path string) bool {
+	data, _ := readHead(path)
+	return bytes.Contains(data, []byte(Marker))
+}
+
+func head(data []byte) []byte { return data[:min(len(data), markerWindow)] }
+
+// readHead returns the first bytes of a regular file. It opens no other kind, since that could wait for ever.
+func readHead(path string) ([]byte, error) {
+	info, err := os.Stat(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !bytes.Contains(head, []byte(Marker)) {
-		return fmt.Errorf("%s: rvasm did not generate this file and will not overwrite it; move it or choose another folder", path)
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: this is not a regular file, and rvasm will not overwrite it; %s", path, moveIt)
 	}
-	return nil
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, markerWindow))
 }

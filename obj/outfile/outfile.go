@@ -16,7 +16,7 @@ import (
 )
 
 // Write replaces the file at path with what write produces, if write succeeds.
-// A device or pipe, such as /dev/null, is written in place.
+// A device or pipe, such as /dev/null, is written in place. A named pipe that nothing reads is an error.
 func Write(path string, write func(io.Writer) error) error {
 	s, err := stage(path, write)
 	if err != nil {
@@ -29,22 +29,13 @@ func Write(path string, write func(io.Writer) error) error {
 type staged struct{ temp, path string }
 
 func stage(path string, write func(io.Writer) error) (staged, error) {
-	s := staged{path: path}
-	name, flags := path, os.O_WRONLY
-	info, err := os.Stat(path)
-	if err != nil || info.Mode().IsRegular() {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			s.path = target
-		}
-		s.temp = filepath.Join(filepath.Dir(s.path), tempPrefix(s.path)+strconv.FormatUint(rand.Uint64(), 36))
-		name, flags = s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL
-	}
-	f, err := os.OpenFile(name, flags, 0o666)
+	s, f, err := create(path)
 	if err != nil {
 		return s, s.named(err)
 	}
 	w := bufio.NewWriterSize(f, 64<<10)
-	if err = write(w); err == nil {
+	err = write(w)
+	if err == nil {
 		err = w.Flush()
 	}
 	if closeErr := f.Close(); err == nil {
@@ -54,6 +45,21 @@ func stage(path string, write func(io.Writer) error) (staged, error) {
 		s.discard()
 	}
 	return s, s.named(err)
+}
+
+// create opens a temporary file beside the one at path, or path itself if a rename cannot replace that.
+func create(path string) (staged, *os.File, error) {
+	s := staged{path: path}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		f, err := openSpecial(path, info.Mode())
+		return s, f, err
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		s.path = target
+	}
+	s.temp = filepath.Join(filepath.Dir(s.path), tempPrefix(s.path)+strconv.FormatUint(rand.Uint64(), 36))
+	f, err := os.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return s, f, err
 }
 
 // tempPrefix starts the temporary names for path. The go command ignores a name

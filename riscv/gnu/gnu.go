@@ -56,6 +56,8 @@ type Options struct {
 	Stack Stack
 	// Warn receives the messages of .warning and .print. It may be nil.
 	Warn func(obj.Diagnostic)
+	// Included receives the path of each file that .include or .incbin reads. It may be nil.
+	Included func(path string)
 }
 
 // Stack is a choice for the .note.GNU-stack section.

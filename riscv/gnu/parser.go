@@ -323,6 +323,9 @@ func (p *parser) open(name string) (File, bool) {
 	for _, dir := range dirs {
 		f, err := ReadFile(filepath.Join(dir, name))
 		if err == nil {
+			if p.opts.Included != nil {
+				p.opts.Included(f.Name)
+			}
 			return f, true
 		}
 		if !errors.Is(err, fs.ErrNotExist) {

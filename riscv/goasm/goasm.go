@@ -31,6 +31,8 @@ type Config struct {
 	NoCompress   bool   // -d=compressinstructions=0
 	MayMoreStack string // -d=maymorestack
 
+	// Included, if set, receives the path of each file that #include reads.
+	Included func(path string)
 	// Listing, if set, gets each symbol with its instructions, bytes and relocations (-S).
 	Listing io.Writer
 	// Pass, if set, may change each function between preprocessing and span.
@@ -152,6 +154,7 @@ func (c *Config) parserOptions() plan9.Options {
 		ABISelectors: target.AllowsABISelectors(c.Package),
 		ReserveX3:    c.Shared || c.Dynlink,
 		KeepProgs:    c.KeepProgs,
+		Included:     c.Included,
 	}
 	if opts.ABISelectors {
 		for _, name := range target.Experiments() {

@@ -18,6 +18,7 @@ type input struct {
 	words       words
 	includeDirs []string
 	goHeader    func() (string, error)
+	onInclude   func(path string)
 
 	source            // the file being read
 	outer    []source // those that included it
@@ -177,6 +178,9 @@ func (in *input) include(line int32, name string) {
 		if err != nil {
 			in.stop(line, "#include: %v", err)
 			return
+		}
+		if in.onInclude != nil {
+			in.onInclude(path)
 		}
 		in.outer = append(in.outer, in.source)
 		in.open(path, f)

@@ -26,6 +26,8 @@ type Options struct {
 
 	// GoHeader, if set, gives the text of a go_asm.h that no folder has.
 	GoHeader func() (string, error)
+	// Included, if set, receives the path of each file that #include reads.
+	Included func(path string)
 
 	ABISelectors bool // allow ·f<ABIInternal>(SB), as the runtime's packages do
 	ReserveX3    bool // refuse the name X3, as code for shared libraries must
@@ -77,7 +79,7 @@ type parser struct {
 func newParser(ctxt *obj.Link, name string, src io.Reader, opts Options) *parser {
 	p := &parser{Options: opts, ctxt: ctxt, prefix: obj.PackagePrefix(opts.Package)}
 	p.in.ctxt, p.in.words.all, p.in.budget = ctxt, map[string]*word{}, maxSourceBytes
-	p.in.goHeader = opts.GoHeader
+	p.in.goHeader, p.in.onInclude = opts.GoHeader, opts.Included
 	p.in.includeDirs = append([]string{"", filepath.Dir(name)}, opts.IncludeDirs...)
 	p.fn.number = 1
 	p.in.scanned = make([]token, 0, 64)

@@ -35,6 +35,9 @@ func declarations(dir, skip string) map[string]declaration {
 		if name == skip || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			continue
 		}
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || !info.Mode().IsRegular() {
+			continue // reading a pipe could wait for ever
+		}
 		if ok, _ := target.MatchFile(dir, name); !ok {
 			continue
 		}

@@ -23,7 +23,8 @@ func WriteGo(dir, pkg string, op Standalone) error {
 	if err != nil {
 		return err
 	}
-	api, err := gopkg.Source("kernel.go", "package "+pkg+"\n"+s.goAPI()+s.goPrograms())
+	signature := "// " + outfile.Kernel.Signature() + "\n\n"
+	api, err := gopkg.Source("kernel.go", signature+"package "+pkg+"\n"+s.goAPI()+s.goPrograms())
 	if err != nil {
 		return err
 	}

@@ -57,6 +57,7 @@ func (m *Model) Files() ([]outfile.File, error) {
 	}
 	for _, name := range []string{"model.go", "model_test.go", "plan.go"} {
 		var text strings.Builder
+		text.WriteString("// " + outfile.Model.Signature() + "\n\n")
 		if err := set.ExecuteTemplate(&text, name+".tmpl", s); err != nil {
 			return nil, err
 		}

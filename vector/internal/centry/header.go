@@ -50,7 +50,7 @@ const headerEnd = `
 
 // Header returns the declarations of the entries.
 func (k Kernel) Header() []byte {
-	b := fmt.Appendf(nil, headerStart, outfile.Marker, k.Name)
+	b := fmt.Appendf(nil, headerStart, outfile.Marker+" "+outfile.Kernel.Signature(), k.Name)
 	for _, t := range k.Tensors {
 		b = fmt.Appendf(b, " *   %s: %s\n", t.Name, t.Description)
 	}
