@@ -8,6 +8,7 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/cpu"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/rvv"
+	"github.com/rvasm/rvasm/vector/internal/target"
 	"github.com/rvasm/rvasm/vector/internal/togo"
 )
 
@@ -22,7 +23,7 @@ func (f *Func) Allocate() error {
 	if err := f.complete(); err != nil || f.code != nil {
 		return err
 	}
-	code, err := rvv.Lower(f.ir)
+	code, err := rvv.Lower(f.ir, target.TunedFor(f.target.Dialect, f.ir.VLEN))
 	if err == nil {
 		f.code = code
 	}

@@ -53,19 +53,6 @@ func (p *Package) Err() error {
 	return errors.Join(errs...)
 }
 
-// A Target is the machine that a function is tuned for.
-// The zero Target stands for plain Go.
-type Target struct {
-	// VLEN is the length in bits of a vector register. The code is also right on any longer one.
-	VLEN int
-}
-
-// minVLEN is the least vector length that the V extension allows.
-const minVLEN = 128
-
-// IsGo reports whether t stands for plain Go.
-func (t Target) IsGo() bool { return t.VLEN == 0 }
-
 // Func declares a function, given its Go signature without the keyword, such as
 // "Dot(x, y []int8) int32". Parameters are numbers, bools, and slices of or
 // pointers to numbers; results are numbers and bools. It runs at any VLEN.
@@ -75,7 +62,7 @@ func (p *Package) Func(signature string) *Func { return p.FuncFor(Target{}, sign
 // more, and so may ask [Func.Lanes] for more lanes.
 func (p *Package) FuncFor(target Target, signature string) *Func {
 	f := &Func{pkg: p, target: target, fixed: map[int]*ir.Shape{}}
-	f.ir = &ir.Func{Body: &ir.Block{}, Site: p.here(), VLEN: max(target.VLEN, minVLEN)}
+	f.ir = &ir.Func{Body: &ir.Block{}, Site: p.here(), VLEN: target.leastVLEN()}
 	f.block = f.ir.Body
 	p.funcs = append(p.funcs, f)
 	if err := parseSignature(f.ir, signature); err != nil {
@@ -85,8 +72,8 @@ func (p *Package) FuncFor(target Target, signature string) *Func {
 	} else {
 		p.names[f.Name()] = f
 	}
-	if n := target.VLEN; n != 0 && (n < minVLEN || n > 1<<16 || n&(n-1) != 0) {
-		f.failf("VLEN %d is not a power of two from %d to 65536", n, minVLEN)
+	if err := target.check(); err != nil {
+		f.failf("%v", err)
 	}
 	return f
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/rvv"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // Algorithms and tiles are chosen by estimates of their cycles on a dual-issue,
@@ -22,6 +22,10 @@ const (
 	level1, level2 = 24 << 10 / 4, 384 << 10 / 4
 )
 
+var mulAddLatency = target.TunedFor(target.Go, 0).MulAddLatency
+
+func coreOf(t vector.Target) *target.Core { return target.TunedFor(t.Dialect, t.VLEN) }
+
 // accessCycles returns what a load or store of a group takes.
 func accessCycles(lmul, stride int) float64 {
 	if stride == 1 {
@@ -31,11 +35,11 @@ func accessCycles(lmul, stride int) float64 {
 }
 
 // pointerCycles returns what stepping a pointer takes between operations on groups of that size. Longer ones hide it.
-func pointerCycles(lmul int) float64 { return float64(max(rvv.MulAddLatency-1-lmul, 0)) }
+func pointerCycles(lmul int) float64 { return float64(max(mulAddLatency-1-lmul, 0)) }
 
 // termCycles returns what it takes to add one term to each of rows accumulators, with one vector load.
 func termCycles(rows, lmul, stride int) float64 {
-	return max(float64(rows*lmul)+pointerCycles(lmul), accessCycles(lmul, stride)+1, rvv.MulAddLatency)
+	return max(float64(rows*lmul)+pointerCycles(lmul), accessCycles(lmul, stride)+1, float64(mulAddLatency))
 }
 
 // tileCycles returns what it takes to make and store rows accumulators of that many terms.
@@ -70,7 +74,7 @@ func never() float64 { return math.Inf(1) }
 // shortGroupPenalty returns how much more than its size a multiply-add of a group costs, against one of four
 // registers. Cores with long vectors work through them in several beats, and take long to start on each.
 func (p *planner) shortGroupPenalty(lmul int) float64 {
-	if p.target.VLEN < rvv.LongVLEN {
+	if !coreOf(p.target).Chains {
 		return 1
 	}
 	return (float64(max(lmul, 2)) + 0.5) / float64(lmul) / (4.5 / 4)

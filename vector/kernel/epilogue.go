@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/rvv"
 	"github.com/rvasm/rvasm/vector/vmath"
 )
 
@@ -83,7 +82,7 @@ func (e *Expr) operation(s vector.Strip, args []vector.Value) vector.Value {
 		negative := s.Min(x, vector.Const(0))
 		return s.MulAdd(negative, y, s.Relu(x))
 	case ExprRelu:
-		if e.Args[0].Kind == ExprOperand && s.Func().Target().VLEN >= rvv.LongVLEN {
+		if e.Args[0].Kind == ExprOperand && coreOf(s.Func().Target()).Chains {
 			// Telling a loaded NaN from a negative number takes a second instruction, which doubles the time there.
 			return s.Reinterpret(vector.Float32, s.Max(s.Reinterpret(vector.Int32, x), vector.Const(0)))
 		}

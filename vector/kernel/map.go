@@ -61,7 +61,7 @@ func (p *planner) streamTile(work float64) (lanes, unroll int) {
 	switch {
 	case p.target.IsGo():
 		unroll = 1
-	case p.target.VLEN >= 512:
+	case coreOf(p.target).Chains:
 		// Cores with such long vectors chain operations, and do best with the fewest instructions.
 		lmul, unroll = 8, unroll/2
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // ErrRegisters is wrapped by each error that says that vector values do not fit in registers.
@@ -16,6 +17,7 @@ var ErrRegisters = errors.New("vector registers")
 // Code is a function whose registers have been allocated.
 type Code struct {
 	f      *ir.Func
+	core   *target.Core
 	blocks []*block
 	regs   []regInfo // by vreg
 	slots  []slot    // the arguments and results in memory
@@ -33,10 +35,10 @@ type attempt struct {
 	spreads  bool // constant addends may take registers
 }
 
-// Lower lowers f. Where LMUL is open, it takes the largest with which all values fit.
-func Lower(f *ir.Func) (*Code, error) {
+// Lower lowers f for core. Where LMUL is open, it takes the largest with which all values fit.
+func Lower(f *ir.Func, core *target.Core) (*Code, error) {
 	for how := (attempt{8, true, true}); ; {
-		c, err := selectInsts(f, how)
+		c, err := selectInsts(f, core, how)
 		if err == nil {
 			err = c.finish()
 		}

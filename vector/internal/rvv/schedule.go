@@ -2,6 +2,8 @@ package rvv
 
 import (
 	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // window is how far ahead of the oldest waiting instruction the scheduler looks.
@@ -9,6 +11,9 @@ const window = 96
 
 // slack is how many cycles an instruction that nothing waits for may be put off.
 const slack = 12
+
+// loadLead is how many cycles before the end of a block its last load should be done.
+const loadLead = 5
 
 // These say how many cycles early a value may be made. Any more would hold
 // registers for nothing, and crowd the issue slots in one place.
@@ -22,7 +27,7 @@ func budgetFor(peak load) load { return load{max(20, peak[0]+4), max(24, peak[1]
 
 // A node is an instruction of the block that is being scheduled.
 type node struct {
-	timing
+	target.Timing
 	waits    int32 // unscheduled predecessors
 	ready    int32 // when its operands arrive
 	deadline int32 // when it must issue, for the busiest unit never to wait
@@ -51,7 +56,7 @@ type scheduler struct {
 
 	writer  []int32   // by vreg: 1 + the last node that wrote it
 	readers [][]int32 // by vreg: the nodes that read it since
-	core    core
+	pipe    pipeline
 	budget  load
 }
 
@@ -110,7 +115,7 @@ func (s *scheduler) describe(pressure []load) {
 	s.nodes, s.runs = s.nodes[:0], s.runs[:0]
 	runs, peak := runsOf(s.insts), load{}
 	for i, in := range s.insts {
-		n := node{timing: timingOf(in, s.f.VLEN), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
+		n := node{Timing: s.timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
 		if len(runs) > 0 && runs[0].start == i {
 			runs, s.runs = runs[1:], append(s.runs, 0)
 		}
@@ -142,7 +147,7 @@ func (s *scheduler) link() {
 		i := int32(i)
 		in.reads(func(r *vreg, _ bool) {
 			if w := s.writer[*r] - 1; w >= 0 {
-				s.depend(w, i, s.nodes[w].latency)
+				s.depend(w, i, s.nodes[w].Latency)
 			}
 			s.readers[*r] = append(s.readers[*r], i)
 		})
@@ -177,31 +182,31 @@ func (s *scheduler) link() {
 
 // setDeadlines lays the work of the busiest unit end to end, and works back from that.
 func (s *scheduler) setDeadlines() {
-	var work [numUnits]int32
+	var work [target.NumUnits]int32
 	for _, n := range s.nodes {
-		work[n.unit] += n.busy
+		work[n.Unit] += n.Busy
 	}
-	busiest := unit(slices.Index(work[:], slices.Max(work[:])))
+	busiest := target.Unit(slices.Index(work[:], slices.Max(work[:])))
 	now := int32(0)
 	for i := range s.nodes {
-		if n := &s.nodes[i]; n.unit == busiest {
+		if n := &s.nodes[i]; n.Unit == busiest {
 			n.deadline = now
-			now += max(n.busy, 1)
+			now += max(n.Busy, 1)
 		} else {
 			n.deadline = now + slack
 		}
 	}
-	nextLoad := now - MulAddLatency // what the next block needs should be there when this one ends
+	nextLoad := now - loadLead // what the next block needs should be there when this one ends
 	for i := len(s.nodes) - 1; i >= 0; i-- {
 		n := &s.nodes[i]
 		for e := n.firstOut; e >= 0; e = s.edges[e].next {
 			n.deadline = min(n.deadline, s.nodes[s.edges[e].to].deadline-s.edges[e].latency)
 		}
-		if n.unit == scalarUnits && n.firstOut < 0 {
+		if n.Unit == target.ScalarUnits && n.firstOut < 0 {
 			n.deadline = min(n.deadline, now-slack)
 		}
-		if n.unit == memoryUnit && !s.insts[i].effect {
-			n.deadline = min(n.deadline, nextLoad-n.busy)
+		if n.Unit == target.MemoryUnit && !s.insts[i].effect {
+			n.deadline = min(n.deadline, nextLoad-n.Busy)
 			nextLoad = n.deadline
 		}
 	}
@@ -209,7 +214,7 @@ func (s *scheduler) setDeadlines() {
 
 func (s *scheduler) order() []*inst {
 	order := make([]*inst, 0, len(s.insts)+1)
-	s.core = core{}
+	s.pipe = pipeline{width: int32(s.core.IssueWidth)}
 	oldest, run := int32(0), int32(0)
 	for len(order) < len(s.insts) {
 		for s.nodes[oldest].done {
@@ -240,7 +245,7 @@ func (s *scheduler) findReady(oldest, run int32) {
 		}
 		// An earlier load has the first claim to a free group.
 		peak := n.peak
-		if n.unit == memoryUnit {
+		if n.Unit == target.MemoryUnit {
 			peak[vectorClass] += n.births[vectorClass]
 		}
 		passed = passed.max(peak)
@@ -287,19 +292,19 @@ func (s *scheduler) choose() int32 {
 		}
 	}
 	urgent := &s.nodes[best]
-	due := s.core.earliest(urgent.timing, urgent.ready)
+	due := s.pipe.earliest(urgent.Timing, urgent.ready)
 	soonest := due + 1
 	for _, i := range s.ready {
 		n := &s.nodes[i]
-		cycle := s.core.earliest(n.timing, n.ready)
+		cycle := s.pipe.earliest(n.Timing, n.ready)
 		if n == urgent || cycle > soonest || cycle == soonest && (cycle > due || n.deadline >= s.nodes[best].deadline) {
 			continue
 		}
 		if early := n.deadline - urgent.deadline; n.births[vectorClass] > 0 && early > vectorLead || n.births != (load{}) && early > scalarLead {
 			continue
 		}
-		after := s.core
-		if after.issue(n.timing, cycle); after.earliest(urgent.timing, urgent.ready) == due {
+		after := s.pipe
+		if after.issue(n.Timing, cycle); after.earliest(urgent.Timing, urgent.ready) == due {
 			best, soonest = i, cycle
 		}
 	}
@@ -316,8 +321,8 @@ func (s *scheduler) issue(i, oldest int32) {
 			}
 		}
 	}
-	cycle := s.core.earliest(n.timing, n.ready)
-	s.core.issue(n.timing, cycle)
+	cycle := s.pipe.earliest(n.Timing, n.ready)
+	s.pipe.issue(n.Timing, cycle)
 	n.done = true
 	if n.run >= 0 {
 		s.runs[n.run]--

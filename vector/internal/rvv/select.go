@@ -7,6 +7,7 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // A selector turns operations into instructions on virtual registers.
@@ -39,9 +40,9 @@ type invariant struct {
 	bits  int64
 }
 
-func selectInsts(f *ir.Func, how attempt) (*Code, error) {
+func selectInsts(f *ir.Func, core *target.Core, how attempt) (*Code, error) {
 	l := &selector{
-		Code:    &Code{f: f, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
+		Code:    &Code{f: f, core: core, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
 		attempt: how, values: make([]arg, f.NumValues), op: &ir.Op{Site: f.Site}, region: &region{},
 		entry: &block{}, invariants: map[invariant]vreg{}, computed: map[*ir.Value]bool{},
 	}
