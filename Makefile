@@ -38,3 +38,7 @@ tools:
 		$(SUDO) apt-get update -q && \
 		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $$missing; \
 	fi
+	@command -v apt-get >/dev/null || exit 0; \
+	asmtest/qemu/fetch.sh 5 || echo "No QEMU 5.2: the tests of RVV 0.7.1 are skipped."; \
+	qemu-riscv64 --version | grep -q 'version [1-9][0-9]' || asmtest/qemu/fetch.sh 10 || \
+		echo "No QEMU 10: the tests of hwprobe and of newer extensions are skipped."

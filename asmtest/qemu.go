@@ -4,44 +4,110 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
+
+	"github.com/rvasm/rvasm/asmtest/qemu"
 )
 
 // A CPU is a linux/riscv64 machine that qemu-user emulates.
 type CPU struct {
 	// VLEN is the bits in a vector register, from 128 to 1024, or 0 for no vector extension.
 	VLEN int
+	Kind Kind
 }
 
-// CPUs returns a machine without vectors and one for each VLEN.
-func CPUs() []CPU { return []CPU{{0}, {128}, {256}, {512}, {1024}} }
+// A Kind is a family of machines, each with a QEMU of its own.
+type Kind uint8
+
+// The kinds.
+const (
+	// Plain has RVV 1.0 with float16, under the system's QEMU. One as old as 7.2 has no
+	// hwprobe, so that a generated package uses float16 only with the build tag zvfh.
+	Plain Kind = iota
+
+	// Recent has hwprobe, Zvbb, Zvfh and vector cryptography, under QEMU 10 or later.
+	// It grants the shortest vl that the specification allows.
+	Recent
+
+	// THead has RVV 0.7.1 at VLEN 128 or 256, under QEMU 5.2. That does not announce
+	// its vectors, so a generated package needs the build tag xtheadvector.
+	THead
+)
+
+// CPUs returns a [Plain] machine without vectors and one for each VLEN.
+func CPUs() []CPU { return []CPU{{}, {VLEN: 128}, {VLEN: 256}, {VLEN: 512}, {VLEN: 1024}} }
+
+// RecentCPU returns a [Recent] machine with VLEN 256.
+func RecentCPU() CPU { return CPU{VLEN: 256, Kind: Recent} }
+
+// THeadCPU returns a [THead] machine with VLEN 128, as the C906 and C910 have.
+func THeadCPU() CPU { return CPU{VLEN: 128, Kind: THead} }
+
+// AllCPUs returns [CPUs], [RecentCPU] and [THeadCPU]. Give each a subtest, which is skipped if its QEMU is missing.
+func AllCPUs() []CPU { return append(CPUs(), RecentCPU(), THeadCPU()) }
 
 // String returns a name that suits a subtest.
 func (c CPU) String() string {
 	if c.VLEN == 0 {
 		return "novector"
 	}
-	return fmt.Sprint("vlen", c.VLEN)
+	return fmt.Sprint([...]string{Plain: "vlen", Recent: "recent", THead: "thead"}[c.Kind], c.VLEN)
 }
 
-// Model returns the value of QEMU's -cpu flag. Agnostic elements are filled
-// with ones, so that code which leans on them fails.
-func (c CPU) Model() string {
-	const scalar = "rv64,Zfh=true,zk=true,zks=true"
-	if c.VLEN == 0 {
-		return scalar + ",v=false"
+// Backend returns what a generated package's Backend should give on c.
+func (c CPU) Backend() string {
+	switch {
+	case c.VLEN == 0:
+		return "go"
+	case c.Kind == THead:
+		return "xtheadvector"
 	}
-	return fmt.Sprintf("%s,v=true,vlen=%d,elen=64,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true", scalar, c.VLEN)
+	return "rvv"
 }
 
-// Command returns the command that runs a linux/riscv64 program on c. Its
-// environment has the VLEN in ASMTEST_VLEN, so that a test can assert that
-// vector code ran, and finds the C library of Debian's cross compiler.
+// BuildFlags returns the flags for [Build] with which a generated package finds c's vectors.
+func (c CPU) BuildFlags() []string {
+	if c.Kind == THead {
+		return []string{"-tags=xtheadvector"}
+	}
+	return nil
+}
+
+// Model returns the value of the -cpu flag, as c's QEMU spells it. Agnostic
+// elements are filled with ones, so that code which leans on them fails.
+func (c CPU) Model() string {
+	switch c.Kind {
+	case Recent:
+		return qemu.RecentCPU(c.VLEN)
+	case THead:
+		return qemu.THeadCPU(c.VLEN)
+	}
+	system, _ := qemu.System() // if there is none, any spelling will do
+	return system.CPU(c.VLEN)
+}
+
+// Emulator returns the QEMU that runs c. If it is missing, the test ends as by [Missing].
+func (c CPU) Emulator(t testing.TB) qemu.Emulator {
+	t.Helper()
+	find := [...]func() (qemu.Emulator, error){Plain: qemu.System, Recent: qemu.Recent, THead: qemu.THead}[c.Kind]
+	emulator, err := find()
+	if err != nil {
+		Missing(t, fmt.Sprintf("the emulator for %v (%v)", c, err))
+	}
+	return emulator
+}
+
+// Command returns the command that runs a linux/riscv64 program on c. Its environment has
+// the VLEN in ASMTEST_VLEN and [CPU.Backend] in ASMTEST_BACKEND, so that a test can
+// assert that vector code ran, and finds the C library of Debian's cross compiler.
 func (c CPU) Command(t testing.TB, program string, args ...string) *exec.Cmd {
 	t.Helper()
-	cmd := QEMU.Command(t, append([]string{program}, args...)...)
-	cmd.Env = append(os.Environ(), "QEMU_CPU="+c.Model(), "QEMU_LD_PREFIX=/usr/riscv64-linux-gnu", fmt.Sprint("ASMTEST_VLEN=", c.VLEN))
+	cmd := exec.CommandContext(t.Context(), c.Emulator(t).Path, append([]string{program}, args...)...)
+	cmd.Env = append(os.Environ(),
+		"QEMU_CPU="+c.Model(),
+		"QEMU_LD_PREFIX=/usr/riscv64-linux-gnu",
+		fmt.Sprint("ASMTEST_VLEN=", c.VLEN),
+		"ASMTEST_BACKEND="+c.Backend())
 	return cmd
 }
 
@@ -49,51 +115,4 @@ func (c CPU) Command(t testing.TB, program string, args ...string) *exec.Cmd {
 func (c CPU) Run(t testing.TB, program string, args ...string) string {
 	t.Helper()
 	return Output(t, c.Command(t, program, args...))
-}
-
-// GoCommand returns a go command that works in dir and builds for linux/riscv64 without cgo.
-func GoCommand(t testing.TB, dir string, args ...string) *exec.Cmd {
-	t.Helper()
-	cmd := Go.Command(t, args...)
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOOS=linux", "GOARCH=riscv64", "CGO_ENABLED=0")
-	return cmd
-}
-
-// Build builds the main package in dir for linux/riscv64 and returns the program's path.
-// The flags are those of go build.
-func Build(t testing.TB, dir string, flags ...string) string {
-	t.Helper()
-	return build(t, dir, []string{"build"}, flags)
-}
-
-// BuildTest is like [Build] for the tests of the package in dir.
-func BuildTest(t testing.TB, dir string, flags ...string) string {
-	t.Helper()
-	return build(t, dir, []string{"test", "-c", "-vet=off"}, flags)
-}
-
-func build(t testing.TB, dir string, verb, flags []string) string {
-	t.Helper()
-	QEMU.Path(t) // before the slow part, as nothing else can run the result
-	program := filepath.Join(t.TempDir(), "program")
-	Output(t, GoCommand(t, dir, append(append(verb, "-o", program), flags...)...))
-	return program
-}
-
-// WriteFiles writes files, which maps slash-separated names to contents, into
-// a new temporary directory and returns that.
-func WriteFiles(t testing.TB, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
 }

@@ -13,7 +13,7 @@ import (
 // layers lists the packages from the bottom up. One may import only those of
 // the layers below its own, and its internal packages count as itself.
 var layers = [][]string{
-	{"obj"},
+	{"obj", "asmtest/qemu"},
 	{"obj/goobj", "obj/elf", "obj/jit", "obj/outfile", "riscv"},
 	{"riscv/plan9", "riscv/gnu", "riscv/vet"},
 	{"riscv/goasm"},

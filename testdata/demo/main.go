@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/asmtest/qemu"
 )
 
 func main() {
@@ -32,20 +32,21 @@ func demo() error {
 	if err := makeModule(dir); err != nil {
 		return fmt.Errorf("%w (run this from the root of the checkout)", err)
 	}
-	if err := run(".", nil, "go", "run", "./cmd/rvasm", "model", "-explain", "-pkg", "lenet", "-o", filepath.Join(dir, "lenet"), "testdata/lenet.onnx"); err != nil {
+	err = run(".", nil, "go", "run", "./cmd/rvasm", "model", "-explain",
+		"-pkg", "lenet", "-o", filepath.Join(dir, "lenet"), "testdata/lenet.onnx")
+	if err != nil {
 		return err
 	}
 	if err := run(dir, nil, "go", "run", "-tags", "demo", "."); err != nil {
 		return err
 	}
-	for _, qemu := range asmtest.QEMU.Names {
-		if _, err := exec.LookPath(qemu); err == nil {
-			env := []string{"GOOS=linux", "GOARCH=riscv64", "QEMU_CPU=" + asmtest.CPU{VLEN: 256}.Model()}
-			return run(dir, env, "go", "run", "-tags", "demo", "-exec", qemu, ".")
-		}
+	emulator, err := qemu.System()
+	if err != nil {
+		fmt.Println("\nInstall qemu-user to run the RISC-V vector kernels on this machine too.")
+		return nil
 	}
-	fmt.Println("\nInstall qemu-user to run the RISC-V vector kernels on this machine too.")
-	return nil
+	env := []string{"GOOS=linux", "GOARCH=riscv64", "QEMU_CPU=" + emulator.CPU(256)}
+	return run(dir, env, "go", "run", "-tags", "demo", "-exec", emulator.Path, ".")
 }
 
 // makeModule copies the classifier into dir, with the checkout's own
