@@ -1,6 +1,10 @@
 package vector
 
-import "github.com/rvasm/rvasm/vector/internal/ir"
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
 
 func (s Strip) with(code ir.Code, c class, xs ...Value) Vec {
 	f := s.fn()
@@ -40,12 +44,41 @@ func (s Strip) Min(x, y Value) Vec { return s.with(ir.Min, numbers(), x, y) }
 // Max returns the greater of x and y. If one is a NaN it returns the other; of 0 and -0, either.
 func (s Strip) Max(x, y Value) Vec { return s.with(ir.Max, numbers(), x, y) }
 
+// Minimum is like Min, but returns a NaN if x or y is one, and takes -0 as less than 0.
+func (s Strip) Minimum(x, y Value) Vec { return s.extreme(ir.Minimum, ir.Min, x, y) }
+
+// Maximum is like Max, but returns a NaN if x or y is one, and takes -0 as less than 0.
+func (s Strip) Maximum(x, y Value) Vec { return s.extreme(ir.Maximum, ir.Max, x, y) }
+
+func (s Strip) extreme(ofFloats, ofIntegers ir.Code, x, y Value) Vec {
+	f := s.fn()
+	args, elem := f.operands(s.shape, x, y)
+	if !elem.IsFloat() {
+		return s.with(ofIntegers, numbers(), x, y)
+	}
+	if args[0].Kind == ir.Const {
+		args[0], args[1] = args[1], args[0]
+	}
+	value, limit := Vec{f, args[0]}, Vec{f, args[1]}
+	switch bound := limit.v.Float(); {
+	case limit.v.Kind != ir.Const || math.IsNaN(bound):
+		return s.with(ofFloats, floats(), x, y)
+	case ofFloats == ir.Maximum:
+		return s.with(ir.AtLeast, floats(), value, limit)
+	case math.Signbit(bound): // 0 is not greater than -0, but must give way to it
+		return s.Select(s.Ge(value, limit), limit, value)
+	}
+	return s.Select(s.Gt(value, limit), limit, value)
+}
+
 // Relu returns 0 where x is negative, and otherwise x. Unlike Max, it keeps a NaN.
 func (s Strip) Relu(x Value) Vec { return s.AtLeast(x, 0) }
 
 // AtLeast returns floor where x is less, and otherwise x. Unlike Max, it keeps a NaN.
 func (s Strip) AtLeast(x Value, floor float64) Vec {
-	return s.with(ir.AtLeast, floats(), x, Const(floor))
+	result := s.Maximum(x, Const(floor))
+	result.f.require(floats(), result.Elem())
+	return result
 }
 
 // Neg returns -x.
@@ -61,13 +94,35 @@ func (s Strip) CopySign(x, y Value) Vec { return s.with(ir.CopySign, floats(), x
 func (s Strip) Sqrt(x Value) Vec { return s.with(ir.Sqrt, floats(), x) }
 
 // Round returns the whole number that is nearest to x, and of two the even one.
-func (s Strip) Round(x Value) Vec {
-	size := s.with(ir.Abs, floats(), x)
-	whole := Const(1 << 23) // from here on, there are no fractions
-	if size.Elem() == Float64 {
-		whole = Const(int64(1) << 52)
+func (s Strip) Round(x Value) Vec { return s.CopySign(s.roundSize(s.with(ir.Abs, floats(), x)), x) }
+
+// roundSize rounds a number that is not negative, by adding one so large that no fraction is left.
+func (s Strip) roundSize(size Vec) Vec {
+	whole := Const(int64(1) << 52)
+	switch size.Elem() {
+	case Float16:
+		whole = Const(1 << 10)
+	case Float32:
+		whole = Const(1 << 23)
 	}
-	return s.CopySign(s.Select(s.Lt(size, whole), s.Sub(s.Add(size, whole), whole), size), x)
+	return s.Select(s.Lt(size, whole), s.Sub(s.Add(size, whole), whole), size)
+}
+
+// Floor returns the greatest whole number that is at most x.
+func (s Strip) Floor(x Value) Vec { return s.atMost(s.Round(x), x) }
+
+// Ceil returns the least whole number that is at least x.
+func (s Strip) Ceil(x Value) Vec { return s.Neg(s.Floor(s.Neg(x))) }
+
+// Trunc returns x without its fraction.
+func (s Strip) Trunc(x Value) Vec {
+	size := s.with(ir.Abs, floats(), x)
+	return s.CopySign(s.atMost(s.roundSize(size), size), x)
+}
+
+// atMost takes one from the nearest whole number where that is above x.
+func (s Strip) atMost(nearest Vec, x Value) Vec {
+	return s.Select(s.Gt(nearest, x), s.Sub(nearest, Const(1)), nearest)
 }
 
 // RecipEstimate returns 1/x to at least 7 bits, far faster than Div.
@@ -117,43 +172,4 @@ func (s Strip) Select(mask, x, y Value) Vec {
 	args, elem := f.operands(s.shape, x, y)
 	f.require(numbers(), elem)
 	return Vec{f, f.compute(s.shape, ir.Select, elem, m, args[0], args[1])}
-}
-
-// Convert returns x as another type of number, wider or narrower. Integers are
-// extended or cut as in Go. A floating-point number is rounded toward zero into
-// the range of int32 or uint32, or of 64 bits for those types, and then cut; a
-// NaN gives the top of that range.
-func (s Strip) Convert(to Elem, x Value) Vec {
-	f := s.fn()
-	return Vec{f, f.convert(s.shape, ir.Convert, to, x)}
-}
-
-// Reinterpret returns the bits of x as another type of the same size.
-func (s Strip) Reinterpret(to Elem, x Value) Vec {
-	f := s.fn()
-	return Vec{f, f.convert(s.shape, ir.Reinterpret, to, x)}
-}
-
-// MulWide returns x * y in the type of twice their width.
-func (s Strip) MulWide(x, y Value) Vec {
-	f := s.fn()
-	args, elem := f.operands(s.shape, x, y)
-	return Vec{f, f.compute(s.shape, ir.MulWide, f.widened(elem), args...)}
-}
-
-// AddWide returns wide + narrow, where wide has the type of twice narrow's width.
-func (s Strip) AddWide(wide, narrow Value) Vec {
-	f := s.fn()
-	args, elem := f.operands(s.shape, narrow)
-	elem = f.widened(elem)
-	return Vec{f, f.compute(s.shape, ir.AddWide, elem, f.operand(s.shape, wide, elem), args[0])}
-}
-
-func (f *Func) widened(elem Elem) Elem {
-	f.require(numbers(), elem)
-	wide := ir.Resized(elem, 2*elem.Bits())
-	if wide == ir.Invalid {
-		f.failf("no type is twice as wide as %v", elem)
-	}
-	return wide
 }

@@ -148,6 +148,7 @@ func (f *Func) complete() error {
 	case prune(f.ir.Body) && len(f.ir.Results) > 0:
 		return f.ir.Site.Errorf("%s can reach its end without a Return", f.Name())
 	}
+	f.needFloat16()
 	f.completed, f.checked = true, bounds.Insert(f.ir)
 	return nil
 }

@@ -65,7 +65,10 @@ func (f *Func) Slice(name string) Slice {
 	if p.Form == ir.ByValue {
 		f.failf("parameter %s is a %s; use Scalar", name, p.GoType())
 	}
-	return Slice{f: f, base: p}
+	if p.Elem == Bool {
+		return Slice{f: f, base: f.ir.BytesOf(p), elem: Bool}
+	}
+	return Slice{f: f, base: p, elem: p.Elem}
 }
 
 func (f *Func) param(name string) *ir.Param {

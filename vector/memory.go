@@ -1,122 +1,64 @@
 package vector
 
-import "github.com/rvasm/rvasm/vector/internal/ir"
+import (
+	"slices"
 
-// A Slice is a slice or pointer parameter, from some element on.
-//
-// An access that would leave a slice parameter panics instead, on either backend.
-// Where a loop's bounds tell what it will reach, the check comes before the
-// loop, and so before its stores. Pointers are not checked.
-type Slice struct {
-	f         *Func
-	base      *ir.Param
-	start     ir.Affine
-	unchecked bool
-}
-
-// Elem returns the type of the elements of x.
-func (x Slice) Elem() Elem {
-	if x.base == nil {
-		return ir.Invalid
-	}
-	return x.base.Elem
-}
-
-// Len returns the number of elements in x, which must not be a pointer.
-func (x Slice) Len() Scalar {
-	if x.f == nil {
-		return Scalar{}
-	}
-	if x.base.Form != ir.Slice {
-		x.f.failf("%s is a pointer and has no length", x.base.Name)
-		return Scalar{x.f, x.f.invalid()}
-	}
-	return x.f.sum(ir.AffineOf(x.base.Value).AddScaled(x.start, -1))
-}
-
-// From returns x[i:]. The int i may be negative or too large, as long as the
-// elements that are then loaded or stored exist.
-func (x Slice) From(i Value) Slice {
-	if x.f != nil {
-		x.start = x.start.AddScaled(x.f.affine(i), 1)
-	}
-	return x
-}
-
-// Skip is short for x.From(Const(n)).
-func (x Slice) Skip(n int) Slice {
-	x.start = x.start.Plus(int64(n))
-	return x
-}
-
-// Unchecked returns x without the checks of its accesses, which the caller must
-// then keep within the slice. A stray one corrupts memory.
-func (x Slice) Unchecked() Slice {
-	x.unchecked = true
-	return x
-}
-
-func (x Slice) isChecked() bool { return x.base != nil && x.base.Form == ir.Slice && !x.unchecked }
-
-// access returns a load or store at the element offset of x.
-func (f *Func) access(code ir.Code, x Slice, offset ir.Affine, args ...*ir.Value) *ir.Op {
-	if x.f != f {
-		f.failf("the Slice is not a parameter of %s", f.Name())
-		if x.f != nil {
-			x.f.failf("a Slice of %s is used on a Strip that was never set, or in another function", x.f.Name())
-		}
-	}
-	if code.Stores() {
-		f.requireWritable(x)
-	}
-	for _, t := range x.start.Terms {
-		f.typed(nil, Scalar{f, t.Value})
-	}
-	return &ir.Op{Code: code, Base: x.base, Index: x.start.AddScaled(offset, 1), Args: args, Checked: x.isChecked()}
-}
-
-func (f *Func) requireWritable(x Slice) {
-	if x.base != nil && x.base.IsString {
-		f.failf("cannot store to the string %s", x.base.Name)
-	}
-}
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
 
 // Load returns the first element of x.
 func (f *Func) Load(x Slice) Scalar {
-	return Scalar{f, f.emit(f.access(ir.Load, x, ir.Affine{}), x.Elem()).Out()}
+	if x.isBytewise() {
+		return Scalar{f, f.fromBytes(nil, x, func(bytes Slice) Value { return f.Load(bytes) })}
+	}
+	return Scalar{f, f.emit(f.access(ir.Load, x), x.elem).Out()}
 }
 
 // Store sets the first element of x.
 func (f *Func) Store(x Slice, v Value) {
-	f.emit(f.access(ir.Store, x, ir.Affine{}, f.operand(nil, v, x.Elem())))
+	if x.isBytewise() {
+		f.toBytes(nil, x, v, f.Store)
+		return
+	}
+	f.emit(f.access(ir.Store, x, f.operand(nil, v, x.elem)))
 }
 
-func (s Strip) access(code ir.Code, x Slice, offset ir.Affine, args ...*ir.Value) *ir.Op {
-	op := s.f.access(code, x, offset, args...)
-	op.Shape, op.Mask = s.shape, s.active()
-	widen(s.shape, x.Elem())
+func (s Strip) access(code ir.Code, x Slice, args ...*ir.Value) *ir.Op {
+	op := s.f.access(code, x, args...)
+	op.Shape, op.Mask, op.Unaligned = s.shape, s.active(), x.isUnaligned()
+	widen(s.shape, x.elem)
 	return op
 }
 
-func (s Strip) load(code ir.Code, x Slice, offset ir.Affine, args ...*ir.Value) Vec {
-	return Vec{s.f, s.f.emit(s.access(code, x, offset, args...), x.Elem()).Out()}
+func (s Strip) load(code ir.Code, x Slice, args ...*ir.Value) Vec {
+	return Vec{s.f, s.f.emit(s.access(code, x, args...), x.elem).Out()}
 }
 
-func (s Strip) store(code ir.Code, x Slice, offset ir.Affine, v Value, args ...*ir.Value) {
-	data := s.f.operand(s.shape, v, x.Elem())
-	s.f.emit(s.access(code, x, offset, append([]*ir.Value{data}, args...)...))
+func (s Strip) store(code ir.Code, x Slice, v Value, args ...*ir.Value) {
+	data := s.f.operand(s.shape, v, x.elem)
+	s.f.emit(s.access(code, x, append([]*ir.Value{data}, args...)...))
 }
+
+// takesWhole reports whether one instruction can load or store the lanes of s in a row.
+func (s Strip) takesWhole(x Slice) bool { return !x.isBytewise() || x.elem != Bool && s.mask == nil }
 
 // Load returns x[i] for the element i of each lane.
 func (s Strip) Load(x Slice) Vec {
 	s.fn()
-	return s.load(ir.Load, x, s.position)
+	if !s.takesWhole(x) {
+		return s.loadBytewise(x, Const(1))
+	}
+	return s.load(ir.Load, x.at(s.position))
 }
 
 // Store sets x[i] for the element i of each lane.
 func (s Strip) Store(x Slice, v Value) {
 	s.fn()
-	s.store(ir.Store, x, s.position, v)
+	if !s.takesWhole(x) {
+		s.storeBytewise(x, Const(1), v)
+		return
+	}
+	s.store(ir.Store, x.at(s.position), v)
 }
 
 // LoadStrided returns x[i*stride] for the element i of each lane.
@@ -124,38 +66,53 @@ func (s Strip) LoadStrided(x Slice, stride Value) Vec {
 	f := s.fn()
 	step := f.affine(stride)
 	switch {
+	case x.isBytewise():
+		return s.loadBytewise(x, stride)
 	case step.IsConst() && (step.Const == 1 || s.shape.Lanes == 1):
 		return s.Load(x)
 	case step.IsConst() && step.Const == 0 && s.mask == nil:
-		return s.Splat(x.Elem(), f.Load(x))
+		return s.Splat(x.elem, f.Load(x))
 	}
-	return s.load(ir.LoadStrided, x, f.product(s.position, step), f.ir.NewSum(step))
+	return s.load(ir.LoadStrided, x.at(f.product(s.position, step)), f.ir.NewSum(step))
 }
 
 // StoreStrided sets x[i*stride] for the element i of each lane. The stride must not be zero.
 func (s Strip) StoreStrided(x Slice, stride, v Value) {
 	f := s.fn()
-	if step := f.affine(stride); step.IsConst() && (step.Const == 1 || s.shape.Lanes == 1) {
+	step := f.affine(stride)
+	switch {
+	case x.isBytewise():
+		s.storeBytewise(x, stride, v)
+	case step.IsConst() && (step.Const == 1 || s.shape.Lanes == 1):
 		s.Store(x, v)
-	} else {
-		s.store(ir.StoreStrided, x, f.product(s.position, step), v, f.ir.NewSum(step))
+	default:
+		s.store(ir.StoreStrided, x.at(f.product(s.position, step)), v, f.ir.NewSum(step))
 	}
 }
 
 // LoadIndexed returns x[index] in each lane. The index is an integer of any type.
 func (s Strip) LoadIndexed(x Slice, index Value) Vec {
-	s.fn()
-	return s.load(ir.LoadIndexed, x, ir.Affine{}, s.indices(index))
+	f := s.fn()
+	if x.isBytewise() {
+		offsets := s.byteOffsets(x, index)
+		return Vec{f, f.fromBytes(s.shape, x, func(bytes Slice) Value { return s.LoadIndexed(bytes, offsets) })}
+	}
+	return s.load(ir.LoadIndexed, x, s.indices(x, index))
 }
 
 // StoreIndexed sets x[index] for each lane in turn, so that of equal indices the last counts.
 func (s Strip) StoreIndexed(x Slice, index, v Value) {
-	s.fn()
-	s.store(ir.StoreIndexed, x, ir.Affine{}, v, s.indices(index))
+	f := s.fn()
+	if x.isBytewise() {
+		offsets := s.byteOffsets(x, index)
+		f.toBytes(s.shape, x, v, func(bytes Slice, part Value) { s.StoreIndexed(bytes, offsets, part) })
+		return
+	}
+	s.store(ir.StoreIndexed, x, v, s.indices(x, index))
 }
 
 // indices widens index so that its byte offsets cannot overflow.
-func (s Strip) indices(index Value) *ir.Value {
+func (s Strip) indices(x Slice, index Value) *ir.Value {
 	args, elem := s.f.operands(s.shape, index)
 	s.f.require(integers(), elem)
 	wide := Int64
@@ -180,12 +137,15 @@ func (s Strip) checkFields(n int) bool {
 func (s Strip) LoadSegments(x Slice, n int) []Vec {
 	f := s.fn()
 	fields := make([]Vec, min(max(n, 0), 2*maxFields))
-	if s.checkFields(n) {
-		elems := [maxFields]Elem{}
-		for i := range n {
-			elems[i] = x.Elem()
+	switch {
+	case !s.checkFields(n):
+	case x.isBytewise():
+		for i := range fields {
+			fields[i] = s.loadBytewise(x.Skip(i), Const(n))
 		}
-		for i, v := range f.emit(s.access(ir.Load, x, s.position.Times(int64(n))), elems[:n]...).Outs {
+	default:
+		op := s.access(ir.Load, x.at(s.position.Times(int64(n))))
+		for i, v := range f.emit(op, slices.Repeat([]Elem{x.elem}, n)...).Outs {
 			fields[i] = Vec{f, v}
 		}
 	}
@@ -194,13 +154,19 @@ func (s Strip) LoadSegments(x Slice, n int) []Vec {
 
 // StoreSegments is the reverse of LoadSegments.
 func (s Strip) StoreSegments(x Slice, fields ...Value) {
-	f := s.fn()
-	if s.checkFields(len(fields)) {
-		args := make([]*ir.Value, len(fields))
+	f, n := s.fn(), len(fields)
+	switch {
+	case !s.checkFields(n):
+	case x.isBytewise():
 		for i, v := range fields {
-			args[i] = f.operand(s.shape, v, x.Elem())
+			s.storeBytewise(x.Skip(i), Const(n), v)
 		}
-		f.emit(s.access(ir.Store, x, s.position.Times(int64(len(fields))), args...))
+	default:
+		args := make([]*ir.Value, n)
+		for i, v := range fields {
+			args[i] = f.operand(s.shape, v, x.elem)
+		}
+		f.emit(s.access(ir.Store, x.at(s.position.Times(int64(n))), args...))
 	}
 }
 
@@ -208,8 +174,11 @@ func (s Strip) StoreSegments(x Slice, fields ...Value) {
 // the start of x, and returns how many there are.
 func (s Strip) StoreSelected(x Slice, mask, v Value) Scalar {
 	f := s.fn()
+	if x.elem == Bool {
+		x, v = x.As(Uint8), s.Convert(Uint8, s.Splat(Bool, v))
+	}
 	s = s.Where(mask)
 	n := s.Count(f.True())
-	s.store(ir.StoreSelected, x, ir.Affine{}, v, n.v)
+	s.store(ir.StoreSelected, x, v, n.v)
 	return n
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/gopkg"
 	"github.com/rvasm/rvasm/vector/internal/randprog"
@@ -52,6 +53,7 @@ func testRandomPrograms(t *testing.T, first uint64) {
 	p, table := vector.NewPackage("main"), ""
 	for seed := first; seed < first+*programs; seed++ {
 		f := randprog.Build(p, fmt.Sprint("F", seed), seed)
+		f.Assume(riscv.ExtZvfh) // QEMU 7.2 has it, but cannot say so
 		if err := f.Allocate(); errors.Is(err, vector.ErrRegisters) || !assert.NoError(t, err, f.Name()) {
 			p.Remove(f)
 			continue
@@ -62,7 +64,7 @@ func testRandomPrograms(t *testing.T, first uint64) {
 	driver, err := os.ReadFile("testdata/random/main.go")
 	require.NoError(t, err)
 	dir := writeModule(t, p, string(driver)+fmt.Sprintf("const size, maxCount = %d, %d\nvar funcs = []struct{name string; call func%s}{\n%s}\n",
-		randprog.Size, randprog.MaxCount, randprog.Signature, table))
+		randprog.Size, randprog.MaxCount, strings.ReplaceAll(randprog.Signature, "float16,", "uint16,"), table))
 	if *keep != "" {
 		require.NoError(t, os.CopyFS(*keep, os.DirFS(dir)))
 	}

@@ -249,7 +249,7 @@ func (r *rawInst) source(o *riscv.Operand) {
 		if r.Is(riscv.Stores) {
 			r.requireWritable(x)
 		}
-		address := r.access(ir.Raw, x, ir.Affine{})
+		address := r.access(ir.Raw, x)
 		r.op.Base, r.op.Index = address.Base, address.Index
 	case o.Class >= riscv.ClassImm:
 		c, ok := r.next().(constant)

@@ -150,17 +150,20 @@ func (x Scalar) Gt(y Value) Scalar { return x.with(ir.Lt, numbers(), y, x) }
 // Ge returns x >= y.
 func (x Scalar) Ge(y Value) Scalar { return x.with(ir.Le, numbers(), y, x) }
 
-// Convert returns x as another type of number; see [Strip.Convert].
-func (x Scalar) Convert(to Elem) Scalar { return x.as(ir.Convert, to) }
-
-// Reinterpret returns the bits of x as another type of the same size.
-func (x Scalar) Reinterpret(to Elem) Scalar { return x.as(ir.Reinterpret, to) }
-
-func (x Scalar) as(code ir.Code, to Elem) Scalar {
+// Convert returns x as another type; see [Strip.Convert].
+func (x Scalar) Convert(to Elem) Scalar {
 	if x.f == nil {
 		return x
 	}
-	return Scalar{x.f, x.f.convert(nil, code, to, x)}
+	return Scalar{x.f, x.f.convert(nil, to, x)}
+}
+
+// Reinterpret returns the bits of x as another type of the same size.
+func (x Scalar) Reinterpret(to Elem) Scalar {
+	if x.f == nil {
+		return x
+	}
+	return Scalar{x.f, x.f.reinterpret(nil, to, x)}
 }
 
 // Select returns x if the bool cond holds, and otherwise y.

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -14,7 +15,8 @@ import (
 
 func parseSignature(f *ir.Func, signature string) error {
 	name, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(signature), "func "), "(")
-	if name = strings.TrimSpace(name); !token.IsIdentifier(name) || name == "_" || name == "init" {
+	name = strings.TrimSpace(name)
+	if !token.IsIdentifier(name) || name == "_" || name == "init" {
 		return errors.New("want a function's name and then its parameters")
 	}
 	expr, err := parser.ParseExpr("func(" + rest)
@@ -26,10 +28,10 @@ func parseSignature(f *ir.Func, signature string) error {
 		return errors.New("want nothing after the results")
 	}
 	f.Name = name
-	if f.Params, err = parseFields(fn.Params); err != nil {
+	if f.Params, err = parseFields(f, fn.Params); err != nil {
 		return err
 	}
-	if f.Results, err = parseFields(fn.Results); err != nil {
+	if f.Results, err = parseFields(f, fn.Results); err != nil {
 		return err
 	}
 	if err := checkNames(f); err != nil {
@@ -47,13 +49,13 @@ func parseSignature(f *ir.Func, signature string) error {
 	return nil
 }
 
-func parseFields(fields *ast.FieldList) ([]*ir.Param, error) {
+func parseFields(f *ir.Func, fields *ast.FieldList) ([]*ir.Param, error) {
 	if fields == nil {
 		return nil, nil
 	}
 	var params []*ir.Param
 	for _, field := range fields.List {
-		typ, err := parseType(types.ExprString(field.Type))
+		typ, err := parseType(f, types.ExprString(field.Type))
 		if err != nil {
 			return nil, err
 		}
@@ -68,21 +70,31 @@ func parseFields(fields *ast.FieldList) ([]*ir.Param, error) {
 	return params, nil
 }
 
-func parseType(spelled string) (ir.Param, error) {
+func parseType(f *ir.Func, spelled string) (ir.Param, error) {
 	if spelled == "string" {
 		return ir.Param{Elem: ir.Uint8, Form: ir.Slice, IsString: true}, nil
 	}
-	form, elem := ir.ByValue, spelled
-	if e, ok := strings.CutPrefix(spelled, "[]"); ok {
-		form, elem = ir.Slice, e
-	} else if e, ok := strings.CutPrefix(spelled, "*"); ok {
-		form, elem = ir.Pointer, e
+	var p ir.Param
+	split := strings.LastIndexAny(spelled, "*]") + 1
+	prefix := spelled[:split]
+	p.Elem = ir.ElemNamed(spelled[split:])
+	length, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimPrefix(prefix, "*["), "]"), 0, 31)
+	switch {
+	case prefix == "":
+	case prefix == "*":
+		p.Form = ir.Pointer
+	case prefix == "[]":
+		p.Form = ir.Slice
+	case err == nil:
+		p.Form, p.Value = ir.Array, f.NewConst(ir.Int, int64(length))
+	default:
+		p.Elem = ir.Invalid
 	}
-	e := ir.ElemNamed(elem)
-	if e == ir.Invalid || e == ir.Bool && form != ir.ByValue {
-		return ir.Param{}, fmt.Errorf("type %s is not a number, a bool, a string, or a slice of or pointer to numbers", spelled)
+	if p.Elem == ir.Invalid {
+		return p, fmt.Errorf("type %s is not a number, a bool or a string, "+
+			"nor a slice of, a pointer to, or a pointer to an array of numbers or bools", spelled)
 	}
-	return ir.Param{Elem: e, Form: form}, nil
+	return p, nil
 }
 
 func checkNames(f *ir.Func) error {

@@ -9,7 +9,8 @@ import (
 // Elem is the type of a scalar, or of each lane of a vector.
 type Elem = ir.Elem
 
-// The element types, named as in Go.
+// The element types, named as in Go. Float16 is IEEE 754's half precision: a signature
+// calls it float16, and Go code passes its bits as a uint16.
 const (
 	Bool    = ir.Bool
 	Int8    = ir.Int8
@@ -22,6 +23,7 @@ const (
 	Uint32  = ir.Uint32
 	Uint64  = ir.Uint64
 	Uint    = ir.Uint
+	Float16 = ir.Float16
 	Float32 = ir.Float32
 	Float64 = ir.Float64
 )
@@ -57,10 +59,7 @@ func Const[T int | int32 | int64 | uint32 | uint64 | byte | float32 | float64](x
 
 func (f *Func) constant(c constant, elem Elem) *ir.Value {
 	if elem.IsFloat() {
-		x := c.float
-		if elem == Float32 {
-			x = float64(float32(x))
-		}
+		x := ir.Rounded(elem, c.float)
 		if math.IsInf(x, 0) && !math.IsInf(c.float, 0) {
 			f.failf("constant %v overflows %v", c.float, elem)
 		}
@@ -170,6 +169,9 @@ func (f *Func) require(c class, elem Elem) {
 func (f *Func) apply(shape *ir.Shape, code ir.Code, c class, xs ...Value) *ir.Value {
 	args, elem := f.operands(shape, xs...)
 	f.require(c, elem)
+	if elem == Float16 && shape == nil {
+		return f.applyInFloat32(code, args)
+	}
 	widen(shape, elem)
 	if code.Compares() {
 		elem = Bool
@@ -177,17 +179,11 @@ func (f *Func) apply(shape *ir.Shape, code ir.Code, c class, xs ...Value) *ir.Va
 	return f.compute(shape, code, elem, args...)
 }
 
-// convert adds a Convert or a Reinterpret.
-func (f *Func) convert(shape *ir.Shape, code ir.Code, to Elem, x Value) *ir.Value {
-	args, from := f.operands(shape, x)
-	f.require(numbers(), from)
-	f.require(numbers(), to)
-	if f.err != nil {
-		return f.invalid()
+// elemOf returns the type of x, which is invalid for a Const.
+func elemOf(x Value) Elem {
+	if x == nil {
+		return ir.Invalid
 	}
-	if code == ir.Reinterpret && (from.Bits() != to.Bits() || from == Int || from == Uint || to == Int || to == Uint) {
-		f.failf("cannot reinterpret %v as %v: they do not have one size on every machine", from, to)
-	}
-	widen(shape, from)
-	return f.compute(shape, code, to, args...)
+	_, v := x.value()
+	return Scalar{v: v}.Elem()
 }

@@ -102,6 +102,8 @@ func (w wrapper) call(pkg, name string, checked, mustReturn bool) string {
 			slice := p.Name
 			if p.Type == "string" {
 				slice = "[]uint8(" + slice + ")"
+			} else if strings.HasPrefix(p.Type, "*[") {
+				slice += "[:]"
 			} else if !strings.HasPrefix(p.Type, "[]") {
 				continue
 			}

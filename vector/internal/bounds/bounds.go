@@ -12,7 +12,7 @@ import (
 // are any. If so f gains a last result: 0, or the number from 1 of the parameter
 // that an access was about to leave.
 func Insert(f *ir.Func) bool {
-	if !slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return p.Form == ir.Slice }) {
+	if !slices.ContainsFunc(f.Params, (*ir.Param).HasLength) {
 		return false
 	}
 	c := &checker{Func: f}

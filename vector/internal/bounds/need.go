@@ -38,9 +38,9 @@ func within(n, limit int64) bool { return -limit <= n && n <= limit }
 func layout(op *ir.Op) (step ir.Affine, fields int64) {
 	switch op.Code {
 	case ir.LoadStrided, ir.StoreStrided:
-		return ir.AffineOf(op.Args[len(op.Args)-1]), 1
+		return ir.AffineOf(op.Last()).Times(op.Width()), op.Width()
 	}
-	fields = int64(max(len(op.Args), len(op.Outs)))
+	fields = int64(max(len(op.Args), len(op.Outs))) * op.Width()
 	return constant(fields), fields
 }
 
@@ -51,7 +51,7 @@ func needsOf(op *ir.Op) []*need {
 	}
 	if op.Code == ir.StoreSelected {
 		count := ir.AffineOf(op.Args[1])
-		return []*need{{op.Base, op.Index, count, []turns{{to: count}}, op.Site}}
+		return []*need{{op.Base, op.Index, count.Times(op.Width()), []turns{{to: count}}, op.Site}}
 	}
 	if n := hull(op); n != nil && op.Mask == nil {
 		return []*need{n}

@@ -49,7 +49,7 @@ func (w *writer) failIf(cond *ir.Value) {
 		for _, r := range w.Results {
 			op.Args = append(op.Args, w.NewConst(r.Elem, 0))
 		}
-		op.Args, w.checks = append(op.Args, w.int(int64(slices.Index(w.Params, w.param)+1))), true
+		op.Args, w.checks = append(op.Args, w.int(int64(slices.Index(w.Params, w.param.Declared())+1))), true
 		w.Append(w.block, op)
 	})
 }
@@ -151,19 +151,21 @@ func (w *writer) requireIndices(op *ir.Op) {
 	lanewise := func(code ir.Code, elem ir.Elem, args ...*ir.Value) *ir.Value {
 		return w.add(&ir.Op{Code: code, Shape: op.Shape, Args: args}, elem, op.Shape)
 	}
-	index, length := op.Args[len(op.Args)-1], ir.AffineOf(op.Base.Value)
+	index := op.Last()
+	length, _ := ir.AffineOf(op.Base.Value).Divide(op.Width())
+	first, _ := op.Index.Divide(op.Width())
 	elem := ir.Resized(ir.Uint8, index.Elem.Bits())
-	shift, room := w.NewSum(op.Index), op.Base.Value
+	shift, room := w.NewSum(first), w.NewSum(length)
 	if elem != ir.Uint64 {
 		_, greatest := ir.Limits(elem)
 		clamped := func(a ir.Affine) ir.Affine {
 			return ir.AffineOf(w.scalar(ir.Max, ir.Int, w.scalar(ir.Min, ir.Int, w.NewSum(a), w.int(min(greatest, 1<<30))), w.int(0)))
 		}
 		least := constant(0)
-		if !isCount(op.Index) {
-			least = clamped(op.Index.Times(-1))
+		if !isCount(first) {
+			least = clamped(first.Times(-1))
 		}
-		end := w.NewSum(clamped(length.AddScaled(op.Index, -1)).AddScaled(least, -1))
+		end := w.NewSum(clamped(length.AddScaled(first, -1)).AddScaled(least, -1))
 		shift, room = w.NewSum(least.Times(-1)), w.scalar(ir.Max, ir.Int, end, w.int(0))
 	}
 	index = lanewise(ir.Reinterpret, elem, index)

@@ -77,3 +77,13 @@ func (a Affine) IsConst() bool { return len(a.Terms) == 0 }
 
 // Parallel reports whether a and b differ only by a constant.
 func (a Affine) Parallel(b Affine) bool { return slices.Equal(a.Terms, b.Terms) }
+
+// Divide returns a / n, and whether n divides each multiple and the constant.
+func (a Affine) Divide(n int64) (quotient Affine, exact bool) {
+	quotient, exact = Affine{slices.Clone(a.Terms), a.Const / n}, a.Const%n == 0
+	for i, t := range a.Terms {
+		quotient.Terms[i].Scale /= n
+		exact = exact && t.Scale%n == 0
+	}
+	return quotient, exact
+}

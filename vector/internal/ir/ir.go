@@ -64,33 +64,6 @@ func (f *Func) Append(b *Block, op *Op, results ...Elem) {
 	b.Ops = append(b.Ops, op)
 }
 
-// A Param is a parameter or a result.
-type Param struct {
-	Name     string
-	Elem     Elem
-	Form     Form
-	IsString bool   // it is a Slice of bytes that cannot be stored to, and has no capacity
-	Value    *Value // the scalar itself, or the length of a slice
-}
-
-// Form tells scalars, pointers and slices apart.
-type Form uint8
-
-// The forms of a parameter.
-const (
-	ByValue Form = iota
-	Pointer
-	Slice
-)
-
-// GoType returns the parameter's type as Go spells it.
-func (p *Param) GoType() string {
-	if p.IsString {
-		return "string"
-	}
-	return [...]string{ByValue: "", Pointer: "*", Slice: "[]"}[p.Form] + p.Elem.String()
-}
-
 // A Block is a list of operations, and the scope of the values that they define.
 type Block struct {
 	Ops    []*Op
@@ -210,17 +183,41 @@ type Op struct {
 	Mask  *Value // the lanes that a load, store, Set or Reduce takes; nil for all
 	Base  *Param // with Index, the first element that a load or store reaches
 	Index Affine
+	Elem  Elem // what a load or store takes each element as; if that is not Base's type, Base has bytes
 	Body  *Block
 	Else  *Block
 	Site  *Site
 	Raw   *RawInst
 
-	Checked bool // the access must not leave its slice
-	Faults  bool // the Return is that of a failed check
+	Rounding Rounding // for ShrRounded
+
+	Checked   bool // the access must not leave its slice
+	Unaligned bool // the Load or Store of a vector takes little-endian words at any address
+	Faults    bool // the Return is that of a failed check
 }
 
 // Out returns the operation's first result.
 func (op *Op) Out() *Value { return op.Outs[0] }
+
+// Width returns how many elements of Base make one element of a load or store.
+func (op *Op) Width() int64 { return op.Elem.Size() / op.Base.Elem.Size() }
+
+// Offset returns the bytes from the start of Base to the first element of a load or store.
+func (op *Op) Offset() Affine { return op.Index.Times(op.Base.Elem.Size()) }
+
+// Last returns the operation's last argument.
+func (op *Op) Last() *Value { return op.Args[len(op.Args)-1] }
+
+// Rounding says what becomes of the bits that a shift drops. The values are those of vxrm.
+type Rounding uint8
+
+// The ways to round.
+const (
+	HalfUp Rounding = iota
+	HalfEven
+	Down
+	ToOdd
+)
 
 // Code names an operation. A scalar argument of a vector operation stands in every lane.
 type Code uint8
@@ -246,14 +243,20 @@ const (
 	MulSub  // c - a*b
 	AddSaturated
 	SubSaturated
-	MulWide
-	AddWide // wide, narrow
+	ShrRounded
+	Minimum // keeps a NaN
+	Maximum
+	MulWide // the factors may differ in sign
+	AddWide // wide or narrow, and narrow
+	SubWide
+	MulAddWide // narrow, narrow, wide
 	Neg
 	Not
 	Abs
 	Sqrt
 	Recip // an estimate of 7 bits or more
 	Convert
+	ConvertSaturated // from a float, or from a wider integer of the same sign
 	Reinterpret
 	Eq
 	Ne

@@ -14,7 +14,7 @@ func (g *generator) fixedStatement() {
 	case 2, 3, 4:
 		g.setLanes()
 	case 5, 6:
-		s.store(g.place(e, 3*s.n))
+		s.store(g.place(g.storedElem(), 3*s.n))
 	case 7:
 		s.keep(pick(g, s.SlideUp, s.SlideDown)(s.vec(e), g.scalarOperand(e)))
 	case 12:
@@ -72,6 +72,9 @@ func (g *generator) strip() {
 	if g.oneIn(3) {
 		all = f.VectorLMUL(pick(g, 1, 2))
 	}
+	if e == vector.Float16 { // its sums would be rounded
+		e = vector.Float32
+	}
 	kind := g.IntN(len(strip{}.folds(e)))
 	lanes, total, count := all.Var(f.Typed(e, vector.Const(0))), f.Var(f.Typed(e, vector.Const(1))), f.Var(f.Int(0))
 	searches, inLanes, inScalar := g.oneIn(5), g.oneIn(2), g.oneIn(3)
@@ -111,7 +114,7 @@ func (s strip) search(found vector.Var) {
 }
 
 func (s strip) stores(count vector.Var) {
-	part := func(i int) vector.Slice { return s.slice(s.elem()).Skip(Size/2 + 3*s.room*i) }
+	part := func(i int) vector.Slice { return s.slice(s.storedElem()).Skip(Size/2 + 3*s.room*i) }
 	for i := range s.IntN(3) {
 		s.store(part(i))
 	}
@@ -119,7 +122,11 @@ func (s strip) stores(count vector.Var) {
 	case 0:
 		s.f.Set(count, s.StoreSelected(x.From(count), s.vec(vector.Bool), s.operand(x.Elem())).Add(count))
 	case 1:
-		s.Store(x, s.Add(s.Load(x), s.operand(x.Elem())))
+		update := s.Add
+		if x.Elem() == vector.Bool {
+			update = s.Xor
+		}
+		s.Store(x, update(s.Load(x), s.operand(x.Elem())))
 	case 2:
 		s.f.Set(count, s.Count(s.vec(vector.Bool)).Add(count))
 	}

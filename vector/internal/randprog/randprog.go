@@ -14,10 +14,12 @@ import (
 
 // Signature is that of each function. The slices have Size elements; those whose
 // names end in 2, and the pointers, may be the same memory as their namesakes.
+// The bytes of raw hold Size words of any width after the first.
 const Signature = `(n, m int, flag bool, k8 int8, k16 uint16, k32 uint32, kf float32, kd float64,
 	int8s []int8, int16s []int16, int32s []int32, int64s []int64, ints []int,
 	uint8s []uint8, uint16s []uint16, uint32s []uint32, uint64s []uint64, uints []uint,
 	float32s []float32, float64s []float64, int16s2 []int16, float32s2 []float32, int32p *int32, float64p *float64,
+	float16s []float16, bools []bool, kh float16, raw []byte, array *[2048]uint32,
 ) (bool, uint64, float32)`
 
 const (
@@ -29,7 +31,7 @@ const (
 
 var numbers = []vector.Elem{
 	vector.Int8, vector.Int16, vector.Int32, vector.Int64, vector.Int, vector.Uint8, vector.Uint16,
-	vector.Uint32, vector.Uint64, vector.Uint, vector.Float32, vector.Float64,
+	vector.Uint32, vector.Uint64, vector.Uint, vector.Float16, vector.Float32, vector.Float64,
 }
 
 // A bounded is an int from 0 to most.
@@ -53,11 +55,12 @@ type scope struct {
 type generator struct {
 	*rand.Rand
 	scope
-	f      *vector.Func
-	elems  []vector.Elem // the few types that this function mostly uses
-	lanes  int
-	sum    vector.Var // a hash of scalars
-	budget int
+	f       *vector.Func
+	elems   []vector.Elem // the few types that this function mostly uses
+	lanes   int
+	rawBits int        // the width of the words that the parameter raw holds
+	sum     vector.Var // a hash of scalars
+	budget  int
 }
 
 // Build adds to p the function that seed stands for. It may need too many vector registers.
@@ -71,8 +74,8 @@ func Build(p *vector.Package, name string, seed uint64) *vector.Func {
 		g.lanes, g.budget, g.elems = pick(g, 16, 32, 33), 8, []vector.Elem{vector.Uint8, vector.Int16}
 	}
 	f := g.f
-	g.reach = Size
-	for _, name := range []string{"n", "m", "flag", "k8", "k16", "k32", "kf", "kd"} {
+	g.reach, g.rawBits = Size, g.elems[0].Bits()
+	for _, name := range []string{"n", "m", "flag", "k8", "k16", "k32", "kf", "kd", "kh"} {
 		g.scalars = append(g.scalars, f.Scalar(name))
 	}
 	g.indices = []bounded{{f.Scalar("n").Max(vector.Const(0)), MaxCount}, {f.Scalar("m").Plus(1), MaxCount + 1}}
@@ -101,16 +104,40 @@ func (g *generator) elem() vector.Elem {
 	return pick(g, g.elems...)
 }
 
+// storedElem returns a type to load or store.
+func (g *generator) storedElem() vector.Elem {
+	if g.oneIn(8) {
+		return vector.Bool
+	}
+	return g.elem()
+}
+
 func elemOf(v vector.Value) vector.Elem { return v.(interface{ Elem() vector.Elem }).Elem() }
 
 func (g *generator) slice(e vector.Elem) vector.Slice {
 	switch {
+	case e == vector.Uint32 && g.oneIn(3):
+		return g.f.Slice("array")
+	case e.IsInteger() && e != vector.Int && e != vector.Uint && g.oneIn(4):
+		return g.view(e)
 	case (e == vector.Int16 || e == vector.Float32) && g.oneIn(2):
 		return g.f.Slice(fmt.Sprint(e, "s2"))
 	case (e == vector.Int32 || e == vector.Float64) && g.oneIn(2):
 		return g.f.Slice(fmt.Sprint(e, "p"))
 	}
 	return g.f.Slice(fmt.Sprint(e, "s"))
+}
+
+// view returns other memory as integers. Floats would show the bits of their NaNs, which differ.
+func (g *generator) view(e vector.Elem) vector.Slice {
+	if e.Bits() == g.rawBits {
+		return g.f.Slice("raw").Skip(1).As(e)
+	}
+	other := bitsOf(e)
+	if e.IsUnsigned() {
+		other = signedBitsOf(e)
+	}
+	return g.f.Slice(fmt.Sprint(other, "s")).As(e)
 }
 
 // offset returns an int from 0 to most.
@@ -141,7 +168,11 @@ func (g *generator) constant(e vector.Elem) vector.Value {
 	case e == vector.Bool:
 		return pick(g, g.f.True(), g.f.False())
 	case e.IsFloat():
-		return vector.Const(pick(g, 0, 1, -1, 0.5, -2.75, 300, 3e9, -1e19, math.Inf(1), math.NaN(), math.Copysign(0, -1)))
+		large := pick(g, 3e9, -1e19)
+		if e == vector.Float16 {
+			large = pick(g, 65504, -1e-6)
+		}
+		return vector.Const(pick(g, 0, 1, -1, 0.5, -2.75, 300, large, math.Inf(1), math.NaN(), math.Copysign(0, -1)))
 	}
 	n := pick(g, 0, 1, 2, 7, 15, 16, 17, 31, 32, -1, -16, -17, 2047, 2048, -2048, math.MinInt64, math.MaxInt64, int64(g.Uint64()))
 	if g.oneIn(8) {
@@ -209,7 +240,7 @@ func (g *generator) statement() {
 		v := pick(g, g.vars...)
 		f.Set(v, g.computeScalar(v.Elem()))
 	case choice < 8:
-		e := g.elem()
+		e := g.storedElem()
 		f.Store(g.place(e, 1), g.scalar(e))
 	case choice < 9:
 		g.indices = append(g.indices, bounded{g.scalar(g.elem()).Convert(vector.Int).And(vector.Const(7)), 7})

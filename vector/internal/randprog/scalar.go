@@ -1,11 +1,14 @@
 package randprog
 
-import "github.com/rvasm/rvasm/vector"
+import (
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
 
 // bitsOf returns the unsigned type that is as wide as e.
-func bitsOf(e vector.Elem) vector.Elem {
-	return map[int]vector.Elem{8: vector.Uint8, 16: vector.Uint16, 32: vector.Uint32, 64: vector.Uint64}[e.Bits()]
-}
+func bitsOf(e vector.Elem) vector.Elem { return ir.Unsigned(e) }
+
+func signedBitsOf(e vector.Elem) vector.Elem { return ir.Signed(e) }
 
 // twin returns a type that e can be reinterpreted as, or e.
 func (g *generator) twin(e vector.Elem) vector.Elem {
@@ -28,7 +31,7 @@ func (g *generator) scalar(e vector.Elem) vector.Scalar {
 	switch {
 	case g.oneIn(4):
 		return g.f.Typed(e, g.constant(e))
-	case e == vector.Bool:
+	case e == vector.Bool && !g.oneIn(4):
 		return g.compareScalars()
 	case e == vector.Int && g.oneIn(2):
 		return g.offset(Size)
@@ -61,7 +64,7 @@ func (g *generator) computeScalar(e vector.Elem) vector.Scalar {
 	case e == vector.Bool:
 		return g.compareScalars()
 	case choice == 1:
-		return g.scalar(pick(g, numbers...)).Convert(e)
+		return g.scalar(pick(g, vector.Bool, pick(g, numbers...), pick(g, numbers...))).Convert(e)
 	case choice == 2 && e != vector.Int && e != vector.Uint:
 		y := g.scalar(g.twin(e))
 		return f.Select(y.Eq(y), y, vector.Const(1)).Reinterpret(e)

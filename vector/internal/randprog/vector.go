@@ -36,7 +36,7 @@ func (s strip) vec(e vector.Elem) vector.Value {
 	switch {
 	case s.oneIn(8):
 		return s.Splat(e, s.scalarOperand(e))
-	case e == vector.Bool:
+	case e == vector.Bool && !s.oneIn(4):
 		return s.compare()
 	}
 	return s.load(e)
@@ -130,6 +130,8 @@ func (s strip) exact(e vector.Elem) vector.Value {
 	switch {
 	case !e.IsFloat():
 		return s.vec(e)
+	case e == vector.Float16:
+		return s.Convert(e, s.Shr(s.vec(vector.Int8), vector.Const(2)))
 	case s.oneIn(4):
 		return s.scalar(vector.Int8).Convert(e)
 	}
@@ -143,45 +145,40 @@ func (s strip) noNaN(x vector.Value) vector.Value {
 	return s.Select(s.Eq(x, x), x, vector.Const(1))
 }
 
-// half returns the type that widens to e, if there is one.
-func half(e vector.Elem) (vector.Elem, bool) {
-	narrow, ok := map[vector.Elem]vector.Elem{
-		vector.Int16: vector.Int8, vector.Int32: vector.Int16, vector.Int64: vector.Int32, vector.Float64: vector.Float32,
-		vector.Uint16: vector.Uint8, vector.Uint32: vector.Uint16, vector.Uint64: vector.Uint32,
-	}[e]
-	return narrow, ok
-}
-
 // compute returns the result of an operation that keeps lanes apart.
 func (s strip) compute(e vector.Elem) vector.Vec {
 	g := s.generator
-	narrow, widens := half(e)
+	if e != vector.Bool && s.oneIn(3) {
+		return s.mixedWidths(e)
+	}
 	switch choice := s.IntN(14); {
 	case e == vector.Bool && choice < 2:
 		return s.Not(s.vec(e))
 	case e == vector.Bool && choice < 7:
 		return pick(g, s.And, s.Or, s.Xor)(s.pair(e))
+	case e == vector.Bool && choice < 8:
+		return s.Convert(e, s.vec(s.elem()))
 	case e == vector.Bool:
 		return s.compare()
 	case choice == 0:
 		x, y := s.pair(e)
 		return s.Select(s.operand(vector.Bool), x, y)
 	case choice == 1:
-		return s.Convert(e, s.vec(pick(g, s.elem(), pick(g, numbers...))))
+		return s.Convert(e, s.vec(pick(g, s.storedElem(), pick(g, numbers...))))
 	case choice == 2 && e != vector.Int && e != vector.Uint:
 		return s.Reinterpret(e, s.noNaN(s.vec(s.twin(e))))
 	case choice == 3 && e.IsFloat():
-		return pick(g, s.Neg, s.Abs, s.Sqrt, s.Relu, s.Round)(s.vec(e))
+		return pick(g, s.Neg, s.Abs, s.Sqrt, s.Relu, s.Round, s.Floor, s.Ceil, s.Trunc)(s.vec(e))
 	case choice == 3:
 		return pick(g, s.Neg, s.Abs, s.Not)(s.vec(e))
 	case choice == 4:
 		return s.Add(pick(g, s.Min, s.Max)(s.pair(e)), vector.Const(0)) // either zero may come of -0 and 0
 	case choice == 5 || choice == 6:
 		return pick(g, s.MulAdd, s.MulSub)(s.exact(e), s.exact(e), s.operand(e))
-	case choice == 7 && widens:
-		return s.MulWide(s.pair(narrow))
-	case choice == 8 && widens:
-		return s.AddWide(s.operand(e), pick(g, s.vec(narrow), vector.Value(s.scalar(narrow))))
+	case choice == 7:
+		return pick(g, s.Minimum, s.Maximum)(s.pair(e))
+	case choice == 8 && e.IsFloat():
+		return s.AtLeast(s.vec(e), pick(g, 0, -2, 0.5))
 	case choice == 9 && e.IsFloat():
 		return s.CopySign(s.operand(e), s.noNaN(s.vec(e)))
 	case choice == 9:

@@ -46,7 +46,7 @@ func (c *Code) layOutSlots() {
 		switch p.Form {
 		case ir.ByValue:
 			add(p, nameOf(p), p.Elem.Size(), p.Value)
-		case ir.Pointer:
+		case ir.Pointer, ir.Array:
 			add(p, nameOf(p), wordSize, nil)
 		case ir.Slice:
 			add(p, nameOf(p)+"_base", wordSize, nil)
@@ -65,7 +65,7 @@ func (c *Code) layOutSlots() {
 	}
 }
 
-// moveOf returns the pseudo-instruction that loads or stores an elem.
+// moveOf returns the pseudo-instruction that loads or stores an elem. It moves a float16 as an integer.
 func moveOf(elem ir.Elem, load bool) obj.As {
 	switch {
 	case elem == ir.Float32:
@@ -85,11 +85,15 @@ func (l *selector) slotOf(match func(slot) bool) arg {
 func (l *selector) loadArg(v *ir.Value) vreg {
 	return l.once(invariant{elem: ir.Int, bits: int64(v.ID)}, func() vreg {
 		from := l.slotOf(func(s slot) bool { return s.value == v })
+		if v.Elem == ir.Float16 {
+			return l.reinterpretScalar(ir.Float16, ir.Uint16, l.x(riscv.AMOVHU, from)).reg
+		}
 		return l.emit(moveOf(v.Elem, true), reg(l.newScalar(v.Elem)), from).dst.reg
 	})
 }
 
 func (l *selector) basePointer(p *ir.Param) vreg {
+	p = p.Declared()
 	return l.once(invariant{param: p}, func() vreg {
 		return l.x(riscv.AMOV, l.slotOf(func(s slot) bool { return s.param == p })).reg
 	})
@@ -98,7 +102,11 @@ func (l *selector) basePointer(p *ir.Param) vreg {
 func (l *selector) leave(results []*ir.Value) {
 	for i, v := range results {
 		to := l.slotOf(func(s slot) bool { return s.param == l.f.Results[i] })
-		l.emit(moveOf(v.Elem, false), arg{}, to, l.value(v))
+		result := l.value(v)
+		if v.Elem == ir.Float16 {
+			result = l.x(riscv.AFMVXH, result)
+		}
+		l.emit(moveOf(v.Elem, false), arg{}, to, result)
 	}
 	l.jump(obj.ARET, nil)
 }

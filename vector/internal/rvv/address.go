@@ -87,14 +87,11 @@ func (l *selector) constant(v int64) vreg {
 
 func (l *selector) floatConstant(elem ir.Elem, pattern int64) vreg {
 	return l.once(invariant{elem: elem, bits: pattern}, func() vreg {
-		move, source := riscv.AFMVDX, zero
-		if elem == ir.Float32 {
-			move, pattern = riscv.AFMVWX, int64(int32(math.Float32bits(float32(math.Float64frombits(uint64(pattern))))))
-		}
+		source := zero
 		if pattern != 0 {
-			source = l.loadConstant(pattern)
+			source = l.loadConstant(ir.FloatBits(elem, math.Float64frombits(uint64(pattern))))
 		}
-		return l.emit(move, reg(l.newScalar(elem)), reg(source)).dst.reg
+		return l.reinterpretScalar(elem, ir.Signed(elem), reg(source)).reg
 	})
 }
 
@@ -240,7 +237,7 @@ func (l *selector) move(c *cursor, at int64) {
 
 // scalarAddress returns the memory operand of a scalar load or store.
 func (l *selector) scalarAddress(op *ir.Op) arg {
-	a := op.Index.Times(op.Base.Elem.Size())
+	a := op.Offset()
 	c, _ := l.region.nearest(op.Base, a, func(c *cursor) bool { return !c.vector })
 	switch {
 	case c != nil && fits12(a.Const-c.at.Const):
@@ -255,7 +252,7 @@ func (l *selector) scalarAddress(op *ir.Op) arg {
 // vectorAddress returns the memory operand of a vector load or store. Addresses
 // near a cursor are made in registers of their own, so that none waits for another.
 func (l *selector) vectorAddress(op *ir.Op) arg {
-	a := op.Index.Times(op.Base.Elem.Size())
+	a := op.Offset()
 	c, n := l.region.nearest(op.Base, a, func(c *cursor) bool { return c.vector })
 	switch {
 	case c != nil && fits12(a.Const-c.at.Const):
@@ -282,7 +279,8 @@ type access struct {
 func accessOf(op *ir.Op) *access {
 	a := &access{base: op.Base, index: op.Index, store: op.Code.Stores()}
 	if op.Code == ir.Load || op.Code == ir.Store {
-		if a.count = int64(max(len(op.Args), len(op.Outs))); op.Shape != nil {
+		a.count = int64(max(len(op.Args), len(op.Outs))) * op.Width()
+		if op.Shape != nil {
 			a.count *= int64(op.Shape.Lanes)
 		}
 	}
@@ -297,7 +295,7 @@ func (a *access) conflicts(b *access, disjoint bool) bool {
 	case a.base == nil || b.base == nil: // a raw instruction
 		return true
 	case a.base != b.base:
-		return !disjoint
+		return !disjoint || a.base.Declared() == b.base.Declared()
 	case a.count == 0 || b.count == 0 || !a.index.Parallel(b.index):
 		return true
 	}

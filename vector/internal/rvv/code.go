@@ -140,6 +140,7 @@ type inst struct {
 	raw    bool   // the user named it, so its constants may not fit
 	// truncates makes it round toward zero, by way of frm: vfcvt.rtz aborts QEMU 7.2.
 	truncates bool
+	rounds    bool // its result depends on vxrm
 	dst       arg
 	src       [4]arg
 	keep      arg // what dst holds beforehand, if the instruction reads that

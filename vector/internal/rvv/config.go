@@ -102,12 +102,36 @@ func (l *selector) config(elem ir.Elem) config {
 		c.length = l.values[shape.Length.ID].reg
 	case shape.Lanes == 0:
 		c.length = l.maxLength(c)
-	case shape.Lanes <= maxImmediateLength:
-		c.lanes = uint8(shape.Lanes)
 	default:
-		c.length = l.fixedLength(shape.Lanes)
+		l.setLanes(&c, shape.Lanes)
 	}
 	return c
+}
+
+// setLanes gives c a fixed vl.
+func (l *selector) setLanes(c *config, lanes int) {
+	if lanes <= maxImmediateLength {
+		c.length, c.lanes = none, uint8(lanes)
+	} else {
+		c.length, c.lanes = l.fixedLength(lanes), 0
+	}
+}
+
+// A multiple names a vl that is some times another, within one block.
+type multiple struct {
+	block  *block
+	length vreg
+	times  int
+}
+
+// lengthTimes returns a register for vl that holds a multiple of length.
+func (l *selector) lengthTimes(length vreg, times int) vreg {
+	key := multiple{l.cur, length, times}
+	if l.multiples[key] == none {
+		r := l.scaled(length, int64(times))
+		l.regs[r].pinned, l.multiples[key] = true, r
+	}
+	return l.multiples[key]
 }
 
 // Lengths are made once, at entry, so that the dataflow sees that they are the same everywhere.

@@ -103,7 +103,7 @@ func (l *selector) maskedBy(op *ir.Op, src ...arg) []arg {
 
 // vectorAccess lowers loads and stores.
 func (l *selector) vectorAccess(op *ir.Op) {
-	elem, fields := op.Base.Elem, max(len(op.Outs), 1)
+	elem, fields := op.Elem, max(len(op.Outs), 1)
 	if op.Code == ir.Store {
 		fields = len(op.Args)
 	}
@@ -134,6 +134,29 @@ func (l *selector) vectorAccess(op *ir.Op) {
 		in = l.emitVector(l.named("vs"+suffix), elem, arg{}, l.maskedBy(op, append([]arg{data, l.vectorAddress(op)}, rest...)...)...)
 	}
 	in.access, in.config.loose = accessOf(op), op.Code != ir.LoadIndexed && op.Code != ir.StoreIndexed
+	if op.Unaligned {
+		l.moveAsBytes(in, op)
+	}
+}
+
+// moveAsBytes turns a load or store of lanes in a row into one of their bytes, which need no alignment.
+func (l *selector) moveAsBytes(in *inst, op *ir.Op) {
+	in.as = riscv.AVSE8V
+	if op.Code.Loads() {
+		in.as = riscv.AVLE8V
+	}
+	c, size := &in.config, int(op.Elem.Size())
+	c.sew, c.ratio = riscv.E8, c.ratio-uint8(log2(size))
+	switch {
+	case op.Code == ir.StoreSelected || op.Shape.Length != nil:
+		l.cur.insts = l.cur.insts[:len(l.cur.insts)-1]
+		c.length = l.lengthTimes(c.length, size)
+		l.cur.insts = append(l.cur.insts, in)
+	case op.Shape.Lanes == 0:
+		c.length = l.maxLength(*c)
+	default:
+		l.setLanes(c, op.Shape.Lanes*size)
+	}
 }
 
 // newSegment returns a register for the fields of a segment, side by side.
@@ -162,11 +185,11 @@ func (l *selector) fill(elem ir.Elem, fields int, field func(int) arg) arg {
 }
 
 func (l *selector) storedValue(op *ir.Op, fields int) arg {
-	return l.fill(op.Base.Elem, fields, func(i int) arg { return l.vectorValue(op.Args[i]) })
+	return l.fill(op.Elem, fields, func(i int) arg { return l.vectorValue(op.Args[i]) })
 }
 
 func (l *selector) load(op *ir.Op, as obj.As, rest []arg) *inst {
-	elem := op.Base.Elem
+	elem := op.Elem
 	var zeros arg
 	if op.Mask != nil {
 		zeros = l.fill(elem, len(op.Outs), func(int) arg { return l.v(riscv.AVMVVI, elem, imm(0)) })
@@ -187,10 +210,13 @@ func (l *selector) load(op *ir.Op, as obj.As, rest []arg) *inst {
 }
 
 func (l *selector) storeSelected(op *ir.Op) {
-	elem := op.Base.Elem
+	elem := op.Elem
 	packed := l.v(riscv.AVCOMPRESSVM, elem, l.vectorValue(op.Args[0]).clashing(), l.vectorValue(op.Mask).clashing())
 	count := l.addTo(l.newX(), l.value(op.Args[1]).reg, 0)
 	l.regs[count].pinned = true
 	in := l.emitVector(l.named("vse"+strconv.Itoa(elem.Bits())+".v"), elem, arg{}, packed, l.vectorAddress(op))
 	in.access, in.config.length, in.config.lanes = accessOf(op), count, 0
+	if op.Unaligned {
+		l.moveAsBytes(in, op)
+	}
 }

@@ -45,8 +45,9 @@ func (l *selector) raw(op *ir.Op) {
 		}
 	}
 	in.keep, in.raw, in.effect = keep, true, in.effect || row.Is(riscv.Stores|riscv.SideEffects|riscv.TrimsVL)
+	in.rounds = readsVXRM(row)
 	if l.f.Ordered || row.Is(riscv.Loads|riscv.Stores) {
-		in.access = &access{store: true}
+		in.access = barrier()
 	}
 	if len(op.Outs) > 0 && row.Operands[0].Class == riscv.ClassX {
 		if elem := op.Out().Elem; elem == ir.Bool {
@@ -60,7 +61,7 @@ func (l *selector) raw(op *ir.Op) {
 // readLength ends the block of a fault-only-first load with v, the vl that it left.
 func (l *selector) readLength(v *ir.Value) {
 	in := l.emit(riscv.ACSRRS, reg(l.newX()), imm(int64(riscv.CSR_VL)), reg(zero))
-	in.access, l.values[v.ID] = &access{store: true}, in.dst
+	in.access, l.values[v.ID] = barrier(), in.dst
 	l.next()
 }
 

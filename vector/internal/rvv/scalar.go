@@ -13,11 +13,10 @@ func (l *selector) scalar(op *ir.Op) {
 	var result arg
 	switch from := op.Args; {
 	case op.Code == ir.Store:
-		l.emit(moveOf(op.Base.Elem, false), arg{}, l.scalarAddress(op), l.value(from[0])).access = accessOf(op)
+		l.storeScalar(op)
 		return
 	case op.Code == ir.Load:
-		in := l.emit(moveOf(op.Base.Elem, true), reg(l.newScalar(op.Base.Elem)), l.scalarAddress(op))
-		in.access, result = accessOf(op), in.dst
+		result = l.loadScalar(op)
 	case op.Code == ir.Copy:
 		result = l.emit(copyAs, reg(l.newScalar(from[0].Elem)), l.value(from[0])).dst
 	case op.Code == ir.Select:
@@ -32,6 +31,25 @@ func (l *selector) scalar(op *ir.Op) {
 		result = l.integerScalar(op)
 	}
 	l.values[op.Out().ID] = result
+}
+
+func (l *selector) loadScalar(op *ir.Op) arg {
+	as := moveOf(op.Elem, true)
+	if op.Elem == ir.Float16 {
+		as = riscv.AFLH
+	}
+	in := l.emit(as, reg(l.newScalar(op.Elem)), l.scalarAddress(op))
+	in.access = accessOf(op)
+	return in.dst
+}
+
+func (l *selector) storeScalar(op *ir.Op) {
+	address, value := l.scalarAddress(op), l.value(op.Args[0])
+	if op.Elem == ir.Float16 {
+		l.emit(riscv.AFSH, arg{}, value, address).access = accessOf(op)
+	} else {
+		l.emit(moveOf(op.Elem, false), arg{}, address, value).access = accessOf(op)
+	}
 }
 
 // extend cuts r to the width of elem and extends it again.
@@ -127,7 +145,10 @@ func (l *selector) selectScalar(elem ir.Elem, cond, x, y arg) arg {
 }
 
 func formatOf(elem ir.Elem) string {
-	if elem == ir.Float32 {
+	switch elem {
+	case ir.Float16:
+		return ".h"
+	case ir.Float32:
 		return ".s"
 	}
 	return ".d"
@@ -152,7 +173,7 @@ func (l *selector) floatScalar(op *ir.Op) arg {
 
 func (l *selector) convertScalar(to, from ir.Elem, x arg) arg {
 	switch {
-	case to == from:
+	case to == from, to.IsInteger() && from.IsInteger() && ir.Holds(to, from):
 		return x
 	case to.IsInteger() && from.IsInteger():
 		return l.extend(to, x)
@@ -174,10 +195,14 @@ func (l *selector) reinterpretScalar(to, from ir.Elem, x arg) arg {
 	switch {
 	case to.IsFloat() == from.IsFloat():
 		return l.convertScalar(to, from, x)
+	case to == ir.Float16:
+		return l.emit(riscv.AFMVHX, reg(l.newScalar(to)), x).dst
 	case to == ir.Float32:
 		return l.emit(riscv.AFMVWX, reg(l.newScalar(to)), x).dst
 	case to == ir.Float64:
 		return l.emit(riscv.AFMVDX, reg(l.newScalar(to)), x).dst
+	case from == ir.Float16:
+		return l.extend(to, l.x(riscv.AFMVXH, x))
 	case from == ir.Float32:
 		return l.extend(to, l.x(riscv.AFMVXW, x))
 	}

@@ -25,6 +25,8 @@ type selector struct {
 	invariants map[invariant]vreg
 	inV0       arg                // the mask that v0 holds, within cur
 	computed   map[*ir.Value]bool // variables that now hold the result of arithmetic
+	multiples  map[multiple]vreg
+	rounding   roundingState
 	slab       []inst
 
 	// For strips that overlap:
@@ -45,6 +47,7 @@ func selectInsts(f *ir.Func, core *target.Core, how attempt) (*Code, error) {
 		Code:    &Code{f: f, core: core, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
 		attempt: how, values: make([]arg, f.NumValues), op: &ir.Op{Site: f.Site}, region: &region{},
 		entry: &block{}, invariants: map[invariant]vreg{}, computed: map[*ir.Value]bool{},
+		multiples: map[multiple]vreg{}, rounding: roundingOf(f),
 	}
 	l.regs[zero] = regInfo{class: riscv.ClassX, size: 1, align: 1, phys: riscv.REG_ZERO}
 	l.regs[v0] = regInfo{class: riscv.ClassV, size: 1, align: 1, phys: riscv.REG_V0}
@@ -56,6 +59,7 @@ func selectInsts(f *ir.Func, core *target.Core, how attempt) (*Code, error) {
 	}
 	l.blocks = append(l.blocks, l.cold...)
 	l.blocks[0].insts = append(l.entry.insts, l.blocks[0].insts...)
+	l.setRoundingAtEntry()
 	for i, b := range l.blocks {
 		b.index = i
 		if b.branch != nil {
@@ -221,8 +225,11 @@ func (l *selector) isComputed(v *ir.Value) bool {
 		return l.computed[v]
 	}
 	switch v.Def.Code {
-	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max, ir.MulAdd, ir.MulSub, ir.Sqrt, ir.AtLeast:
+	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Min, ir.Max, ir.MulAdd, ir.MulSub, ir.Sqrt, ir.AtLeast,
+		ir.Minimum, ir.Maximum, ir.MulWide, ir.AddWide, ir.SubWide, ir.MulAddWide:
 		return true
+	case ir.Convert:
+		return v.Def.Args[0].Elem != v.Elem
 	}
 	return false
 }

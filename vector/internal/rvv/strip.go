@@ -76,7 +76,7 @@ func leadingLoads(loop *ir.Op) (head []*ir.Op) {
 		if op.Code.Stores() || op.Code >= ir.Loop {
 			break
 		}
-		if op.Code == ir.Load && op.Shape == loop.Shape && op.Mask == nil && op.Index.Scale(position) == int64(len(op.Outs)) && !slices.ContainsFunc(op.Index.Terms, varies) {
+		if op.Code == ir.Load && op.Shape == loop.Shape && op.Mask == nil && op.Index.Scale(position) == int64(len(op.Outs))*op.Width() && !slices.ContainsFunc(op.Index.Terms, varies) {
 			head = append(head, op)
 		}
 	}

@@ -1,8 +1,6 @@
 package rvv
 
 import (
-	"math"
-
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -38,11 +36,15 @@ func (l *selector) copyVector(elem ir.Elem, dst, src arg) *inst {
 
 // mask puts m in v0 and returns the operand that names it.
 func (l *selector) mask(m *ir.Value) arg {
-	if r := l.vectorValue(m); r != l.inV0 {
-		l.copyVector(ir.Bool, reg(v0), r)
-		l.inV0 = r
-	}
+	l.putInV0(l.vectorValue(m))
 	return reg(v0).clashing()
+}
+
+func (l *selector) putInV0(mask arg) {
+	if mask != l.inV0 {
+		l.copyVector(ir.Bool, reg(v0), mask)
+		l.inV0 = mask
+	}
 }
 
 func fits5(v *ir.Value) bool {
@@ -62,6 +64,8 @@ func (l *selector) vectorValue(v *ir.Value) arg {
 		return l.mixed(riscv.AVMSNEVI, ir.Bool, ir.Uint8, l.v(riscv.AVMVVX, ir.Uint8, l.value(v)).clashing(), imm(0))
 	case fits5(v) || isZero(v):
 		return l.v(riscv.AVMVVI, v.Elem, imm(v.Bits))
+	case v.Elem == ir.Float16 && v.Kind == ir.Const: // this way needs no extension
+		return l.v(riscv.AVMVVX, v.Elem, reg(l.constant(ir.FloatBits(v.Elem, v.Float()))))
 	case v.Elem.IsFloat():
 		return l.v(riscv.AVFMVVF, v.Elem, l.value(v))
 	}
@@ -76,7 +80,23 @@ func (l *selector) vector(op *ir.Op) {
 	case op.Code >= ir.Iota:
 		result = l.acrossLanes(op)
 	case op.Code == ir.Convert:
-		result = l.convertVector(out.Elem, op.Args[0].Elem, l.snapshot(op.Args[0]))
+		result = l.convert(out.Elem, op.Args[0])
+	case op.Code == ir.ConvertSaturated:
+		result = l.convertSaturated(out.Elem, op.Args[0])
+	case op.Code == ir.ShrRounded:
+		x := l.vectorValue(op.Args[0])
+		as, distance := l.withOperand(bySign(out.Elem, "vssra.v", "vssrl.v"), "", op.Args[1])
+		result = l.rounded(op.Rounding, as, out.Elem, out.Elem, x, distance)
+	case op.Code == ir.Minimum || op.Code == ir.Maximum:
+		result = l.extreme(op)
+	case op.Code == ir.MulWide:
+		result = l.mulWide(out.Elem, op.Args[0], op.Args[1])
+	case op.Code == ir.MulAddWide:
+		result = l.mulAddWide(op.Args[0], op.Args[1], op.Args[2])
+	case op.Code == ir.AddWide || op.Code == ir.SubWide:
+		result = l.sumWide(op)
+	case op.Code == ir.Add:
+		result = l.add(op.Args[0], op.Args[1])
 	case op.Code == ir.AtLeast:
 		result = l.atLeast(op.Args[0], op.Args[1].Float())
 	case op.Code == ir.Select:
@@ -128,22 +148,33 @@ func (l *selector) unary(code ir.Code, v *ir.Value) arg {
 // Unlike vfmax, this keeps the NaN, and it runs on another unit.
 func (l *selector) atLeast(v *ir.Value, floor float64) arg {
 	elem, x := v.Elem, l.vectorValue(v)
-	if !l.isComputed(v) {
-		x = l.v(riscv.AVFADDVF, elem, x, reg(l.floatConstant(elem, 0)))
-	}
-	as, bits := riscv.AVMAXVX, floatBits(elem, floor)
+	as, bits := riscv.AVMAXVX, ir.FloatBits(elem, floor)
 	if bits < 0 {
 		as = riscv.AVMINUVX
+	}
+	switch {
+	case l.isComputed(v):
+	case bits < 0: // adding 0 would turn -0 into 0
+		x = l.v(riscv.AVFMAXVV, elem, x, x)
+	default:
+		x = l.v(riscv.AVFADDVF, elem, x, reg(l.floatConstant(elem, 0)))
 	}
 	return l.v(as, elem, x, reg(l.constant(bits)))
 }
 
-// floatBits returns the bits of x as an elem, with the sign extended.
-func floatBits(elem ir.Elem, x float64) int64 {
-	if elem == ir.Float32 {
-		return int64(int32(math.Float32bits(float32(x))))
+// extreme lowers Minimum and Maximum. Where one operand is a NaN, it puts that in place of the other.
+func (l *selector) extreme(op *ir.Op) arg {
+	elem, x, y := op.Out().Elem, l.vectorValue(op.Args[0]), l.vectorValue(op.Args[1])
+	unlessNaN := func(value, other arg) arg {
+		l.putInV0(l.mixed(riscv.AVMFNEVV, ir.Bool, elem, other.clashing(), other.clashing()))
+		return l.v(riscv.AVMERGEVVM, elem, value, other, reg(v0).clashing())
 	}
-	return int64(math.Float64bits(x))
+	as := riscv.AVFMINVV
+	if op.Code == ir.Maximum {
+		as = riscv.AVFMAXVV
+	}
+	x = unlessNaN(x, y)
+	return l.v(as, elem, x, unlessNaN(y, x))
 }
 
 // A binaryOp has the stems of an operation's mnemonics.
@@ -164,7 +195,8 @@ var binaryOps = [...]binaryOp{
 	ir.Shl: {"vsll", "vsll", ""}, ir.Shr: {"vsra", "vsrl", ""}, ir.CopySign: {"", "", "vfsgnj"},
 	ir.AddSaturated: {"vsadd", "vsaddu", ""}, ir.SubSaturated: {"vssub", "vssubu", ""},
 	ir.MulWide: {"vwmul", "vwmulu", "vfwmul"}, ir.AddWide: {"vwadd", "vwaddu", "vfwadd"},
-	ir.Eq: {"vmseq", "vmseq", "vmfeq"}, ir.Ne: {"vmsne", "vmsne", "vmfne"},
+	ir.SubWide: {"vwsub", "vwsubu", "vfwsub"},
+	ir.Eq:      {"vmseq", "vmseq", "vmfeq"}, ir.Ne: {"vmsne", "vmsne", "vmfne"},
 	ir.Lt: {"vmslt", "vmsltu", "vmflt"}, ir.Le: {"vmsle", "vmsleu", "vmfle"},
 }
 
@@ -184,12 +216,9 @@ func (l *selector) binary(code ir.Code, result ir.Elem, x, y *ir.Value) arg {
 			x, y, stem = y, x, reversed
 		}
 	}
-	first, form := l.vectorValue(x), ".v"
-	if code == ir.AddWide {
-		form = ".w"
-	}
-	as, second := l.withOperand(stem+form, "", y)
-	first.clash = result != elem && code != ir.AddWide
+	first := l.vectorValue(x)
+	as, second := l.withOperand(stem+".v", "", y)
+	first.clash = result != elem
 	second.clash = result != elem && y.IsVector()
 	return l.mixed(as, result, elem, first, second)
 }
@@ -214,8 +243,8 @@ func (l *selector) withOperand(prefix, suffix string, y *ir.Value) (obj.As, arg)
 func (l *selector) selectVector(op *ir.Op) arg {
 	elem, then := op.Out().Elem, op.Args[1]
 	prefix := "vmerge.v"
-	if elem.IsFloat() && isZero(then) {
-		then = l.f.NewConst(ir.Int, 0)
+	if elem.IsFloat() && isZero(then) || elem == ir.Float16 && then.Kind == ir.Const {
+		then = l.f.NewConst(ir.Int, ir.FloatBits(elem, then.Float()))
 	} else if elem.IsFloat() && !then.IsVector() {
 		prefix = "vfmerge.v"
 	}
@@ -236,7 +265,7 @@ func (l *selector) mulAdd(op *ir.Op) arg {
 	if c.IsVector() {
 		addend = l.values[c.ID]
 	} else if c.Kind == ir.Const && elem.IsFloat() && l.spreads {
-		addend, l.spread = l.v(riscv.AVMVVX, elem, reg(l.constant(floatBits(elem, c.Float())))), true
+		addend, l.spread = l.v(riscv.AVMVVX, elem, reg(l.constant(ir.FloatBits(elem, c.Float())))), true
 	} else {
 		product := l.binary(ir.Mul, elem, a, b)
 		stem := binaryOps[ir.Add].stem(elem)
@@ -256,41 +285,4 @@ func (l *selector) mulAdd(op *ir.Op) arg {
 	in.keep = addend
 	in.alt, _ = l.withOperand(overFactor.stem(elem)+".v", "", a)
 	return in.dst
-}
-
-// convertVector converts x, a register of the operation's own. Each instruction at most doubles or halves the width.
-func (l *selector) convertVector(to, from ir.Elem, x arg) arg {
-	step := func(mnemonic string, result, sew ir.Elem) arg {
-		x.clash = result.Bits() != from.Bits()
-		return l.convertVector(to, result, l.mixed(l.named(mnemonic), result, sew, x))
-	}
-	truncate := func(stem, suffix string, result, sew ir.Elem) arg {
-		x.clash = result.Bits() != from.Bits()
-		in := l.emitVector(l.named(stem+bySign(to, ".x", ".xu")+suffix), sew, l.newVector(result), x)
-		in.truncates = true
-		return l.convertVector(to, result, in.dst)
-	}
-	switch {
-	case to.Bits() == from.Bits() && to.IsFloat() == from.IsFloat():
-		return x
-	case from.IsFloat() && to == ir.Float64:
-		return step("vfwcvt.f.f.v", to, from)
-	case from.IsFloat() && to == ir.Float32:
-		return step("vfncvt.f.f.w", to, to)
-	case from.IsFloat() && to.Bits() > from.Bits():
-		return truncate("vfwcvt", ".f.v", to, from)
-	case from.IsFloat() && max(to.Bits(), 32) == from.Bits():
-		return truncate("vfcvt", ".f.v", ir.Resized(to, from.Bits()), from)
-	case from.IsFloat():
-		return truncate("vfncvt", ".f.w", ir.Resized(to, 32), ir.Float32)
-	case to.Bits() > from.Bits():
-		wide := ir.Resized(from, to.Bits())
-		return step(bySign(from, "vsext.vf", "vzext.vf")+string(rune('0'+to.Bits()/from.Bits())), wide, wide)
-	case to.IsFloat() && to.Bits() == from.Bits():
-		return step("vfcvt.f."+bySign(from, "x", "xu")+".v", to, to)
-	case to.IsFloat():
-		return step("vfncvt.f."+bySign(from, "x", "xu")+".w", to, to)
-	}
-	half := ir.Resized(from, from.Bits()/2)
-	return l.convertVector(to, half, l.mixed(riscv.AVNSRLWI, half, half, x.clashing(), imm(0)))
 }

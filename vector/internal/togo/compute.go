@@ -3,31 +3,64 @@ package togo
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
-// compute lowers one lane of an operation that keeps lanes apart.
+// A calculation is one lane of an operation that keeps lanes apart.
+type calculation struct {
+	code     ir.Code
+	rounding ir.Rounding
+	out      string // the variable for the result
+	to       ir.Elem
+	args     []string
+	types    []ir.Elem // of args
+}
+
 func (l *lowering) compute(op *ir.Op, lane int) {
-	args := l.values(op.Args, lane)
-	// The compiler refuses constant arithmetic that overflows or divides by zero, and go vet some repeated operands.
-	for i, v := range op.Args {
-		folds := v.Kind == ir.Const && (op.Code == ir.Div || op.Code == ir.Rem || i == 0 && op.Code != ir.Copy && op.Code != ir.Declare)
-		if folds || slices.Contains(args[:i], args[i]) {
-			args[i] = l.bind(args[i])
-		}
-	}
 	out := op.Out()
-	expr, corrections := l.operation(op.Code, name(out, lane), out.Elem, op.Args[0].Elem, args)
+	c := calculation{code: op.Code, rounding: op.Rounding, out: name(out, lane), to: out.Elem}
+	for i, v := range op.Args {
+		// The compiler refuses constant arithmetic that overflows or divides by zero,
+		// and go vet some repeated operands.
+		mayFold := op.Code == ir.Div || op.Code == ir.Rem || i == 0 && op.Code != ir.Copy && op.Code != ir.Declare
+		x := l.value(v, lane)
+		if v.Kind == ir.Const && mayFold || slices.Contains(c.args, x) {
+			x = l.bind(x)
+		}
+		c.args, c.types = append(c.args, x), append(c.types, v.Elem)
+	}
+	expr, corrections := l.operation(c)
 	l.define(out, lane, expr, corrections...)
 }
 
-var operators = [...]string{ir.Add: "+", ir.Sub: "-", ir.And: "&", ir.Or: "|", ir.Xor: "^", ir.Eq: "==", ir.Ne: "!=", ir.Lt: "<", ir.Le: "<="}
+var operators = [...]string{
+	ir.Add: "+", ir.Sub: "-", ir.And: "&", ir.Or: "|", ir.Xor: "^", ir.Shl: "<<", ir.Shr: ">>",
+	ir.AddWide: "+", ir.SubWide: "-", ir.Eq: "==", ir.Ne: "!=", ir.Lt: "<", ir.Le: "<=",
+}
+
+// builtins has the operations that Go's min and max do. Those keep a NaN.
+var builtins = [...]string{ir.Min: "min", ir.Minimum: "min", ir.Max: "max", ir.Maximum: "max", ir.AtLeast: "max"}
+
+// replaces returns the condition under which y is the Min or Max of the floats x and y.
+func replaces(code ir.Code, y, x string) string {
+	if code == ir.Min {
+		return fmt.Sprintf("%s < %s || %[2]s != %[2]s", y, x)
+	}
+	return fmt.Sprintf("%s > %s || %[2]s != %[2]s", y, x)
+}
 
 // operation returns the first value of the variable out, and the statements that then correct it.
-// from is the type of the first argument.
-func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []string) (string, []string) {
+func (l *lowering) operation(c calculation) (string, []string) {
+	if c.to == ir.Float16 || slices.Contains(c.types, ir.Float16) {
+		return l.withFloat16(c)
+	}
+	return l.native(c)
+}
+
+// native is [lowering.operation] for the types that Go has.
+func (l *lowering) native(c calculation) (string, []string) {
+	code, out, to, from, args := c.code, c.out, c.to, c.types[0], c.args
 	x, y := args[0], args[min(1, len(args)-1)]
 	unless := func(expr, cond, other string) (string, []string) {
 		return expr, []string{guarded(cond, out+" = "+other)}
@@ -49,8 +82,12 @@ func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []
 		return l.saturated(code, out, to, x, y)
 	case ir.MulWide:
 		return plain("%[1]v(%[2]s) * %[1]v(%[3]s)", to, x, y)
-	case ir.AddWide:
-		return plain("%s + %v(%s)", x, to, y)
+	case ir.MulAddWide:
+		return plain("%[4]s + %[1]v(%[2]s)*%[1]v(%[3]s)", to, x, y, args[2])
+	case ir.AddWide, ir.SubWide:
+		return plain("%[1]v(%[2]s) %[4]s %[1]v(%[3]s)", to, x, y, operators[code])
+	case ir.ShrRounded:
+		return shiftRounded(c)
 	case ir.Div:
 		if to.IsFloat() {
 			return plain("%s / %s", x, y)
@@ -60,11 +97,11 @@ func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []
 		return unless(x, y+" != 0", x+" % "+y)
 	case ir.Min, ir.Max:
 		if !to.IsFloat() {
-			return plain("%s(%s, %s)", [...]string{ir.Min: "min", ir.Max: "max"}[code], x, y)
+			return plain("%s(%s, %s)", builtins[code], x, y)
 		}
-		return unless(x, fmt.Sprintf("%s %s %s || %[3]s != %[3]s", y, [...]string{ir.Min: "<", ir.Max: ">"}[code], out), y)
+		return unless(x, replaces(code, y, out), y)
 	case ir.Shl, ir.Shr:
-		return plain("%s %s (%s & %d)", x, [...]string{ir.Shl: "<<", ir.Shr: ">>"}[code], y, to.Bits()-1)
+		return plain("%s %s (%s & %d)", x, operators[code], y, to.Bits()-1)
 	case ir.Neg:
 		return plain("-%s", x)
 	case ir.Not:
@@ -81,14 +118,16 @@ func (l *lowering) operation(code ir.Code, out string, to, from ir.Elem, args []
 		return plain("%v(%s.Copysign(float64(%s), float64(%s)))", to, l.use("math"), x, y)
 	case ir.Sqrt:
 		return plain("%v(%s.Sqrt(float64(%s)))", to, l.use("math"), x)
-	case ir.AtLeast:
-		return plain("max(%s, %s)", x, y)
+	case ir.AtLeast, ir.Minimum, ir.Maximum:
+		return plain("%s(%s, %s)", builtins[code], x, y)
 	case ir.Recip:
 		return plain("1 / %s", x)
 	case ir.Select:
 		return unless(args[2], x, y)
 	case ir.Convert:
 		return l.convert(out, to, from, x)
+	case ir.ConvertSaturated:
+		return l.convertSaturated(out, to, from, x)
 	case ir.Reinterpret:
 		return l.reinterpret(to, from, x), nil
 	}
@@ -108,12 +147,40 @@ func (l *lowering) saturated(code ir.Code, out string, elem ir.Elem, x, y string
 	}
 }
 
-// convert saturates as RISC-V does, where Go leaves the result to the machine.
+// shiftRounded looks at the dropped bits as a fraction of 1<<64.
+func shiftRounded(c calculation) (string, []string) {
+	x, distance := c.args[0], fmt.Sprintf("(%s & %d)", c.args[1], c.to.Bits()-1)
+	fraction := fmt.Sprintf("uint64(%s)<<(64-%s)", x, distance)
+	var correction string
+	switch c.rounding {
+	case ir.HalfUp:
+		correction = guarded(fraction+" >= 1<<63", c.out+"++")
+	case ir.HalfEven:
+		correction = guarded(fmt.Sprintf("%s|uint64(%s&1) > 1<<63", fraction, c.out), c.out+"++")
+	default:
+		correction = guarded(fraction+" != 0", c.out+" |= 1")
+	}
+	return x + " >> " + distance, []string{correction}
+}
+
 func (l *lowering) convert(out string, to, from ir.Elem, x string) (string, []string) {
 	if !from.IsFloat() || to.IsFloat() {
 		return fmt.Sprintf("%v(%s)", to, x), nil
 	}
-	via := ir.Resized(to, max(to.Bits(), 32))
+	return l.truncate(out, to, ir.Resized(to, max(to.Bits(), 32)), x)
+}
+
+func (l *lowering) convertSaturated(out string, to, from ir.Elem, x string) (string, []string) {
+	if from.IsFloat() {
+		whole := l.bind(fmt.Sprintf("%s.RoundToEven(float64(%s))", l.use("math"), x))
+		return l.truncate(out, to, ir.Resized(to, to.Bits()), whole)
+	}
+	least, greatest := ir.Limits(to)
+	return fmt.Sprintf("%v(min(max(%v(%s), %d), %d))", to, ir.Resized(from, from.Bits()), x, least, greatest), nil
+}
+
+// truncate takes the float x into the range of via as RISC-V does, where Go leaves the result to the machine.
+func (l *lowering) truncate(out string, to, via ir.Elem, x string) (string, []string) {
 	least, greatest := ir.Limits(via)
 	low, high := l.bind(l.constant(via, least)), l.bind(l.constant(via, greatest))
 	top := via.Bits()
@@ -128,72 +195,12 @@ func (l *lowering) convert(out string, to, from ir.Elem, x string) (string, []st
 
 func (l *lowering) reinterpret(to, from ir.Elem, x string) string {
 	switch bits := to.Bits(); {
+	case to == ir.Float16 || from == ir.Float16:
+		return fmt.Sprintf("%s(%s)", to.GoName(), x)
 	case from.IsFloat() && !to.IsFloat():
 		return fmt.Sprintf("%v(%s.Float%dbits(%s))", to, l.use("math"), bits, x)
 	case to.IsFloat() && !from.IsFloat():
 		return fmt.Sprintf("%s.Float%dfrombits(uint%[2]d(%s))", l.use("math"), bits, x)
 	}
 	return fmt.Sprintf("%v(%s)", to, x)
-}
-
-// acrossLanes lowers the operations in which a lane's number matters.
-func (l *lowering) acrossLanes(op *ir.Op) {
-	out, n := op.Out(), lanes(op.Shape)
-	switch op.Code {
-	case ir.FirstLane:
-		l.define(out, 0, l.value(op.Args[0], 0))
-	case ir.Reduce:
-		l.reduce(op)
-	case ir.Count, ir.FirstSet:
-		first, steps := "0", make([]string, n)
-		for lane := range n {
-			steps[lane] = guarded(l.value(op.Args[0], lane), name(out, 0)+"++")
-			if op.Code == ir.FirstSet {
-				first, steps[lane] = "-1", guarded(l.value(op.Args[0], n-1-lane), fmt.Sprint(name(out, 0), " = ", n-1-lane))
-			}
-		}
-		l.define(out, 0, first, steps...)
-	case ir.Permute:
-		var table []string
-		for lane := range n {
-			table = append(table, l.value(op.Args[0], lane))
-		}
-		t := l.bind(fmt.Sprintf("[...]%v{%s}", out.Elem, strings.Join(table, ", ")))
-		for lane := range n {
-			l.define(out, lane, fmt.Sprintf("%s[uint64(%s)%%%d]", l.use(t), l.value(op.Args[1], lane), n))
-		}
-	case ir.Iota:
-		for lane := range n {
-			l.define(out, lane, fmt.Sprintf("%v(%s)", out.Elem, l.bind(fmt.Sprint(lane))))
-		}
-	default:
-		for lane := range n {
-			source, enters := lane+1, op.Args[1]
-			switch op.Code {
-			case ir.SlideUp:
-				source = lane - 1
-			case ir.Slide:
-				source, enters = lane-int(enters.Bits), l.f.NewConst(out.Elem, 0)
-			}
-			if source < 0 || source >= n {
-				l.define(out, lane, l.value(enters, 0))
-			} else {
-				l.define(out, lane, l.value(op.Args[0], source))
-			}
-		}
-	}
-}
-
-func (l *lowering) reduce(op *ir.Op) {
-	out := op.Out()
-	total := l.bind(l.constant(out.Elem, ir.Identity(op.Fold, out.Elem)))
-	for lane := range lanes(op.Shape) {
-		expr, corrections := l.operation(op.Fold, "next", out.Elem, out.Elem, []string{l.use(total), l.value(op.Args[0], lane)})
-		step := strings.Join(slices.Concat([]string{"next := " + expr}, corrections, []string{total + " = next"}), "\n")
-		if step = strings.ReplaceAll(step, "\n", "\n\t"); op.Mask == nil {
-			step = "{\n\t" + step + "\n}"
-		}
-		l.masked(op, lane, step)
-	}
-	l.define(out, 0, l.use(total))
 }

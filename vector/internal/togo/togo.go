@@ -30,6 +30,7 @@ type lowering struct {
 // Parameters are renamed, so that none can hide a package, a type or a temporary.
 func Lower(f *ir.Func, name string) (decl string, imports []string) {
 	l := &lowering{f: f, depth: 1}
+	l.declareHelpers()
 	l.block(f.Body)
 
 	// Go refuses unused variables and imports.
@@ -152,7 +153,9 @@ func (l *lowering) masked(op *ir.Op, lane int, text string) {
 	l.do("%s", text)
 }
 
-func guarded(cond, text string) string { return "if " + cond + " {\n\t" + text + "\n}" }
+func guarded(cond, text string) string {
+	return "if " + cond + " {\n\t" + strings.ReplaceAll(text, "\n", "\n\t") + "\n}"
+}
 
 func lanes(s *ir.Shape) int {
 	if s == nil {

@@ -60,6 +60,8 @@ func (l *lowering) constant(e ir.Elem, bits int64) string {
 		return strconv.FormatBool(bits != 0)
 	case e == ir.Int && int64(int32(bits)) != bits, e == ir.Uint && int64(uint32(bits)) != bits:
 		return l.wordConstant(e, bits)
+	case e == ir.Float16:
+		return fmt.Sprintf("uint16(%#x)", ir.Float16Bits(x))
 	case e.IsUnsigned():
 		return fmt.Sprintf("%v(%d)", e, uint64(bits))
 	case e.IsSigned():
@@ -102,73 +104,4 @@ func (l *lowering) affine(a ir.Affine) string {
 		b.WriteString("+" + l.number(a.Const))
 	}
 	return strings.ReplaceAll(b.String()[1:], "+-", "-")
-}
-
-// element returns the element of the operation's memory that lies offset past its
-// first, and further by the expression extra. A pointer is never kept, so none
-// ever points outside its allocation.
-func (l *lowering) element(op *ir.Op, offset ir.Affine, extra string) string {
-	index := op.Index.AddScaled(offset, 1)
-	expr := l.affine(index) + extra
-	const greatest = math.MaxInt32 / 8
-	if index.IsConst() && (index.Const < 0 || index.Const > greatest) && extra == "" { // the compiler might refuse it
-		expr = l.bind(expr)
-	}
-	if op.Base.Form == ir.Slice {
-		return fmt.Sprintf("%s[%s]", paramName(op.Base), expr)
-	}
-	size := strconv.FormatInt(op.Base.Elem.Size(), 10)
-	if e := op.Base.Elem; e == ir.Int || e == ir.Uint {
-		size = "int(unsafe.Sizeof(0))"
-	}
-	bytes := fmt.Sprintf("(%s)*%s", expr, size)
-	if c := index.Const; !index.IsConst() && c != 0 && max(c, -c) <= greatest {
-		// Only a constant that is added last becomes an instruction's displacement.
-		index.Const = 0
-		bytes = fmt.Sprintf("(%s)*%s+%d*%[2]s", l.affine(index)+extra, size, c)
-	}
-	return fmt.Sprintf("*(*%v)(%s.Add(unsafe.Pointer(%s), %s))", op.Base.Elem, l.use("unsafe"), paramName(op.Base), bytes)
-}
-
-// laneElement returns the element of one lane and field. address is the stride or index argument, if any.
-func (l *lowering) laneElement(op *ir.Op, lane, field, fields int) string {
-	switch address := op.Args[max(len(op.Args)-1, 0):]; op.Code {
-	case ir.LoadStrided, ir.StoreStrided:
-		return l.element(op, ir.AffineOf(address[0]).Times(int64(lane)), "")
-	case ir.LoadIndexed, ir.StoreIndexed:
-		return l.element(op, ir.Affine{}, "+int("+l.value(address[0], lane)+")")
-	}
-	return l.element(op, ir.Affine{Const: int64(lane*fields + field)}, "")
-}
-
-func (l *lowering) load(op *ir.Op) {
-	for lane := range lanes(op.Shape) {
-		for field, v := range op.Outs {
-			element := l.laneElement(op, lane, field, len(op.Outs))
-			if op.Mask == nil {
-				l.define(v, lane, element)
-			} else {
-				l.define(v, lane, l.constant(v.Elem, 0), guarded(l.value(op.Mask, lane), name(v, lane)+" = "+element))
-			}
-		}
-	}
-}
-
-func (l *lowering) store(op *ir.Op) {
-	if op.Code == ir.StoreSelected {
-		n := l.bind("0")
-		for lane := range lanes(op.Shape) {
-			l.masked(op, lane, fmt.Sprintf("%s = %s\n\t%s++", l.element(op, ir.Affine{}, "+"+l.use(n)), l.value(op.Args[0], lane), n))
-		}
-		return
-	}
-	fields := op.Args
-	if op.Code != ir.Store {
-		fields = fields[:1]
-	}
-	for lane := range lanes(op.Shape) {
-		for field, v := range fields {
-			l.masked(op, lane, l.laneElement(op, lane, field, len(fields))+" = "+l.value(v, lane))
-		}
-	}
 }

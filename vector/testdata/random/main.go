@@ -20,12 +20,35 @@ type buffer interface {
 	hash(from int) uint32
 }
 
-type data[T number] struct{ first, now []T }
+type data[T number] struct {
+	first, now []T
+	isFloat16  bool
+}
 
 var buffers []buffer
 
-func newData[T number](rng *rand.Rand) []T {
-	d := &data[T]{make([]T, size), make([]T, size)}
+func newData[T number](rng *rand.Rand) []T { return newBuffer[T](rng, size).now }
+
+func newFloat16s(rng *rand.Rand) []uint16 {
+	d := newBuffer[uint16](rng, size)
+	for i := range d.first {
+		special := []uint16{0, 0x8000, 0x3c00, 0xbe00, 0x4100, 0x7c00, 0xfc00, 0x7e00, 0xfd01, 1}
+		d.first[i] = []uint16{uint16(rng.Uint32()), special[rng.IntN(len(special))]}[rng.IntN(4)/3]
+	}
+	d.isFloat16 = true
+	return d.now
+}
+
+func newBools(rng *rand.Rand) []bool {
+	d := newBuffer[uint8](rng, size)
+	for i := range d.first {
+		d.first[i] &= 1
+	}
+	return unsafe.Slice((*bool)(unsafe.Pointer(&d.now[0])), size)
+}
+
+func newBuffer[T number](rng *rand.Rand, n int) *data[T] {
+	d := &data[T]{first: make([]T, n), now: make([]T, n)}
 	for i := range d.first {
 		switch isFloat := T(1)/2 != 0; {
 		case rng.IntN(3) == 0:
@@ -39,7 +62,7 @@ func newData[T number](rng *rand.Rand) []T {
 		}
 	}
 	buffers = append(buffers, d)
-	return d.now
+	return d
 }
 
 func (d *data[T]) reset() { copy(d.now, d.first) }
@@ -52,20 +75,20 @@ func bytesOf[T number](x []T) string {
 func (d *data[T]) hash(from int) uint32 {
 	const piece = 64
 	var h uint64
-	for start := 0; start < size; start += piece {
+	for start := 0; start < len(d.now); start += piece {
 		if bytesOf(d.now[start:start+piece]) == bytesOf(d.first[start:start+piece]) {
 			continue
 		}
 		for i := max(start, from); i < start+piece; i++ {
-			h += (bits(d.now[i]) - bits(d.first[i])) * (uint64(i)*0x9e3779b97f4a7c16 + 1)
+			h += (d.bits(d.now[i]) - d.bits(d.first[i])) * (uint64(i)*0x9e3779b97f4a7c16 + 1)
 		}
 	}
 	return uint32(h ^ h>>32)
 }
 
-func bits[T number](x T) uint64 {
+func (d *data[T]) bits(x T) uint64 {
 	switch {
-	case x != x:
+	case x != x, d.isFloat16 && uint64(x)&0x7fff > 0x7c00:
 		return 1
 	case T(1)/2 != 0:
 		b := math.Float64bits(float64(x))
@@ -82,6 +105,7 @@ func main() {
 	i8, i16, i32, i64, is := newData[int8](rng), newData[int16](rng), newData[int32](rng), newData[int64](rng), newData[int](rng)
 	u8, u16, u32, u64, us := newData[uint8](rng), newData[uint16](rng), newData[uint32](rng), newData[uint64](rng), newData[uint](rng)
 	f32, f64 := newData[float32](rng), newData[float64](rng)
+	f16, bools, raw, array := newFloat16s(rng), newBools(rng), newBuffer[uint8](rng, 8*size+64).now, newData[uint32](rng)
 	for _, fn := range funcs {
 		out.Flush() // should it crash
 		for _, c := range [][3]int{
@@ -97,7 +121,8 @@ func main() {
 			from := end
 			if succeeds(func() {
 				ok, sum, x := fn.call(n, m, n%2 == 0, i8[k], u16[k], u32[k], f32[k], f64[k], i8[:end], i16[:end], i32, i64[:end], is[:end],
-					u8[:end], u16[:end], u32[:end], u64[:end], us[:end], f32[:end], f64, i16[:end], f32[:end], &i32[0], &f64[0])
+					u8[:end], u16[:end], u32[:end], u64[:end], us[:end], f32[:end], f64, i16[:end], f32[:end], &i32[0], &f64[0],
+					f16[:end], bools[:end], f16[k], raw, (*[size]uint32)(array))
 				fmt.Fprint(out, ok, sum, x)
 			}) {
 				from = 0
@@ -105,7 +130,7 @@ func main() {
 				panic("a check failed although the slices are long enough")
 			}
 			for i, b := range buffers {
-				if whole := i == 2 || i == 11; from == 0 && end > 0 || !whole {
+				if whole := i == 2 || i == 11 || i >= 14; from == 0 && end > 0 || !whole {
 					fmt.Fprintf(out, " %x", b.hash(from))
 				}
 			}
