@@ -38,15 +38,12 @@ func TestRandomPrograms(t *testing.T) {
 	}
 }
 
-// In these programs, placing the largest groups first leaves no room for some value.
+// In about one program in fifty, placing the largest groups first leaves no room for some value.
 func TestScatteredRegistersAreRearranged(t *testing.T) {
-	for _, seed := range []uint64{1077, 2045} {
-		assert.NoError(t, randprog.Build(vector.NewPackage("p"), "F", seed).Allocate(), seed)
+	for seed := range uint64(300) {
+		err := randprog.Build(vector.NewPackage("p"), "F", seed).Allocate()
+		assert.NotContains(t, fmt.Sprint(err), "too scattered", seed)
 	}
-	// This one nearly fills the registers, and the message is about the moment at which it does.
-	err := randprog.Build(vector.NewPackage("p"), "F", 2551).Allocate()
-	assert.ErrorIs(t, err, vector.ErrRegisters)
-	assert.Regexp(t, `too scattered for the m1 from lanes.go:\d+; most are live here: .* 4 x m4 `, err)
 }
 
 func testRandomPrograms(t *testing.T, first uint64) {

@@ -150,7 +150,7 @@ func (l *lowering) saturated(code ir.Code, out string, elem ir.Elem, x, y string
 // shiftRounded looks at the dropped bits as a fraction of 1<<64.
 func shiftRounded(c calculation) (string, []string) {
 	x, distance := c.args[0], fmt.Sprintf("(%s & %d)", c.args[1], c.to.Bits()-1)
-	fraction := fmt.Sprintf("uint64(%s)<<(64-%s)", x, distance)
+	fraction := fmt.Sprintf("uint64(%s)<<1<<(63-%s)", x, distance)
 	var correction string
 	switch c.rounding {
 	case ir.HalfUp:
