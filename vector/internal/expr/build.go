@@ -1,0 +1,143 @@
+package expr
+
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+)
+
+// Build adds the builder code of e, which is well formed, for the lanes of s. It computes each
+// shared node and asks for each operand once. The value is a vector, or a scalar that stands in every lane.
+func (e *Expr) Build(s vector.Strip, result vector.Value, operand func(int) vector.Value) vector.Value {
+	if e == nil {
+		return result
+	}
+	values := map[*Expr]vector.Value{}
+	operands := map[int]vector.Value{}
+	for _, node := range e.Nodes() {
+		switch node.Kind {
+		case KindResult:
+			values[node] = result
+		case KindConst:
+			values[node] = Scalar(s.Func(), node.Type, node.Value)
+		case KindOperand:
+			if operands[node.Index] == nil {
+				operands[node.Index] = operand(node.Index)
+			}
+			values[node] = operands[node.Index]
+		default:
+			values[node] = node.operation(s, values)
+		}
+	}
+	return values[e]
+}
+
+// Scalar returns the builder's constant for a number of type t.
+func Scalar(f *vector.Func, t tensor.Type, n tensor.Number) vector.Scalar {
+	switch {
+	case t == vector.Bool && n.Int != 0:
+		return f.True()
+	case t == vector.Bool:
+		return f.False()
+	case t.IsFloat():
+		return f.Typed(t, vector.Const(n.Float))
+	case t.IsUnsigned():
+		return f.Typed(t, vector.Const(uint64(n.Int)))
+	}
+	return f.Typed(t, vector.Const(n.Int))
+}
+
+func (e *Expr) operation(s vector.Strip, values map[*Expr]vector.Value) vector.Value {
+	args := make([]vector.Value, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = values[arg]
+	}
+	info := &kinds[e.Kind]
+	switch {
+	case info.unary != nil:
+		return info.unary(s, args[0])
+	case info.binary != nil:
+		return info.binary(s, args[0], args[1])
+	}
+	return info.build(s, e, args)
+}
+
+func buildDiv(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if factor, ok := e.Args[1].reciprocal(); ok {
+		return s.Mul(args[0], vector.Const(factor))
+	}
+	return s.Div(args[0], args[1])
+}
+
+// reciprocal returns 1/e, if e is a float32 constant and that has all of its precision.
+func (e *Expr) reciprocal() (float32, bool) {
+	size := math.Abs(e.Value.Float)
+	normal := 0x1p-126 <= size && size <= 0x1p126
+	return 1 / float32(e.Value.Float), e.Kind == KindConst && e.Type == vector.Float32 && normal
+}
+
+// bound returns the other argument of a Min or Max and the constant, if it has one that is not a NaN.
+func (e *Expr) bound(args []vector.Value) (x vector.Value, limit float64, ok bool) {
+	for i, arg := range e.Args {
+		if arg.Kind == KindConst && !math.IsNaN(arg.Value.Float) {
+			return args[1-i], arg.Value.Float, true
+		}
+	}
+	return nil, 0, false
+}
+
+func buildMin(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if !e.Type.IsFloat() {
+		return s.Min(args[0], args[1])
+	}
+	if x, ceiling, ok := e.bound(args); ok {
+		return s.Select(s.Gt(x, vector.Const(ceiling)), vector.Const(ceiling), x)
+	}
+	return s.Minimum(args[0], args[1])
+}
+
+func buildMax(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if !e.Type.IsFloat() {
+		return s.Max(args[0], args[1])
+	}
+	if x, floor, ok := e.bound(args); ok {
+		return s.AtLeast(x, floor)
+	}
+	return s.Maximum(args[0], args[1])
+}
+
+func buildRelu(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if e.Type.IsFloat() {
+		return s.Relu(args[0])
+	}
+	return s.Max(args[0], vector.Const(0))
+}
+
+func buildPRelu(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	x, slope := args[0], args[1]
+	if e.Args[1].isPositive() && e.Args[1].Value.Float <= 1 {
+		return s.Max(x, s.Mul(x, slope)) // a NaN is in both
+	}
+	negative := s.Min(x, vector.Const(0))
+	return s.MulAdd(negative, slope, s.Relu(x))
+}
+
+func buildSelect(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if e.Type == vector.Bool {
+		return s.Or(s.And(args[0], args[1]), s.And(s.Not(args[0]), args[2]))
+	}
+	return s.Select(args[0], args[1], args[2])
+}
+
+func buildConvert(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	return s.Convert(e.Type, args[0])
+}
+
+func buildSaturate(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	return s.ConvertSaturated(e.Type, args[0])
+}
+
+func buildCustom(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	return s.Splat(e.Type, e.Code(s, args...))
+}

@@ -1,0 +1,95 @@
+package expr
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// MaxNodes is the most nodes that an [Expr] may have.
+const MaxNodes = 1024
+
+// Nodes lists each node of e once, after its arguments. It gives nothing for an
+// e that has a nil argument, a cycle or more than MaxNodes.
+func (e *Expr) Nodes() []*Expr {
+	var list []*Expr
+	finished := map[*Expr]bool{}
+	var visit func(e *Expr) bool
+	visit = func(e *Expr) bool {
+		done, seen := finished[e]
+		if seen || e == nil || len(finished) == MaxNodes {
+			return done
+		}
+		finished[e] = false
+		for _, arg := range e.Args {
+			if !visit(arg) {
+				return false
+			}
+		}
+		finished[e] = true
+		list = append(list, e)
+		return true
+	}
+	if !visit(e) {
+		return nil
+	}
+	return list
+}
+
+// Has reports whether e has a node of that kind.
+func (e *Expr) Has(kind Kind) bool {
+	return slices.ContainsFunc(e.Nodes(), func(node *Expr) bool { return node.Kind == kind })
+}
+
+// Reads reports whether e reads operand i.
+func (e *Expr) Reads(i int) bool {
+	return slices.ContainsFunc(e.Nodes(), func(node *Expr) bool { return node.Kind == KindOperand && node.Index == i })
+}
+
+// Substitute returns e with each leaf replaced by an expression of the same type. Shared nodes stay shared.
+func (e *Expr) Substitute(replace func(leaf *Expr) *Expr) *Expr {
+	done := map[*Expr]*Expr{}
+	for _, node := range e.Nodes() {
+		if len(node.Args) == 0 {
+			done[node] = replace(node)
+			continue
+		}
+		changed := *node
+		changed.Args = nil
+		for _, arg := range node.Args {
+			changed.Args = append(changed.Args, done[arg])
+		}
+		done[node] = &changed
+	}
+	return done[e]
+}
+
+// After returns the expression that applies e to the value of inner. A nil Expr stands for the result itself.
+func (e *Expr) After(inner *Expr) *Expr {
+	switch {
+	case e == nil:
+		return inner
+	case inner == nil:
+		return e
+	}
+	return e.Substitute(func(leaf *Expr) *Expr {
+		if leaf.Kind == KindResult {
+			return inner
+		}
+		return leaf
+	})
+}
+
+// Key is equal for expressions that have the same nodes.
+func (e *Expr) Key() string {
+	var key []byte
+	numbers := map[*Expr]int{}
+	for i, node := range e.Nodes() {
+		numbers[node] = i
+		key = fmt.Append(key, ";", node.Kind, node.Type, node.Index, math.Float64bits(node.Value.Float), node.Value.Int)
+		for _, arg := range node.Args {
+			key = fmt.Append(key, ",", numbers[arg])
+		}
+	}
+	return string(key)
+}
