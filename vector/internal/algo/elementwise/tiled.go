@@ -133,7 +133,9 @@ func (t tiling) body(s tile.Stage, at []tile.Tile) {
 	width, rows := at[along].Size, at[across].Size
 	vectors := tensor.CeilDiv(width, t.lanes)
 	strip := func(n int) vector.Strip { return s.Lanes(min(t.lanes, width-n*t.lanes)) }
-	start := func(n int, row []vector.Scalar) []vector.Scalar { return tile.Moved(row, along, vector.Const(n*t.lanes)) }
+	start := func(n int, row []vector.Scalar) []vector.Scalar {
+		return tile.Moved(row, along, vector.Const(n*t.lanes))
+	}
 	load := func(i, n int, row []vector.Scalar) vector.Value {
 		return s.LoadLanes(strip(n), t.operand(i), along, start(n, row)...)
 	}
