@@ -36,7 +36,8 @@ func (f File) goHeader(opts Options) (string, error) {
 	for _, name := range pkg.Scope().Names() {
 		switch object := pkg.Scope().Lookup(name).(type) {
 		case *types.Const:
-			if kind := object.Val().Kind(); kind != constant.Float && kind != constant.Complex {
+			kind := object.Val().Kind()
+			if kind != constant.Float && kind != constant.Complex {
 				fmt.Fprintf(&header, "#define const_%s %s\n", name, object.Val().ExactString())
 			}
 		case *types.TypeName:
@@ -46,9 +47,12 @@ func (f File) goHeader(opts Options) (string, error) {
 	return header.String(), nil
 }
 
+// systems are those on which Go runs on riscv64.
+var systems = []string{"linux", "freebsd", "openbsd"}
+
 // system returns the GOOS that the file is for.
 func (f File) system() string {
-	for _, goos := range [...]string{"freebsd", "openbsd"} {
+	for _, goos := range systems {
 		if strings.HasSuffix(f.Name, "_"+goos+"_riscv64.s") {
 			return goos
 		}
@@ -60,12 +64,14 @@ func sizes() types.Sizes { return types.SizesFor("gc", "riscv64") }
 
 func writeLayout(header *strings.Builder, name *types.TypeName) {
 	s, ok := name.Type().Underlying().(*types.Struct)
-	if generic, can := name.Type().(interface{ TypeParams() *types.TypeParamList }); !ok || can && generic.TypeParams().Len() > 0 {
+	named, hasParams := name.Type().(interface{ TypeParams() *types.TypeParamList })
+	if !ok || hasParams && named.TypeParams().Len() > 0 {
 		return
 	}
 	fmt.Fprintf(header, "#define %s__size %d\n", name.Name(), sizes().Sizeof(s))
 	for i, offset := range sizes().Offsetsof(slices.Collect(s.Fields())) {
-		if field := s.Field(i).Name(); field != "_" {
+		field := s.Field(i).Name()
+		if field != "_" {
 			fmt.Fprintf(header, "#define %s_%s %d\n", name.Name(), field, offset)
 		}
 	}
@@ -108,7 +114,8 @@ func (l *loader) check(path, dir string) (*types.Package, error) {
 	}
 	files := make([]*ast.File, len(found.GoFiles))
 	for i, name := range found.GoFiles {
-		if files[i], err = parser.ParseFile(l.fset, filepath.Join(dir, name), nil, parser.SkipObjectResolution); err != nil {
+		files[i], err = parser.ParseFile(l.fset, filepath.Join(dir, name), nil, parser.SkipObjectResolution)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -2,7 +2,7 @@
 package source
 
 import (
-	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,38 +13,57 @@ import (
 	"github.com/rvasm/rvasm/riscv/gnu"
 	"github.com/rvasm/rvasm/riscv/goasm"
 	"github.com/rvasm/rvasm/riscv/plan9"
+	"github.com/rvasm/rvasm/riscv/vet"
 )
 
 // Options say how to read a file.
 type Options struct {
-	ISA         riscv.ISA // the zero ISA stands for riscv.AllExtensions
+	ISA         riscv.ISA // the zero ISA has every extension
 	IncludeDirs []string
 	Defines     []string // NAME or NAME=VALUE
 
 	// These apply to Go syntax.
 	Package   string           // the import path; for a file of the Toolchain, its own by default
 	Toolchain *goasm.Toolchain // has textflag.h; may be nil
+
+	// Coverage, if set, has the counts of each vetted file added to it.
+	Coverage *vet.Coverage
 }
 
 // A File is source text and its path.
 type File struct{ Name, Text string }
 
-// Read reads the file at path.
+// Read reads the file at path, which must be text.
 func Read(path string) (File, error) {
 	text, err := plan9.ReadSource(path)
-	return File{path, text}, err
+	if err != nil {
+		return File{}, err
+	}
+	// Other formats of objects have a zero byte in their magic number or right after it.
+	const magicLength = 16
+	head := text[:min(len(text), magicLength)]
+	switch {
+	case strings.HasPrefix(head, "\xff\xfe") || strings.HasPrefix(head, "\xfe\xff"):
+		return File{}, fmt.Errorf("%s: the file is in UTF-16; save it as UTF-8", path)
+	case strings.HasPrefix(head, "\x7fELF") || strings.HasPrefix(head, "!<arch>\n") ||
+		strings.HasPrefix(head, "go object ") || strings.Contains(head, "\x00"):
+		return File{}, fmt.Errorf("%s: this is an object or another binary file, not assembly; "+
+			"give its source, or what rvasm dis prints of it", path)
+	}
+	return File{path, text}, nil
 }
 
 // IsGo reports whether the file is in Go syntax: whether it has TEXT, or another
 // directive of Go, as a word on a line with (SB).
 func (f File) IsGo() bool {
+	separates := func(r rune) bool { return r <= ' ' || r == ';' || r == '\ufeff' }
 	for line := range strings.Lines(f.Text) {
 		line, _, _ = strings.Cut(line, "//")
 		before, _, ok := strings.Cut(line, "(SB)")
 		if !ok || strings.HasPrefix(strings.TrimSpace(line), "# ") {
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(before, func(r rune) bool { return r <= ' ' || r == ';' || r == '\ufeff' }) {
+		for word := range strings.FieldsFuncSeq(before, separates) {
 			if word == "TEXT" || word == "DATA" || word == "GLOBL" {
 				return true
 			}
@@ -64,11 +83,14 @@ func (f File) ParseGo(ctxt *obj.Link, opts Options, extra plan9.Options) {
 		extra.IncludeDirs = append(extra.IncludeDirs, filepath.Join(opts.Toolchain.Root, "pkg", "include"))
 		profile = opts.Toolchain.Profile
 	}
-	for _, macro := range [][2]string{{"GOOS_", f.system()}, {"GOARCH_", "riscv64"}, {"GORISCV64_", profile.String()}} {
-		if !slices.ContainsFunc(opts.Defines, func(d string) bool { return strings.HasPrefix(d, macro[0]) }) {
-			extra.Defines = append(extra.Defines, macro[0]+macro[1])
+	defineUnlessGiven := func(prefix, value string) {
+		if !slices.ContainsFunc(opts.Defines, func(d string) bool { return strings.HasPrefix(d, prefix) }) {
+			extra.Defines = append(extra.Defines, prefix+value)
 		}
 	}
+	defineUnlessGiven("GOOS_", f.system())
+	defineUnlessGiven("GOARCH_", "riscv64")
+	defineUnlessGiven("GORISCV64_", profile.String())
 	plan9.Parse(ctxt, f.Name, f.Text, extra)
 }
 
@@ -87,38 +109,32 @@ func (opts Options) packageOf(f File) string {
 	return filepath.ToSlash(pkg)
 }
 
-// needsCPP returns the line of a directive of the C preprocessor, or 0. GNU syntax takes
-// those for comments, so but for a .S file only the two that no comment looks like count.
-func (f File) needsCPP() (line int32) {
-	for text := range strings.Lines(f.Text) {
-		line++
-		rest, ok := strings.CutPrefix(strings.TrimSpace(text), "#")
-		if !ok {
-			continue
-		}
-		word, rest, _ := strings.Cut(strings.ReplaceAll(rest, "\t", " "), " ")
-		if word == "endif" || word == "include" && strings.IndexAny(rest, `<"`) == 0 || word == "define" && filepath.Ext(f.Name) == ".S" {
-			return line
+// NamesTHead reports whether a file in GNU syntax spells RVV 0.7.1 with the prefix that only it has.
+func (f File) NamesTHead() bool {
+	for line := range strings.Lines(f.Text) {
+		before, _, found := strings.Cut(line, "th.vsetvl")
+		if found && !strings.ContainsAny(before, "#/*") {
+			return true
 		}
 	}
-	return 0
+	return false
 }
 
-// ParseGNU parses a file in GNU syntax. If it needs the C preprocessor, that is an error, and the program is empty.
+// ParseGNU parses a file in GNU syntax. One whose name ends in .S or .sx is
+// read by the C preprocessor first. If that fails, the program is empty.
 func (f File) ParseGNU(ctxt *obj.Link, opts Options) *gnu.Program {
-	if line := f.needsCPP(); line > 0 {
-		ctxt.Errorf(obj.Pos{File: ctxt.File(f.Name), Line: line}, "this line is for the C preprocessor; run the file through gcc -E or clang -E first")
-		f.Text = ""
-	}
-	defines := slices.Clone(opts.Defines)
-	for i, d := range defines {
-		if !strings.Contains(d, "=") {
-			defines[i] += "=1"
+	gnuOpts := gnu.Options{ISA: opts.ISA, IncludeDirs: opts.IncludeDirs, Defines: opts.Defines}
+	if opts.ISA == (riscv.ISA{}) {
+		gnuOpts.ISA = riscv.AllExtensions()
+		if f.NamesTHead() {
+			gnuOpts.ISA = riscv.AllExtensionsTHead()
 		}
 	}
-	return gnu.Parse(ctxt, gnu.Options{
-		ISA:         cmp.Or(opts.ISA, riscv.AllExtensions()),
-		IncludeDirs: opts.IncludeDirs,
-		Defines:     defines,
-	}, gnu.File(f))
+	if f.IsForCPP() {
+		f.Text = f.preprocess(ctxt, gnuOpts)
+		gnuOpts.Defines = nil
+	} else if !f.checkNoDirectives(ctxt) {
+		f.Text = ""
+	}
+	return gnu.Parse(ctxt, gnuOpts, gnu.File(f))
 }

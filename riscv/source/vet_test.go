@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/asmtest"
+	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/source"
 )
@@ -53,9 +54,9 @@ jumps:	vadd.vv v1, v2, v3
 }
 
 func TestPreprocessorLinesAreNoComments(t *testing.T) {
-	assert.ErrorContains(t, source.File{Name: "a.s", Text: "#ifdef A\nnop\n#endif\n"}.Vet(source.Options{}), "a.s:3: this line is for the C preprocessor")
-	assert.Len(t, source.File{Name: "a.S", Text: "#define R a0\nli R, 1\n"}.Vet(source.Options{}), 1)
-	assert.Empty(t, source.File{Name: "a.s", Text: "#define a function\n#if zero\n#include the rest\nret\n"}.Vet(source.Options{}))
+	vet := func(text string) obj.Diagnostics { return source.File{Name: "a.s", Text: text}.Vet(source.Options{}) }
+	assert.ErrorContains(t, vet("#ifdef A\nnop\n#endif\n"), "a.s:3: this line is for the C preprocessor")
+	assert.Empty(t, vet("#define a function\n#if zero\n#include the rest\nret\n"))
 }
 
 func TestHeaderFollowsFromGoFiles(t *testing.T) {

@@ -1,14 +1,9 @@
 package vet
 
 import (
-	"encoding/binary"
 	"iter"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/rvasm/rvasm/obj"
-	"github.com/rvasm/rvasm/riscv"
 )
 
 // An Entry is a place where control comes into a list of Progs.
@@ -22,237 +17,72 @@ type Entry struct {
 
 // Flow yields each Prog of the list that starts at first, with the state before
 // it. The State is valid until the next is yielded. Without entries, first is
-// the only one, and is no helper. Code that no entry reaches by direct jumps
-// starts from an unknown state.
+// the only one, and is no helper. Unlike [Check], it assumes nothing that could
+// make a change to the code wrong: the state is unknown at the start of a helper,
+// after a call of one, and in code that no entry reaches by direct jumps.
 //
 // The list may hold pseudo-instructions and virtual registers. The caller may
 // turn a redundant VSETVLI into a NOP as it goes. Time is linear in the list's length.
 func Flow(first *obj.Prog, entries ...Entry) iter.Seq2[*obj.Prog, *State] {
 	return func(yield func(*obj.Prog, *State) bool) {
-		if first == nil {
-			return
+		s := solver{graph: newGraph([]*obj.Prog{first}, Options{Entries: entries})}
+		s.solve()
+		for p, at := range s.points() {
+			if !yield(p, &at.State) {
+				return
+			}
 		}
-		if len(entries) == 0 {
-			entries = []Entry{{Prog: first}}
-		}
-		g := newGraph(first, entries)
-		g.solve(entries)
-		var s State
-		for i := range g.blocks {
-			s = g.blocks[i].in
-			for p, end := g.blocks[i].first, g.blocks[i].last.Link; p != end; p = p.Link {
-				if !yield(p, &s) {
+	}
+}
+
+// A point is all that is known at one place in the code.
+type point struct {
+	State
+	regs *registers
+}
+
+func (at *point) clone() point { return point{at.State, at.regs.clone()} }
+
+// join adds the paths of other to those of at, and reports whether that changed.
+func (at *point) join(other *point) bool {
+	if !at.reached() {
+		*at = other.clone()
+		return true
+	}
+	stateChanged := at.State.join(&other.State)
+	return at.regs.join(other.regs) || stateChanged
+}
+
+// step moves at past p, which is no call.
+func (s *solver) step(at *point, p *obj.Prog) {
+	p = s.instruction(p)
+	at.step(p, at.regs, s.thead)
+	if at.regs != nil {
+		at.regs.step(p, s.graph)
+	}
+	if s.forFindings { // none depends on the source of vl, and following it takes a third of the time
+		at.vl = vlSource{}
+	}
+}
+
+// points yields each Prog of the solved graph with what is known before it. That is not reached in dead code.
+func (s *solver) points() iter.Seq2[*obj.Prog, *point] {
+	return func(yield func(*obj.Prog, *point) bool) {
+		var at point
+		for i := range s.blocks {
+			b := &s.blocks[i]
+			at = b.top.point
+			if b.called != nil {
+				at.join(b.called)
+			}
+			for p, end := b.first, b.last.Link; p != end; p = p.Link {
+				if !yield(p, &at) {
 					return
 				}
-				s.step(instruction(p))
+				if at.reached() {
+					s.step(&at, p)
+				}
 			}
 		}
 	}
-}
-
-// instruction returns p, or the instruction that it spells as a 32-bit number.
-func instruction(p *obj.Prog) *obj.Prog {
-	if p.As != riscv.AWORD && (p.As != obj.AINT || p.Aux != 4 || p.From.Sym != nil) {
-		return p
-	}
-	var q obj.Prog
-	code := binary.LittleEndian.AppendUint32(nil, uint32(p.From.Offset))
-	if !riscv.Decode(&q, code, riscv.AllExtensions()) || q.Size != 4 || riscv.FlowOf(&q) != riscv.FlowNext {
-		return p
-	}
-	q.Pos = p.Pos
-	return &q
-}
-
-type block struct {
-	first, last *obj.Prog
-	in          State
-	entry       bool
-	millicode   bool // it leads to a return through another register than ra
-	queued      bool
-}
-
-type graph struct {
-	blocks []block
-	index  map[*obj.Prog]int // of the blocks that start at a target or an entry
-	work   []int
-}
-
-func newGraph(first *obj.Prog, entries []Entry) *graph {
-	const unplaced = -1
-	g := &graph{index: map[*obj.Prog]int{}}
-	for _, e := range entries {
-		g.index[e.Prog] = unplaced
-	}
-	onlyLabels := true // as in generated code; that saves a look-up for each instruction
-	for p := first; p != nil; p = p.Link {
-		if p.Target != nil {
-			g.index[p.Target] = unplaced
-		}
-	}
-	for p := range g.index {
-		onlyLabels = onlyLabels && (p.As == obj.ANOP || p == first)
-	}
-	ended := true
-	for p := first; p != nil; p = p.Link {
-		target := false
-		if !onlyLabels || p.As == obj.ANOP || p == first {
-			_, target = g.index[p]
-		}
-		if target {
-			g.index[p] = len(g.blocks)
-		}
-		if target || ended {
-			g.blocks = append(g.blocks, block{first: p})
-		}
-		g.blocks[len(g.blocks)-1].last = p
-		ended = riscv.FlowOf(p) != riscv.FlowNext
-	}
-	return g
-}
-
-// solve finds the state at the start of each block. A state only ever loses
-// precision, in a bounded number of steps, so each block is visited a few times.
-func (g *graph) solve(entries []Entry) {
-	g.findMillicode()
-	for _, e := range entries {
-		if i := g.index[e.Prog]; i >= 0 {
-			g.blocks[i].entry = true
-			if e.Helper || g.blocks[i].millicode {
-				g.reach(i, &opaqueState)
-			} else {
-				g.reach(i, &State{lostAt: e.Prog})
-			}
-		}
-	}
-	g.drain()
-	for i := range g.blocks {
-		if !g.blocks[i].in.reached() {
-			g.reach(i, &opaqueState)
-			g.drain()
-		}
-	}
-}
-
-// findMillicode marks the blocks that lead to a return through another register than
-// ra: t0, or one through which a call in the list links. A function that starts with
-// such a block has a convention of its own, though it may be global.
-func (g *graph) findMillicode() {
-	jumps, links := map[obj.Reg][]int{}, map[obj.Reg]bool{riscv.REG_T0: true}
-	for i := range g.blocks {
-		switch last := g.blocks[i].last; riscv.FlowOf(last) {
-		case riscv.FlowIndirect:
-			jumps[last.To.Reg] = append(jumps[last.To.Reg], i)
-		case riscv.FlowCall:
-			links[last.From.Reg] = true
-		}
-	}
-	if maps.DeleteFunc(jumps, func(r obj.Reg, _ []int) bool { return !links[r] }); len(jumps) == 0 {
-		return
-	}
-	before := g.predecessors()
-	for link, work := range jumps {
-		seen := make([]bool, len(g.blocks))
-		for len(work) > 0 {
-			i := work[len(work)-1]
-			work = work[:len(work)-1]
-			if b := &g.blocks[i]; !seen[i] && !b.writes(link) {
-				seen[i], b.millicode = true, true
-				work = append(work, before[i]...)
-			}
-		}
-	}
-}
-
-func (g *graph) predecessors() [][]int {
-	before := make([][]int, len(g.blocks)+1)
-	for i, b := range g.blocks {
-		flow := riscv.FlowOf(b.last)
-		if flow == riscv.FlowNext || flow == riscv.FlowBranch || flow == riscv.FlowCall {
-			before[i+1] = append(before[i+1], i)
-		}
-		if to := b.last.Target; to != nil && flow != riscv.FlowCall && g.index[to] >= 0 {
-			before[g.index[to]] = append(before[g.index[to]], i)
-		}
-	}
-	return before
-}
-
-func (b *block) writes(r obj.Reg) bool {
-	for p := b.first; p != b.last.Link; p = p.Link {
-		for ref := range riscv.Regs(p, 0) {
-			if *ref.Reg == r && ref.Role&riscv.Def != 0 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (g *graph) reach(i int, s *State) {
-	if i < 0 || i == len(g.blocks) {
-		return
-	}
-	if b := &g.blocks[i]; b.in.join(s) && !b.queued {
-		b.queued = true
-		g.work = append(g.work, i)
-	}
-}
-
-func (g *graph) drain() {
-	for len(g.work) > 0 {
-		i := g.work[len(g.work)-1]
-		g.work = g.work[:len(g.work)-1]
-		b := &g.blocks[i]
-		b.queued = false
-		s := b.in
-		for p := b.first; p != b.last.Link; p = p.Link {
-			s.step(instruction(p))
-		}
-		flow := riscv.FlowOf(b.last)
-		if target := b.last.Target; target != nil {
-			if flow == riscv.FlowCall {
-				g.reach(g.index[target], &opaqueState)
-			} else {
-				g.reach(g.index[target], &s)
-			}
-		}
-		if flow == riscv.FlowNext || flow == riscv.FlowBranch || flow == riscv.FlowCall && g.returns(i) {
-			g.reach(i+1, &s)
-		}
-	}
-}
-
-// returns reports whether the call that ends block i may come back.
-func (g *graph) returns(i int) bool {
-	for _, next := range g.blocks[i+1:] { // a call that ends its function does not
-		if next.entry {
-			return false
-		}
-		if !next.empty() {
-			break
-		}
-	}
-	callee := g.blocks[i].last.To.Sym
-	return callee == nil || !neverReturns(callee.Name)
-}
-
-func (b *block) empty() bool {
-	p := b.first
-	for p != b.last.Link && (p.As == obj.ANOP || p.As == obj.APCALIGN) {
-		p = p.Link
-	}
-	return p == b.last.Link
-}
-
-var noReturnNames = []string{
-	"abort", "exit", "_exit", "_Exit", "longjmp", "siglongjmp", "pthread_exit", "__assert_fail", "__stack_chk_fail",
-	"__cxa_throw", "__cxa_rethrow", "_Unwind_Resume", "__clang_call_terminate", "_ZSt9terminatev",
-	"runtime.throw", "runtime.abort", "runtime.gopanic",
-}
-
-// neverReturns knows the functions of the C, C++ and Go runtimes after whose calls compilers put unrelated code.
-func neverReturns(name string) bool {
-	return slices.Contains(noReturnNames, name) || strings.HasPrefix(name, "runtime.panic") ||
-		strings.HasPrefix(name, "_ZSt") && strings.Contains(name, "__throw_")
 }

@@ -19,14 +19,18 @@ import (
 	"github.com/rvasm/rvasm/riscv/vet"
 )
 
-// A pair is a VSETIVLI and the instruction after it.
+// A pair is an instruction that sets vtype and the instruction after it.
 type pair struct{ set, op *obj.Prog }
 
-// randomPairs returns instructions of RVV 1.0 under a vl of zero, which touch no memory but a0's.
-func randomPairs(n int) (pairs []pair) {
+// randomPairs returns instructions of one version of RVV under a vl of zero, which touch no memory but a0's.
+func randomPairs(n int, thead bool) (pairs []pair) {
 	var rows []obj.As
 	for as, inst := range Insts() {
-		if inst.GoSince == 26 && inst.Base == obj.AXXX && inst.Operand(ClassV) != nil {
+		wanted := inst.GoSince == 26
+		if thead {
+			wanted = inst.Ext == ExtXTheadVector && inst.Size != 0
+		}
+		if wanted && inst.Base == obj.AXXX && inst.Operand(ClassV) != nil {
 			rows = append(rows, as)
 		}
 	}
@@ -34,6 +38,14 @@ func randomPairs(n int) (pairs []pair) {
 	for i := range n {
 		op := asmtest.RandomOperands(rng, rows[i%len(rows)])
 		vt := asmtest.RandomVType(rng)
+		set := prog(AVSETIVLI, REG_ZERO, Imm(0), vt)
+		if thead {
+			bits := THeadVType(rng.IntN(16))
+			if rng.IntN(50) == 0 {
+				bits = THeadVType(rng.IntN(128))
+			}
+			vt, set = bits.VType(), prog(ATHVSETVLI, REG_ZERO, REG_S3, bits) // s3 is zero
+		}
 		aligned := rng.IntN(4) != 0
 		for ref := range Regs(op, vt) {
 			switch {
@@ -45,7 +57,6 @@ func randomPairs(n int) (pairs []pair) {
 				*ref.Reg = ClassV.Reg(RegNum(*ref.Reg) &^ (ref.Align - 1))
 			}
 		}
-		set := prog(AVSETIVLI, REG_ZERO, Imm(0), vt)
 		set.Link = op
 		pairs = append(pairs, pair{set, op})
 	}
@@ -76,7 +87,7 @@ func rawBits(t *testing.T, p *obj.Prog) uint32 {
 }
 
 // trapsUnderQEMU runs each pair and reports which raise SIGILL or abort QEMU itself.
-func trapsUnderQEMU(t *testing.T, pairs []pair) []bool {
+func trapsUnderQEMU(t *testing.T, cpu asmtest.CPU, pairs []pair) []bool {
 	harness, err := os.ReadFile("testdata/traps.s")
 	require.NoError(t, err)
 	source := bytes.NewBuffer(harness)
@@ -89,7 +100,7 @@ func trapsUnderQEMU(t *testing.T, pairs []pair) []bool {
 
 	var traps []bool
 	for len(traps) < len(pairs) {
-		cmd := asmtest.CPU{VLEN: 256}.Command(t, program)
+		cmd := cpu.Command(t, program)
 		cmd.Dir = t.TempDir() // for core files
 		cmd.Stdin = bytes.NewReader(binary.LittleEndian.AppendUint64(nil, uint64(len(traps))))
 		out, err := cmd.Output()
@@ -105,21 +116,28 @@ func trapsUnderQEMU(t *testing.T, pairs []pair) []bool {
 }
 
 func TestFindingsAreWhatTraps(t *testing.T) {
+	t.Run("rvv", func(t *testing.T) { compareWithQEMU(t, asmtest.CPU{VLEN: 256}) })
+	t.Run("xtheadvector", func(t *testing.T) { compareWithQEMU(t, asmtest.THeadCPU()) })
+}
+
+func compareWithQEMU(t *testing.T, cpu asmtest.CPU) {
 	n := 20_000
 	if asmtest.Long() {
 		n = 300_000
 	}
-	pairs := randomPairs(n)
+	pairs := randomPairs(n, cpu.Kind == asmtest.THead)
 	counts := map[string]int{}
-	for i, traps := range trapsUnderQEMU(t, pairs) {
+	for i, traps := range trapsUnderQEMU(t, cpu, pairs) {
 		p := pairs[i]
 		var ctxt obj.Link
-		vet.Check(&ctxt, p.set, vet.Options{})
+		setRounding := prog(ACSRRWI, REG_ZERO, CSR_VXRM, Imm(0))
+		setRounding.Link = p.set
+		vet.Check(&ctxt, setRounding, vet.Options{})
 		_, err := Encode(p.op, GoSyntax)
 		if ctxt.Err() != nil {
 			err = ctxt.Err()
 		}
-		name := fmt.Sprintf("%s %#08x under %v", Info(p.op.As).Name, rawBits(t, p.op), VType(p.set.Aux))
+		name := fmt.Sprintf("%s %#08x under vtype %#x", Info(p.op.As).Name, rawBits(t, p.op), p.set.Aux)
 		switch {
 		case traps && err != nil:
 			counts["traps"]++
@@ -138,8 +156,14 @@ func TestFindingsAreWhatTraps(t *testing.T) {
 	assert.Greater(t, counts["runs"], n/4)
 }
 
-// reservedButRuns reports whether a finding is one that the specification reserves and QEMU 7.2 lets pass.
+// reservedButRuns reports whether a finding is one that the specification reserves and QEMU lets pass.
 func reservedButRuns(p pair, finding string) bool {
+	if p.set.As == ATHVSETVLI {
+		// QEMU 5.2 does not check the width of a widening sum of floats.
+		sumWidth := strings.HasPrefix(finding, "THVFWRED") && strings.Contains(finding, "no such instruction")
+		illegalVTypeIgnored := p.op.As == ATHVEXTXV && strings.HasPrefix(finding, "THVSETVLI")
+		return sumWidth || illegalVTypeIgnored || strings.Contains(finding, "run past V31")
+	}
 	illegalVTypeIgnored := strings.HasPrefix(finding, "VSETIVLI") && !Info(p.op.As).Is(UsesVL)
 	return illegalVTypeIgnored || strings.Contains(finding, "is read both as")
 }

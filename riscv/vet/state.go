@@ -1,7 +1,8 @@
 package vet
 
 import (
-	"slices"
+	"math"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
@@ -9,102 +10,107 @@ import (
 
 // A State is what is known of vtype and vl before an instruction, over all the paths that lead to it.
 type State struct {
-	// setters holds a vsetvli for each vtype that may be in force, then nils.
-	setters [4]*obj.Prog
-	// lostAt is where vtype is lost on some path: a call, or the function's first Prog.
-	lostAt *obj.Prog
-	// opaque is set if vtype comes from elsewhere on some path.
-	opaque bool
-	vl     vlSource
+	settings   [maxSettings]setting // each vtype that may be in force, then zeros
+	lostAt     *obj.Prog            // where vtype is lost on some path: a call, or the function's first Prog
+	vxrmLostAt *obj.Prog            // the same for vxrm
+	odd        oddLength            // vl on some path
+	vl         vlSource
+	opaque     bool // vtype is unknown on some path
 }
 
-// A vlSource says which requests would give vl the value that it has. Each is
-// unknown when it is zero.
-type vlSource struct {
-	ratio    int8    // see ratioOf; of the vtype under which vl was asked for
-	constant int8    // one more than the length asked for, or vlMax
-	request  obj.Reg // still holds the length asked for
-	result   obj.Reg // still holds vl
+// maxSettings bounds how often the state at one place can change. Real code seldom has more than two.
+const maxSettings = 4
+
+// A setting is a vtype and the instruction that sets it.
+type setting struct {
+	at    *obj.Prog
+	bits  uint16
+	thead bool // the bits are a riscv.THeadVType
 }
 
-const vlMax = -1
+func newSetting(p *obj.Prog, bits uint16) setting { return setting{p, bits, isTHead(p)} }
 
-var opaqueState = State{opaque: true}
+func (set setting) vtype() riscv.VType {
+	if set.thead {
+		return riscv.THeadVType(set.bits).VType()
+	}
+	return riscv.VType(set.bits)
+}
 
-func (s *State) reached() bool { return s.setters[0] != nil || s.lostAt != nil || s.opaque }
+func (set setting) sameVType(other setting) bool {
+	return set.bits == other.bits && set.thead == other.thead
+}
 
-func vtypeOf(setter *obj.Prog) riscv.VType { return riscv.VType(setter.Aux) }
+func (s *State) reached() bool { return s.settings[0].at != nil || s.lostAt != nil || s.opaque }
 
-// ratioOf returns one more than the setter's ratio, since that of E8, M8 is zero.
-func ratioOf(setter *obj.Prog) int8 { return int8(vtypeOf(setter).Ratio()) + 1 }
+// known returns the vtypes that may be in force.
+func (s *State) known() []setting {
+	n := 0
+	for n < maxSettings && s.settings[n].at != nil {
+		n++
+	}
+	return s.settings[:n]
+}
 
-// VType returns the vtype, if it is the same on every path.
+// VType returns the vtype, if it is the same on every path. One of RVV 0.7.1
+// is given as the vtype of RVV 1.0 with its SEW and LMUL.
 func (s *State) VType() (riscv.VType, bool) {
-	if s.setters[0] == nil || s.setters[1] != nil || s.lostAt != nil || s.opaque {
+	if len(s.known()) != 1 || s.lostAt != nil || s.opaque {
 		return 0, false
 	}
-	return vtypeOf(s.setters[0]), true
+	return s.settings[0].vtype(), true
 }
 
-// KeepsVL reports whether p, a VSETVLI or VSETIVLI, leaves vl as it is on every
-// path. Then X0 can stand for its length, if its result is X0 too.
+// KeepsVL reports whether p, a VSETVLI, VSETIVLI or THVSETVLI, leaves vl as it is
+// on every path. Then in RVV 1.0, X0 can stand for its length if its result is X0
+// too. In RVV 0.7.1, a length of X0 always asks for VLMAX.
 func (s *State) KeepsVL(p *obj.Prog) bool {
-	if p.As != riscv.AVSETVLI && p.As != riscv.AVSETIVLI || s.vl.ratio == 0 || s.vl.ratio != ratioOf(p) {
+	return hasVTypeOperand(p) && s.vl.keptBy(newSetting(p, p.Aux))
+}
+
+// Redundant reports whether p is a VSETVLI, VSETIVLI or THVSETVLI that changes
+// neither vtype, nor vl, nor its result register, and so can be dropped.
+func (s *State) Redundant(p *obj.Prog) bool {
+	if !s.KeepsVL(p) {
 		return false
 	}
-	asked := requestOf(p)
-	switch {
-	case onlySetsVType(p):
-		return true
-	case asked.constant != 0:
-		return asked.constant == s.vl.constant
-	}
-	return p.From.Reg == s.vl.request || p.From.Reg == s.vl.result
+	_, unique := s.VType()
+	keepsResult := p.To.Reg == riscv.REG_ZERO || p.To.Reg == s.vl.result
+	return unique && keepsResult && s.settings[0].sameVType(newSetting(p, p.Aux))
 }
 
-// Redundant reports whether p is a VSETVLI or VSETIVLI that changes neither
-// vtype, nor vl, nor its result register, and so can be dropped.
-func (s *State) Redundant(p *obj.Prog) bool {
-	vt, ok := s.VType()
-	return ok && s.KeepsVL(p) && vt == vtypeOf(p) && (p.To.Reg == riscv.REG_ZERO || p.To.Reg == s.vl.result)
+func hasVTypeOperand(p *obj.Prog) bool {
+	return p.As == riscv.AVSETVLI || p.As == riscv.AVSETIVLI || p.As == riscv.ATHVSETVLI
 }
 
-func onlySetsVType(p *obj.Prog) bool {
-	return p.As == riscv.AVSETVLI && p.From.Reg == riscv.REG_ZERO && p.To.Reg == riscv.REG_ZERO
+func isSystemCall(p *obj.Prog) bool { return p.As == riscv.AECALL || p.As == riscv.ASCALL }
+
+// isData reports whether p is bytes that may be any instruction.
+func isData(p *obj.Prog) bool {
+	return p.As == riscv.AWORD || p.As == obj.AINT || p.As == obj.ABYTES || p.As == obj.AFILL
 }
 
-// requestOf returns the source of vl after p, which asks for a length.
-func requestOf(p *obj.Prog) vlSource {
-	vl := vlSource{ratio: ratioOf(p)}
-	switch {
-	case p.As == riscv.AVSETIVLI:
-		vl.constant = int8(p.From.Offset) + 1
-	case p.From.Reg == riscv.REG_ZERO:
-		vl.constant = vlMax
-	case p.From.Reg != p.To.Reg:
-		vl.request = p.From.Reg
-	}
-	if p.To.Reg != riscv.REG_ZERO {
-		vl.result = p.To.Reg
-	}
-	return vl
+func trimsVL(inst *riscv.Inst) bool {
+	return inst.Is(riscv.TrimsVL) || inst.Ext == riscv.ExtXTheadVector && strings.HasSuffix(inst.Name, "ff.v")
 }
 
-// step moves s past p.
-func (s *State) step(p *obj.Prog) {
-	switch inst := riscv.Info(p.As); {
-	case p.As == riscv.AVSETVLI || p.As == riscv.AVSETIVLI:
-		s.set(p)
-	case inst.Is(riscv.SetsVType) || isData(p):
-		*s = opaqueState
-	case p.As == riscv.AECALL || p.As == riscv.ASCALL: // Linux discards the vector state
-		*s = State{lostAt: p}
-	case inst.Is(riscv.Jumps|riscv.Pseudo) && riscv.FlowOf(p) == riscv.FlowCall:
-		*s = State{lostAt: p}
-		if callsHelper(p) {
-			*s = opaqueState
+// step moves s past p, and leaves calls to the solver. The registers may be nil.
+func (s *State) step(p *obj.Prog, regs *registers, thead bool) {
+	inst := riscv.Info(p.As)
+	if s.vxrmLostAt != nil {
+		// The first instruction that depends on vxrm gets the finding for all that follow it.
+		if inst.Is(riscv.SideEffects) && writesVXRM(p, thead) || inst.Is(riscv.UsesVL) && dependsOnVXRM(p, regs) {
+			s.vxrmLostAt = nil
 		}
-	case inst.Is(riscv.TrimsVL):
+	}
+	switch {
+	case inst.Is(riscv.SetsVType):
+		s.set(p, regs)
+	case isData(p):
+		*s = State{opaque: true}
+	case isSystemCall(p): // Linux discards vtype
+		*s = State{lostAt: p, vxrmLostAt: s.vxrmLostAt}
+	case inst.Is(riscv.Loads) && trimsVL(inst):
 		s.vl = vlSource{ratio: s.vl.ratio}
 	case s.vl.request|s.vl.result != obj.REG_NONE:
 		for ref := range riscv.Regs(p, 0) {
@@ -115,79 +121,65 @@ func (s *State) step(p *obj.Prog) {
 	}
 }
 
-// set moves s past a VSETVLI or VSETIVLI. One that keeps vl adds to what is
-// known of it, so that what follows does not depend on whether it is dropped.
-func (s *State) set(p *obj.Prog) {
-	vl := requestOf(p)
-	switch {
-	case onlySetsVType(p) && s.vl.ratio == vl.ratio:
-		vl = s.vl
-	case onlySetsVType(p):
-		vl = vlSource{ratio: vl.ratio}
-	case s.KeepsVL(p):
-		result := vl.result
-		vl = s.vl
-		if result != obj.REG_NONE {
-			vl.forget(result)
-			vl.result = result
-		}
+// set moves s past an instruction that sets vtype.
+func (s *State) set(p *obj.Prog, regs *registers) {
+	next := State{vxrmLostAt: s.vxrmLostAt}
+	if hasVTypeOperand(p) {
+		next.settings[0] = newSetting(p, p.Aux)
+		next.vl = s.vl.after(next.settings[0])
+	} else {
+		next.addVTypes(p, regs.get(p.From.Reg))
 	}
-	*s = State{setters: [4]*obj.Prog{p}, vl: vl}
+	length := lengthOf(p)
+	if onlySetsVType(p) {
+		next.odd = s.odd
+	} else if n, ok := regs.constant(length); ok && next.settings[0].at != nil {
+		next.odd = newOddLength(next.settings[0], n)
+	}
+	*s = next
 }
 
-func (vl *vlSource) forget(r obj.Reg) {
-	if vl.request == r {
-		vl.request = obj.REG_NONE
+// addVTypes adds the vtypes that p takes from a register with that value.
+func (s *State) addVTypes(p *obj.Prog, v value) {
+	s.opaque = !v.complete || v.isAddress
+	if v.isAddress {
+		return
 	}
-	if vl.result == r {
-		vl.result = obj.REG_NONE
-	}
-}
-
-// isData reports whether p is bytes that may be any instruction.
-func isData(p *obj.Prog) bool {
-	return p.As == riscv.AWORD || p.As == obj.AINT || p.As == obj.ABYTES || p.As == obj.AFILL
-}
-
-// callsHelper reports whether the callee may have a convention of its own.
-func callsHelper(p *obj.Prog) bool {
-	link := p.From.Reg
-	return p.Target != nil || p.To.Sym != nil && p.To.Sym.Has(obj.AttrStatic) || link != obj.REG_NONE && link != riscv.REG_RA
-}
-
-// join adds the paths of t to s, and reports whether s changed.
-func (s *State) join(t *State) bool {
-	if !s.reached() {
-		*s = *t
-		return true
-	}
-	old := *s
-	for _, setter := range t.setters {
-		if setter == nil {
-			break
-		}
-		i := slices.IndexFunc(s.setters[:], func(p *obj.Prog) bool { return p == nil || p.Aux == setter.Aux })
-		if i < 0 {
+	for _, bits := range v.choices() {
+		if bits < 0 || bits > math.MaxUint16 { // as when code sets vill on purpose
 			s.opaque = true
-		} else if s.setters[i] == nil {
-			s.setters[i] = setter
+			continue
 		}
+		s.add(newSetting(p, uint16(bits)))
+	}
+}
+
+func (s *State) add(set setting) {
+	for i, old := range s.settings {
+		if old.at == nil {
+			s.settings[i] = set
+		}
+		if old.at == nil || old.sameVType(set) {
+			return
+		}
+	}
+	s.opaque = true
+}
+
+// join adds the paths of t to those of s, which has been reached, and reports whether s changed.
+func (s *State) join(t *State) bool {
+	old := *s
+	for _, set := range t.known() {
+		s.add(set)
 	}
 	if s.lostAt == nil {
 		s.lostAt = t.lostAt
 	}
+	if s.vxrmLostAt == nil {
+		s.vxrmLostAt = t.vxrmLostAt
+	}
 	s.opaque = s.opaque || t.opaque
-	s.vl = vlSource{
-		common(s.vl.ratio, t.vl.ratio), common(s.vl.constant, t.vl.constant),
-		common(s.vl.request, t.vl.request), common(s.vl.result, t.vl.result),
-	}
+	s.odd = s.odd.join(t.odd)
+	s.vl = s.vl.join(t.vl)
 	return *s != old
-}
-
-// common returns a if it equals b, and else zero.
-func common[T comparable](a, b T) (zero T) {
-	if a == b {
-		return a
-	}
-	return zero
 }

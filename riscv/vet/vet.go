@@ -1,5 +1,6 @@
 // Package vet finds vector code that will trap, by following vtype through the
-// control flow of a list of Progs.
+// control flow of a list of Progs. It knows RVV 1.0 and RVV 0.7.1, and tells
+// them apart by their opcodes.
 //
 // [Check] reports the findings. [Flow] is the dataflow under it, which also
 // tells a code generator which VSETVLI it can drop.
@@ -16,13 +17,36 @@ import (
 // Options describe the code that [Check] is given.
 type Options struct {
 	Syntax riscv.Syntax // how findings spell names
-	ISA    riscv.ISA    // the target; the zero ISA stands for riscv.AllExtensions
+	ISA    riscv.ISA    // the target; the zero ISA has every instruction, of either version of RVV
 
-	// Entries are the functions in the list. Without any, the list is one function, and no helper.
+	// Entries are the functions. Without any, each list is one function, and no helper.
 	Entries []Entry
+
+	// Resolve, if set, returns the code that a symbol leads to: the Prog that it
+	// labels, or those whose addresses are in the table that it labels.
+	Resolve func(*obj.LSym) []*obj.Prog
 
 	// GoRegisters reports writes to g, GP and TP, which belong to Go's runtime.
 	GoRegisters bool
+
+	// Ignore, if set, says where findings are not wanted.
+	Ignore func(obj.Pos) bool
+}
+
+// Coverage counts what a check could and could not judge.
+type Coverage struct {
+	Vector    int // instructions that depend on vtype
+	Unjudged  int // those of them whose vtype is known on no path
+	Partly    int // those of them whose vtype is known on some paths only
+	Undecoded int // words in the code that are no known instruction
+}
+
+// Add adds the counts of other to c.
+func (c *Coverage) Add(other Coverage) {
+	c.Vector += other.Vector
+	c.Unjudged += other.Unjudged
+	c.Partly += other.Partly
+	c.Undecoded += other.Undecoded
 }
 
 // Check records in ctxt an error for each instruction that may trap, or that
@@ -32,41 +56,84 @@ type Options struct {
 // Operands that are wrong under every vtype are reported by riscv.Span; Check
 // repeats only those that break the rules for vector registers, in the same words.
 func Check(ctxt *obj.Link, first *obj.Prog, opts Options) {
+	CheckAll(ctxt, []*obj.Prog{first}, opts)
+}
+
+// CheckAll is like [Check] for several lists that may call each other, such as the functions of a file.
+func CheckAll(ctxt *obj.Link, lists []*obj.Prog, opts Options) Coverage {
+	g := newGraph(lists, opts)
+	s := solver{graph: g, forFindings: true, keepsSavedRegs: opts.Syntax == riscv.GNUSyntax}
+	s.solve()
+
 	if opts.ISA == (riscv.ISA{}) {
-		opts.ISA = riscv.AllExtensions()
+		opts.ISA = riscv.AllExtensions().With(riscv.ExtXTheadVector)
 	}
-	c := checker{ctxt, opts, map[*obj.Prog]string{}}
-	for _, e := range opts.Entries {
-		c.names[e.Prog] = e.Name
+	c := checker{ctxt: ctxt, Options: opts, entries: map[*obj.Prog]string{}}
+	for _, e := range g.entries {
+		c.entries[e.Prog] = e.Name
 	}
-	for p, state := range Flow(first, opts.Entries...) {
-		p = instruction(p)
-		inst := riscv.Info(p.As)
-		if opts.GoRegisters {
-			c.checkGoRegisters(p)
-		}
-		switch {
-		case inst.Ext == riscv.ExtXTheadVector, !inst.Is(riscv.SetsVType) && inst.Operand(riscv.ClassV) == nil:
-		case !opts.ISA.Supports(inst):
-			c.report(p, "the target lacks the extension %s; add it to -march", opts.ISA.Missing(inst))
-		case p.As == riscv.AVSETVLI || p.As == riscv.AVSETIVLI:
-			c.checkSetter(p, state)
-		case inst.Is(riscv.UsesVType):
-			c.checkUser(p, state)
-		}
+	for p, at := range s.points() {
+		c.check(g.instruction(p), at)
 	}
+	return c.coverage
 }
 
 type checker struct {
 	ctxt *obj.Link
 	Options
-	names map[*obj.Prog]string // of the entries
+	entries  map[*obj.Prog]string // their names
+	saves    saves
+	coverage Coverage
+}
+
+func (c *checker) check(p *obj.Prog, at *point) {
+	inst := riscv.Info(p.As)
+	if c.GoRegisters {
+		c.checkGoRegisters(p)
+	}
+	if inst.Is(riscv.UsesVType) {
+		c.count(&at.State)
+	}
+	switch {
+	case p.As == riscv.AWORD && at.reached():
+		c.coverage.Undecoded++
+	case !isVector(inst):
+	case !c.ISA.Supports(inst):
+		c.report(p, "the target lacks the extension %s; add it to -march", c.ISA.Missing(inst))
+	case !at.reached():
+	case inst.Is(riscv.SetsVType):
+		c.checkSetter(p, at)
+	case inst.Is(riscv.UsesVType):
+		if !c.checkUser(p, &at.State) {
+			c.checkElementGroup(p, &at.State)
+		}
+		c.checkRounding(p, at)
+	}
+}
+
+func isVector(inst *riscv.Inst) bool {
+	return inst.Is(riscv.SetsVType|riscv.UsesVType) || inst.Operand(riscv.ClassV) != nil
+}
+
+func isTHead(p *obj.Prog) bool { return riscv.Info(p.As).Ext == riscv.ExtXTheadVector }
+
+func (c *checker) count(state *State) {
+	c.coverage.Vector++
+	switch {
+	case state.settings[0].at == nil && state.lostAt == nil:
+		c.coverage.Unjudged++
+	case state.opaque:
+		c.coverage.Partly++
+	}
 }
 
 func (c *checker) report(p *obj.Prog, format string, args ...any) {
-	c.ctxt.Errorf(p.Pos, "%s: %s", c.Syntax.Mnemonic(p.As), fmt.Sprintf(format, args...))
+	if c.Ignore == nil || !c.Ignore(p.Pos) {
+		c.ctxt.Errorf(p.Pos, "%s: %s", c.Syntax.Mnemonic(p.As), fmt.Sprintf(format, args...))
+	}
 }
 
+// spell returns a lower-case keyword in the case of the syntax.
 func (c *checker) spell(v fmt.Stringer) string {
 	if c.Syntax == riscv.GoSyntax {
 		return strings.ToUpper(v.String())
@@ -82,94 +149,16 @@ func (c *checker) place(q, p *obj.Prog) string {
 	return fmt.Sprintf("%s:%d", c.ctxt.FileName(q.Pos.File), q.Pos.Line)
 }
 
-// origin returns "E32, M8 set at line 11".
-func (c *checker) origin(setter, p *obj.Prog) string {
-	vt := vtypeOf(setter)
-	return fmt.Sprintf("%s, %s set at %s", c.spell(vt.SEW()), c.spell(vt.LMUL()), c.place(setter, p))
-}
-
-func (c *checker) checkUser(p *obj.Prog, state *State) {
-	for _, setter := range state.setters {
-		if setter == nil {
-			break
-		}
-		vt := vtypeOf(setter)
-		if c.checkVType(vt) != nil {
-			continue // reported where it is set
-		}
-		v := riscv.CheckVector(p, vt, c.Syntax)
-		if v == nil {
-			v = c.checkWidths(p, vt.SEW())
-		}
-		if v == nil {
-			v = riscv.CheckSourceWidths(p, vt, c.Syntax)
-		}
-		if v == nil {
-			continue
-		}
-		if _, err := riscv.Encode(p, c.Syntax); err != nil && riscv.Info(p.As).Size != 0 {
-			c.ctxt.Errorf(p.Pos, "%v", err)
-		} else {
-			c.report(p, "%s (%s); %s", v.Problem, c.origin(setter, p), v.Remedy)
-		}
-		return
-	}
-	if state.lostAt != nil {
-		c.report(p, "%s; put a %s before it", c.loss(p, state), c.Syntax.Mnemonic(riscv.AVSETVLI))
-	}
-}
-
-// loss says where vtype was lost.
-func (c *checker) loss(p *obj.Prog, state *State) string {
-	verb, at := "is not", state.lostAt
-	if state.setters[0] != nil || state.opaque {
-		verb = "may not be"
-	}
+// since returns "after the call at line 11", or the like for another place where the vector state is lost.
+func (c *checker) since(lostAt, p *obj.Prog) string {
+	name, isEntry := c.entries[lostAt]
 	switch {
-	case c.names[at] != "":
-		return fmt.Sprintf("vtype %s set on the way from the entry of %s", verb, c.names[at])
-	case at.As == riscv.AECALL || at.As == riscv.ASCALL:
-		return fmt.Sprintf("vtype %s set after the system call at %s", verb, c.place(at, p))
-	case riscv.FlowOf(at) == riscv.FlowCall:
-		return fmt.Sprintf("vtype %s set after the call at %s", verb, c.place(at, p))
+	case name != "":
+		return "on the way from the entry of " + name
+	case isSystemCall(lostAt):
+		return "after the system call at " + c.place(lostAt, p)
+	case isEntry:
+		return "on the way from the function's entry at " + c.place(lostAt, p)
 	}
-	return fmt.Sprintf("vtype %s set on the way from the function's entry at %s", verb, c.place(at, p))
-}
-
-func (c *checker) checkSetter(p *obj.Prog, state *State) {
-	vt := vtypeOf(p)
-	if v := c.checkVType(vt); v != nil {
-		c.report(p, "%v", v)
-		return
-	}
-	if !onlySetsVType(p) {
-		return
-	}
-	const remedy = "give it a length or a result register"
-	for _, setter := range state.setters {
-		if setter != nil && vtypeOf(setter).Ratio() != vt.Ratio() && c.checkVType(vtypeOf(setter)) == nil {
-			c.report(p, "keeping vl while SEW/LMUL changes is reserved (%s); %s", c.origin(setter, p), remedy)
-			return
-		}
-	}
-	if state.lostAt != nil {
-		c.report(p, "it keeps vl, but %s; %s", c.loss(p, state), remedy)
-	}
-}
-
-func (c *checker) checkGoRegisters(p *obj.Prog) {
-	for ref := range riscv.Regs(p, 0) {
-		var job string
-		switch *ref.Reg {
-		case riscv.REG_G:
-			job = "g (X27), which holds the current goroutine"
-		case riscv.REG_GP:
-			job = "GP (X3), which Go reserves"
-		case riscv.REG_TP:
-			job = "TP (X4), which holds the thread pointer"
-		}
-		if job != "" && ref.Role&riscv.Def != 0 {
-			c.report(p, "writes %s, and a signal can come at any time; use another register", job)
-		}
-	}
+	return "after the call at " + c.place(lostAt, p)
 }

@@ -30,6 +30,19 @@ func list(progs ...*obj.Prog) *obj.Prog {
 	return progs[0]
 }
 
+// droppable returns the lines of the setters that change nothing, and of those that keep vl.
+func droppable(first *obj.Prog) (redundant, keepsVL []int32) {
+	for p, state := range vet.Flow(first) {
+		if state.Redundant(p) {
+			redundant = append(redundant, p.Pos.Line)
+		}
+		if state.KeepsVL(p) {
+			keepsVL = append(keepsVL, p.Pos.Line)
+		}
+	}
+	return redundant, keepsVL
+}
+
 func TestRedundantSetters(t *testing.T) {
 	m1, m2, halves := NewVType(E32, M1, TA|MA), NewVType(E32, M2, TA|MA), NewVType(E16, MF2, TA|MA)
 	set := func(rd, avl obj.Reg, vt VType) *obj.Prog { return prog(AVSETVLI, rd, avl, vt) }
@@ -53,17 +66,32 @@ func TestRedundantSetters(t *testing.T) {
 		prog(obj.ACALL, &obj.LSym{Name: "f"}),
 		prog(AVSETIVLI, REG_ZERO, Imm(4), m2),
 	)
-	var redundant, keepsVL []int32
-	for p, state := range vet.Flow(first) {
-		if state.Redundant(p) {
-			redundant = append(redundant, p.Pos.Line)
-		}
-		if state.KeepsVL(p) {
-			keepsVL = append(keepsVL, p.Pos.Line)
-		}
-	}
+	redundant, keepsVL := droppable(first)
 	assert.Equal(t, []int32{2, 3, 10}, redundant)
 	assert.Equal(t, []int32{2, 3, 4, 5, 10}, keepsVL)
+}
+
+// In RVV 0.7.1 a length of X0 asks for VLMAX, also where the result is X0.
+func TestRedundantTHeadSetters(t *testing.T) {
+	const e32m1, e16m1, e64m2 = THeadVType(8), THeadVType(4), THeadVType(13)
+	set := func(rd, avl obj.Reg, vt THeadVType) *obj.Prog { return prog(ATHVSETVLI, rd, avl, vt) }
+	first := list(
+		set(REG_T0, REG_A0, e32m1),
+		set(REG_ZERO, REG_T0, e32m1),   // 2: asks for vl itself
+		set(REG_ZERO, REG_A0, e64m2),   // 3: keeps vl alone
+		set(REG_ZERO, REG_ZERO, e64m2), // asks for VLMAX
+		set(REG_ZERO, REG_ZERO, e64m2), // 5: and again
+		set(REG_ZERO, REG_ZERO, e16m1),
+		prog(ATHVLEFFV, REG_V2, Mem(REG_A3, 0)),
+		set(REG_ZERO, REG_ZERO, e16m1), // vl may have been trimmed
+	)
+	redundant, keepsVL := droppable(first)
+	assert.Equal(t, []int32{2, 5}, redundant)
+	assert.Equal(t, []int32{2, 3, 5}, keepsVL)
+
+	var ctxt obj.Link
+	vet.Check(&ctxt, first, vet.Options{})
+	assert.NoError(t, ctxt.Err())
 }
 
 func BenchmarkCheck(b *testing.B) {

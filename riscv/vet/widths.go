@@ -1,8 +1,6 @@
 package vet
 
 import (
-	"fmt"
-
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 )
@@ -15,25 +13,11 @@ func (c *checker) widestElement() riscv.SEW {
 	return riscv.E32
 }
 
-// checkVType returns why vt sets vill on the target, or nil.
-func (c *checker) checkVType(vt riscv.VType) *riscv.Violation {
-	widest := c.widestElement()
-	switch least := riscv.LMUL(vt.SEW()) - riscv.LMUL(widest); {
-	case vt.Reserved():
-		return &riscv.Violation{Problem: fmt.Sprintf("vtype %#x is reserved", uint16(vt)), Remedy: "name a width and a group size"}
-	case vt.SEW() > widest:
-		return needs("64-bit elements need", "v or zve64x")
-	case vt.LMUL() < least:
-		return &riscv.Violation{
-			Problem: fmt.Sprintf("%s with %s is illegal where the widest element has %d bits", c.spell(vt.SEW()), c.spell(vt.LMUL()), widest.Bits()),
-			Remedy:  "use " + c.spell(least) + " or more",
-		}
-	}
-	return nil
-}
-
 func needs(subject, extension string) *riscv.Violation {
-	return &riscv.Violation{Problem: subject + " the extension " + extension, Remedy: "add it to -march, or use another width"}
+	return &riscv.Violation{
+		Problem: subject + " the extension " + extension,
+		Remedy:  "add it to -march, or use another width",
+	}
 }
 
 // checkWidths returns why the target cannot run p at that SEW, or nil.
@@ -44,7 +28,8 @@ func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
 		if o.Class != riscv.ClassV && !o.Float || o.Shape == riscv.ShapeWhole {
 			continue
 		}
-		switch eew := o.EEW(sew); {
+		eew := o.EEW(sew)
+		switch {
 		case eew > c.widestElement().Bits():
 			return needs("64-bit elements need", "v or zve64x")
 		case o.Float && eew == 64 && !c.ISA.Has(riscv.ExtZve64d):

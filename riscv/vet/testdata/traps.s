@@ -15,6 +15,7 @@ _start:
 	ecall
 	ld s1, index
 	mv s2, sp
+	li s3, 0
 next:
 	lla t0, cases
 	slli t1, s1, 4
