@@ -24,6 +24,7 @@ func (p *porter) fromGNU(file source.File, opts source.Options, funcs []*Func) {
 		p.ctxt.Errorf(p.comments.filePos(), "more than the limit of %d instructions", maxInstructions)
 		return
 	}
+	p.isa = program.ISA
 	d := newData(p.ctxt, readCode(program))
 	for _, f := range funcs {
 		if p.ported > maxPorted {

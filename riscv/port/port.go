@@ -19,6 +19,7 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/plan9"
 	"github.com/rvasm/rvasm/riscv/source"
+	"github.com/rvasm/rvasm/riscv/vet"
 )
 
 // oldestGo is the release whose assembler must accept the output.
@@ -67,6 +68,9 @@ func Package(name, dir string, file source.File, opts source.Options, funcs ...*
 		p.fromGNU(file, opts, funcs)
 	}
 	p.checkDataSize()
+	if p.ctxt.Errors == 0 {
+		p.vet(file, opts)
+	}
 	if err := p.ctxt.Err(); err != nil {
 		return nil, err
 	}
@@ -87,7 +91,23 @@ type porter struct {
 	comments *comments
 	remarks  map[*obj.Prog]string
 	fromC    bool
+	isa      riscv.ISA
 	ported   int // instructions of GNU syntax
+}
+
+// vet reports what will trap. From GNU syntax it checks the ported functions, and so only what they reach.
+func (p *porter) vet(file source.File, opts source.Options) {
+	if !p.fromC {
+		file.VetGoFuncs(p.ctxt, opts)
+		return
+	}
+	for _, s := range p.ctxt.Text {
+		vet.Check(p.ctxt, s.Func.Text, vet.Options{
+			Syntax: riscv.GNUSyntax,
+			ISA:    p.isa,
+			Ignore: source.Ignored(p.ctxt, file),
+		})
+	}
 }
 
 func (p *porter) checkDataSize() {

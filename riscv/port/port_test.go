@@ -111,6 +111,25 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestCodeThatWillTrapIsRefused(t *testing.T) {
+	const misaligned = "vsetvli t0, a0, e32, m4, ta, ma\nvadd.vv v1, v8, v4"
+	for text, want := range map[string]string{
+		"f:\n" + misaligned + "\nret": "a.s:3: vadd.vv: v1 cannot start a group of 4 (e32, m4 set at line 2)",
+		"f: vadd.vv v1, v2, v3\nret":  "a.s:1: vadd.vv: vtype is not set",
+		"f: vsetivli zero, 4, e8, m2, ta, ma\njal t6, h\nret\nh: vadd.vv v1, v2, v4\njr t6": "a.s:4: vadd.vv: v1 cannot",
+		"f: vsetivli zero, 4, e8, m1, ta, ma\nvaadd.vv v1, v2, v3\nret":                     "depends on vxrm",
+		"f: vsetivli zero, 4, e16, m1, ta, ma\nvfadd.vv v1, v2, v3\nret":                    "need the extension zvfh",
+		"TEXT ·f(SB), 4, $0-0\nVSETVLI X10, E32, M4, TA, MA, X5\nVADDVV V4, V8, V1\nRET":    "a.s:3: VADDVV: V1 cannot",
+	} {
+		_, err := portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F()")
+		assert.ErrorContains(t, err, want)
+	}
+	for _, text := range []string{"f: ret\n.globl g\ng:\n" + misaligned + "\nret", "f:\n" + misaligned + " # vet:ignore\nret"} {
+		_, err := portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F()")
+		assert.NoError(t, err)
+	}
+}
+
 // With no register to spare, t6 stays, and nothing that Go expands through it may remain.
 func TestScratchRegisterStays(t *testing.T) {
 	text := ".option arch, +zbb\nf:\naddi sp, sp, -16\nsd ra, 8(sp)\n" + usesAllBut("s11") + "min a0, a0, a1\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"
