@@ -133,6 +133,14 @@ func (isa ISA) With(exts ...Ext) ISA {
 	return isa
 }
 
+// Union returns the extensions that are in isa or in other.
+func (isa ISA) Union(other ISA) ISA {
+	for i, bits := range other.set {
+		isa.set[i] |= bits
+	}
+	return isa
+}
+
 // Without returns isa less e. Where e is the usual name for a bundle, as C, M,
 // A, B and V are, its parts go too.
 func (isa ISA) Without(e Ext) ISA {

@@ -157,11 +157,14 @@ func (pp *preprocessor) jump(p *obj.Prog, link obj.Reg) {
 	p.From = obj.RegAddr(link)
 }
 
+// int32Range names the limit of what LUI and one more instruction can add, for messages.
+const int32Range = "the signed 32-bit range [-2147483648, 2147483647]"
+
 // opLargeImm does an ADDI, ANDI, ORI or XORI with a constant of more than 12 bits.
 func (pp *preprocessor) opLargeImm(as obj.As, rd, rs obj.Reg, imm int64) {
 	switch {
 	case !fitsSigned(imm, 32):
-		pp.fail("constant %d does not fit in 32 bits; load it into a register with MOV", imm)
+		pp.fail("constant %d must be in %s; load it into a register with MOV", imm, int32Range)
 	case as == AADDI && pp.first.Spadj == 0 && fitsSigned(imm/2, 12) && fitsSigned(imm-imm/2, 12):
 		// Two steps spare the scratch register, but SP must move in one.
 		pp.opImm(AADDI, rd, rs, imm/2)

@@ -156,7 +156,7 @@ func (pp *preprocessor) access(as obj.As, from, to obj.Addr) {
 func (pp *preprocessor) reach(a obj.Addr, via obj.Reg, reloc obj.RelocType) (obj.Addr, bool) {
 	switch {
 	case !fitsSigned(a.Offset, 32):
-		pp.fail("offset %d does not fit in 32 bits", a.Offset)
+		pp.fail("offset %d must be in %s", a.Offset, int32Range)
 		return a, false
 	case a.Sym == nil:
 		if !pp.tmpIsFree("for an offset of more than 12 bits", a.Reg) {
@@ -216,7 +216,7 @@ func (pp *preprocessor) loadAddress(rd obj.Reg, a obj.Addr) {
 	case a.Sym.Type == obj.STLSBSS:
 		pp.fail("cannot take the address of the thread-local %s", a.Sym.Name)
 	case !fitsSigned(a.Offset, 32):
-		pp.fail("offset %d does not fit in 32 bits", a.Offset)
+		pp.fail("offset %d must be in %s", a.Offset, int32Range)
 	case pp.throughGOT(a):
 		pp.loadPCRelative(rd, obj.Addr{Sym: a.Sym}, obj.R_RISCV_GOT_PCREL_ITYPE)
 		if a.Offset != 0 {

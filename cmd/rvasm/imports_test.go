@@ -14,7 +14,8 @@ import (
 // the layers below its own, and its internal packages count as itself.
 var layers = [][]string{
 	{"obj", "asmtest/qemu"},
-	{"obj/goobj", "obj/elf", "obj/jit", "obj/outfile", "riscv"},
+	{"obj/goobj", "obj/jit", "obj/outfile", "riscv"},
+	{"obj/elf"},
 	{"riscv/plan9", "riscv/gnu", "riscv/vet"},
 	{"riscv/goasm"},
 	{"riscv/source"},

@@ -6,35 +6,72 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
 )
 
 // FromSyms returns an object that defines the assembled functions and the data
 // in syms, each in a section of its own so that a linker can drop it. A symbol
 // with [obj.AttrStatic] is local and one with [obj.AttrDuplicateOK] is weak;
 // others that the relocations name are undefined. The Go linker's relocations
-// become those of the psABI. FromSyms leaves syms as they are.
+// become those of the psABI. FromSyms leaves syms as they are, and copies no contents.
+//
+// The object's attributes and mapping symbols name the extensions that its code needs. Those are
+// read from each function's Func.Text, which must be nil if its Progs have been freed.
 func FromSyms(flags Flags, syms ...*obj.LSym) (*File, error) {
-	b := builder{file: &File{Flags: flags}, symbols: map[*obj.LSym]*obj.LSym{}}
-	for _, s := range syms {
-		if err := b.define(s); err != nil {
-			return nil, err
-		}
+	b, err := define(flags, syms)
+	if err != nil {
+		return nil, err
 	}
 	for i, s := range syms {
-		for _, r := range s.R {
-			if err := b.relocate(b.file.Sections[i].LSym, r); err != nil {
-				return nil, fmt.Errorf("%s: %w", s.Name, err)
-			}
+		if section := b.file.Sections[i]; section.Flags&elf.SHF_EXECINSTR != 0 {
+			b.mapFunction(section.LSym, s)
 		}
 	}
-	// Without this note GNU ld makes the stack executable.
-	b.file.Sections = append(b.file.Sections, &Section{LSym: &obj.LSym{Name: ".note.GNU-stack"}, Type: elf.SHT_PROGBITS})
+	if len(b.codeSymbols) > 0 {
+		b.file.Sections = append(b.file.Sections, b.attributes())
+	}
 	return b.file, nil
+}
+
+// Definitions is [FromSyms] for a printer: it leaves out the attributes and mapping symbols, which an assembler adds.
+// The first sections and symbols of the result are those of syms, in order.
+func Definitions(syms ...*obj.LSym) (*File, error) {
+	b, err := define(0, syms)
+	return b.file, err
 }
 
 type builder struct {
 	file    *File
 	symbols map[*obj.LSym]*obj.LSym // from the caller's symbol to the file's
+
+	isa         riscv.ISA // of all functions so far
+	codeSymbols map[riscv.ISA]string
+}
+
+func define(flags Flags, syms []*obj.LSym) (builder, error) {
+	b := builder{file: &File{Flags: flags}, symbols: map[*obj.LSym]*obj.LSym{}, codeSymbols: map[riscv.ISA]string{}}
+	for _, s := range syms {
+		if err := b.define(s); err != nil {
+			return builder{}, err
+		}
+	}
+	for i, s := range syms {
+		for _, r := range s.R {
+			if err := b.relocate(b.file.Sections[i].LSym, r); err != nil {
+				return builder{}, fmt.Errorf("%s: %w", s.Name, err)
+			}
+		}
+	}
+	// Without this note GNU ld makes the stack executable.
+	note := &Section{LSym: &obj.LSym{Name: ".note.GNU-stack"}, Type: elf.SHT_PROGBITS}
+	b.file.Sections = append(b.file.Sections, note)
+	return b, nil
+}
+
+func (b *builder) addLocal(name string, section *obj.LSym, offset int64) *obj.LSym {
+	s := &obj.LSym{Name: name, Sect: section, Value: offset}
+	b.file.Symbols = append(b.file.Symbols, Symbol{LSym: s})
+	return s
 }
 
 func (b *builder) define(s *obj.LSym) error {
@@ -89,8 +126,7 @@ func (b *builder) relocate(sec *obj.LSym, r obj.Reloc) error {
 		return fmt.Errorf("ELF has no %d-byte form of %v", r.Siz, r.Type)
 	}
 	if i := slices.IndexFunc(parts, func(r obj.Reloc) bool { return r.Sym == nil }); i > 0 {
-		parts[i].Sym = &obj.LSym{Name: ".Lpcrel_hi", Sect: sec, Value: int64(r.Off)}
-		b.file.Symbols = append(b.file.Symbols, Symbol{LSym: parts[i].Sym})
+		parts[i].Sym = b.addLocal(".Lpcrel_hi", sec, int64(r.Off))
 	}
 	sec.R = append(sec.R, parts...)
 	return nil

@@ -25,7 +25,10 @@ var le = binary.LittleEndian
 
 // Write writes the object to w. It changes the Index of the file's LSyms.
 func (f *File) Write(w io.Writer) error {
-	l := layout{file: f, strings: []byte{0}, parts: make([]part, 1), indexOf: map[*obj.LSym]uint32{}}
+	l := layout{
+		file: f, strings: []byte{0}, parts: make([]part, 1),
+		indexOf: map[*obj.LSym]uint32{}, mappingNames: map[string]uint32{},
+	}
 	l.placeSections()
 	if err := l.numberSymbols(); err != nil {
 		return err
@@ -44,13 +47,14 @@ type part struct {
 
 // A layout is a File on its way to bytes.
 type layout struct {
-	file    *File
-	parts   []part
-	indexOf map[*obj.LSym]uint32 // the part that holds each section
-	groups  map[*obj.LSym]uint32 // the part of the group that each symbol names
-	symbols []Symbol             // in the order of the table
-	locals  int
-	strings []byte // the names of both symbols and sections
+	file         *File
+	parts        []part
+	indexOf      map[*obj.LSym]uint32 // the part that holds each section
+	groups       map[*obj.LSym]uint32 // the part of the group that each symbol names
+	symbols      []Symbol             // in the order of the table
+	locals       int
+	strings      []byte            // the names of both symbols and sections
+	mappingNames map[string]uint32 // where each name of a mapping symbol lies in strings
 }
 
 func (l *layout) name(prefix, s string) uint32 {
@@ -60,6 +64,17 @@ func (l *layout) name(prefix, s string) uint32 {
 	at := len(l.strings)
 	l.strings = append(append(append(l.strings, prefix...), s...), 0)
 	return uint32(at)
+}
+
+// symbolName is like name, but stores the long names of mapping symbols once.
+func (l *layout) symbolName(s string) uint32 {
+	if s == "" || s[0] != '$' {
+		return l.name("", s)
+	}
+	if l.mappingNames[s] == 0 {
+		l.mappingNames[s] = l.name("", s)
+	}
+	return l.mappingNames[s]
 }
 
 func (l *layout) add(name uint32, typ elf.SectionType, align, entSize int64, data []byte) uint32 {
@@ -200,7 +215,7 @@ func (l *layout) symbolTable() (table, extended []byte) {
 		if len(l.parts) > int(elf.SHN_LORESERVE) {
 			extended = le.AppendUint32(extended, index)
 		}
-		table = append(le.AppendUint32(table, l.name("", name)), elf.ST_INFO(s.Bind, s.Type), s.Other)
+		table = append(le.AppendUint32(table, l.symbolName(name)), elf.ST_INFO(s.Bind, s.Type), s.Other)
 		table = le.AppendUint64(le.AppendUint64(le.AppendUint16(table, uint16(short)), uint64(value)), uint64(size))
 	}
 	return table, extended

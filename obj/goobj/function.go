@@ -93,7 +93,7 @@ func (w *Writer) directive(s *obj.LSym, p *obj.Prog) {
 	case p.As == obj.AFUNCDATA:
 		w.setFuncdata(s, p)
 	case value != int64(int32(value)):
-		w.ctxt.Errorf(p.Pos, "PCDATA: %d does not fit in 32 bits", value)
+		w.ctxt.Errorf(p.Pos, "PCDATA: %d must be in the signed 32-bit range [-2147483648, 2147483647]", value)
 	case value != -1 || n < int64(len(t.pcdata)) && t.pcdata[n].used:
 		t.usePCData(int(n), p.Pc).now = int32(value)
 	}

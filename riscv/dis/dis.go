@@ -25,7 +25,10 @@ type File struct {
 	Syntax riscv.Syntax
 	// ISA is what the file says that it needs, if it does. Other instructions are
 	// decoded too; it decides between those whose encodings collide, such as RVV 0.7.1 and 1.0.
+	// Unless it is changed, a mapping symbol that names an ISA overrides it for the code that follows.
 	ISA riscv.ISA
+
+	declared riscv.ISA // ISA as it was read
 
 	sections []*section
 	others   []objelf.Symbol // those that lie in no section
@@ -38,7 +41,8 @@ type section struct {
 	*objelf.Section
 	addr    uint64
 	symbols []objelf.Symbol
-	data    []int64   // the offsets at which code gives way to data, and data to code, in turn
+	data    []int64 // the offsets at which code gives way to data, and data to code, in turn
+	isas    []isaChange
 	label   *obj.LSym // for its start, if something refers to that
 	follows string    // the label of the section that it describes
 }
@@ -60,6 +64,7 @@ func Read(data []byte) (*File, error) {
 	if err := read(data); err != nil {
 		return nil, err
 	}
+	f.declared = f.ISA
 	return f, nil
 }
 
@@ -79,22 +84,6 @@ func (f *File) Print(w io.Writer, opts Options) error {
 		return f.printGo(w, opts.Keep)
 	}
 	return f.printGNU(w, opts.Keep)
-}
-
-// decodable returns every extension that does not collide with one of f.ISA.
-func (f *File) decodable() riscv.ISA {
-	all := riscv.AllExtensions()
-	if f.ISA.Has(riscv.ExtZcmp) || f.ISA.Has(riscv.ExtZcmt) {
-		all = all.Without(riscv.ExtZcd)
-	}
-	if f.ISA.Has(riscv.ExtXTheadVector) {
-		for _, inst := range riscv.Insts() {
-			if inst.Is(riscv.UsesVType | riscv.SetsVType) {
-				all = all.Without(inst.Ext).Without(inst.OrExt)
-			}
-		}
-	}
-	return all.Union(f.ISA)
 }
 
 // A region is the bytes from one symbol to the next.

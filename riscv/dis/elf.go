@@ -87,7 +87,7 @@ func (r *elfReader) checkSizes(f *File) error {
 	return nil
 }
 
-// readISA finds the ISA string among the attributes, and skips the extensions that it does not know.
+// readISA finds the ISA string among the attributes.
 func (r *elfReader) readISA(f *File) error {
 	s := r.SectionByType(elf.SHT_RISCV_ATTRIBUTES)
 	if s == nil {
@@ -95,11 +95,9 @@ func (r *elfReader) readISA(f *File) error {
 	}
 	data, err := s.Data()
 	_, arch, found := strings.Cut(string(data), "\x05rv64")
-	if arch, _, _ = strings.Cut(arch, "\x00"); found {
-		f.ISA = riscv.ISA{}.With(riscv.ExtI)
-		for name := range strings.SplitSeq(arch[:min(len(arch), 4096)], "_") {
-			f.ISA, _ = f.ISA.Enable(name)
-		}
+	if found {
+		arch, _, _ = strings.Cut(arch, "\x00")
+		f.ISA = parseArch(arch)
 	}
 	return err
 }

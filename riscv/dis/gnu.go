@@ -13,10 +13,10 @@ import (
 type gnuPrinter struct {
 	*gnu.Printer
 	commenter
-	decodable riscv.ISA
-	enabled   riscv.ISA          // by the .option directives so far
-	locals    map[*obj.LSym]bool // the symbols that an assembler resolves jumps to
-	taken     map[string]bool
+	decoder
+	enabled riscv.ISA          // by the .option directives so far
+	locals  map[*obj.LSym]bool // the symbols that an assembler resolves jumps to
+	taken   map[string]bool
 
 	*section
 	prefix string // of the labels that are made up for this section
@@ -26,15 +26,9 @@ type gnuPrinter struct {
 func (f *File) printGNU(w io.Writer, keep func(string) bool) error {
 	pr := gnuPrinter{
 		Printer: gnu.NewPrinter(w), commenter: commenter{places: f.places},
-		decodable: f.decodable(), locals: map[*obj.LSym]bool{}, taken: map[string]bool{},
+		decoder: f.newDecoder(), locals: map[*obj.LSym]bool{}, taken: map[string]bool{},
 	}
-	// Other extensions are turned on where they are first needed.
-	march := "rv64gc"
-	if !pr.decodable.Has(riscv.ExtZcd) {
-		march = "rv64g"
-	}
-	pr.enabled, _ = riscv.ParseISA(march)
-	pr.Directive(".option\tarch, %s", march)
+	pr.resetISA(pr.decoder.file.Has(riscv.ExtZcd))
 	pr.Directive(".option\texact")
 	for _, s := range f.others {
 		if pr.taken[s.Name] = true; keep == nil {
@@ -57,7 +51,7 @@ func (f *File) printGNU(w io.Writer, keep func(string) bool) error {
 		if len(regions) == 0 {
 			continue
 		}
-		pr.section, pr.prefix, pr.survey = s, ".L"+strconv.Itoa(i)+"_", surveyOf(pr.decodable, regions...)
+		pr.section, pr.prefix, pr.survey = s, ".L"+strconv.Itoa(i)+"_", surveyOf(pr.decoder.file, regions...)
 		pr.Printer.Section(s.Section, seen[key{s.Name, s.Group}], s.follows)
 		seen[key{s.Name, s.Group}]++
 		pr.contents(regions)
@@ -157,7 +151,7 @@ func (pr *gnuPrinter) call(it *item) bool {
 
 func (pr *gnuPrinter) instruction(it *item) {
 	var p obj.Prog
-	known := riscv.Decode(&p, pr.P[it.start:it.end], pr.decodable)
+	known := riscv.Decode(&p, pr.P[it.start:it.end], pr.decodableAt(pr.section, it.start))
 	pr.enable(riscv.Info(p.As))
 	relocs, target := it.relocs, ""
 	if len(relocs) > 0 && int64(relocs[0].Off) == it.start && pr.fold(&p, relocs[0]) {
@@ -176,10 +170,23 @@ func (pr *gnuPrinter) instruction(it *item) {
 	}
 }
 
+// resetISA turns off all but the usual extensions. The others are turned on where they are first needed.
+func (pr *gnuPrinter) resetISA(withZcd bool) {
+	march := "rv64g"
+	if withZcd {
+		march = "rv64gc"
+	}
+	pr.enabled, _ = riscv.ParseISA(march)
+	pr.Directive(".option\tarch, %s", march)
+}
+
 // enable turns on what an instruction needs.
 func (pr *gnuPrinter) enable(inst *riscv.Inst) {
 	if pr.enabled.Supports(inst) {
 		return
+	}
+	if collides(pr.enabled.With(inst.Ext)) {
+		pr.resetISA(inst.Ext != riscv.ExtZcmp && inst.Ext != riscv.ExtZcmt)
 	}
 	for _, ext := range []riscv.Ext{inst.Ext, inst.AndExt} {
 		if ext != 0 && !pr.enabled.Has(ext) {

@@ -26,7 +26,7 @@ type goSymbol struct {
 type goPrinter struct {
 	*bufio.Writer
 	commenter
-	decodable   riscv.ISA
+	decoder
 	names       namer
 	defined     map[*obj.LSym][]goSymbol // of each section, in order
 	undefined   map[*obj.LSym]*obj.LSym
@@ -47,7 +47,7 @@ type spelling struct {
 
 func (f *File) printGo(w io.Writer, keep func(string) bool) error {
 	pr := goPrinter{
-		Writer: bufio.NewWriterSize(w, 64<<10), commenter: commenter{places: f.places}, decodable: f.decodable(),
+		Writer: bufio.NewWriterSize(w, 64<<10), commenter: commenter{places: f.places}, decoder: f.newDecoder(),
 		names: namer{}, defined: map[*obj.LSym][]goSymbol{}, undefined: map[*obj.LSym]*obj.LSym{},
 	}
 	for _, s := range f.sections {
@@ -141,7 +141,7 @@ func (pr *goPrinter) variable(sym *obj.LSym) error {
 func (pr *goPrinter) function(sym *obj.LSym) {
 	text := riscv.NewText(&pr.scratch, sym, obj.AttrNoSplit|obj.AttrNoFrame, 0, obj.ArgsSizeUnknown)
 	fmt.Fprintf(pr, "\n%s\n", plan9.FormatSource(text, ""))
-	pr.survey = surveyOf(pr.decodable, pr.region)
+	pr.survey = surveyOf(pr.decoder.file, pr.region)
 	var done int64
 	for it := range pr.items() {
 		if it.start < done {
@@ -177,7 +177,7 @@ func (pr *goPrinter) item(it *item) {
 		return
 	}
 	var p obj.Prog
-	known := riscv.Decode(&p, code, pr.decodable)
+	known := riscv.Decode(&p, code, pr.decodableAt(pr.section, it.start))
 	to := it.start + p.To.Offset
 	labelled := p.To.Type == obj.TYPE_BRANCH && pr.labelled(to)
 	comment := pr.comment(pr.addr+uint64(it.start), &p, labelled)
@@ -250,8 +250,8 @@ func (pr *goPrinter) relocated(it *item) int64 {
 	}
 	var first, second obj.Prog
 	r, code := it.relocs[0], pr.P[it.start:pr.end]
-	riscv.Decode(&first, code, pr.decodable)
-	riscv.Decode(&second, code[first.Size:], pr.decodable)
+	riscv.Decode(&first, code, pr.decoder.file)
+	riscv.Decode(&second, code[first.Size:], pr.decoder.file)
 	p, address := obj.Prog{As: riscv.MoveFor(second.As), From: second.From, To: second.To}, pr.address(r)
 	switch {
 	case r.Type == obj.R_RISCV_JAL:

@@ -83,7 +83,7 @@ func (f *File) readGoObjects(data []byte) error {
 		}
 	}
 	joinReferences(syms)
-	file, err := objelf.FromSyms(0, syms...)
+	file, err := objelf.Definitions(syms...)
 	if err != nil {
 		return err
 	}
@@ -129,6 +129,7 @@ func (f *File) adopt(file *objelf.File) error {
 	}
 	slices.SortStableFunc(file.Symbols, func(a, b objelf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
 	var named []objelf.Symbol
+	isas := isaCache{}
 	for _, sym := range file.Symbols {
 		switch s := sections[sym.Sect]; {
 		case s == nil:
@@ -138,6 +139,9 @@ func (f *File) adopt(file *objelf.File) error {
 		case strings.HasPrefix(sym.Name, "$x") || sym.Name == "$d" || strings.HasPrefix(sym.Name, "$d."):
 			if inData := len(s.data)%2 == 1; inData != (sym.Name[1] == 'd') {
 				s.data = append(s.data, sym.Value)
+			}
+			if arch, ok := strings.CutPrefix(sym.Name, "$xrv64"); ok {
+				s.isas = append(s.isas, isaChange{sym.Value, isas.read(arch)})
 			}
 			if sym.Index != relocated {
 				continue

@@ -19,7 +19,7 @@ const elasticSize = obj.MarkUser
 // emit appends data to the current section.
 func (p *parser) emit(b []byte) location { return p.emitAs(dataContent, b) }
 
-func (p *parser) emitAs(c content, b []byte) location {
+func (p *parser) emitAs(c *content, b []byte) location {
 	out := p.out
 	if out.tail == nil && bytes.Count(b, []byte{0}) == len(b) {
 		p.reserve(int64(len(b)))

@@ -161,7 +161,7 @@ func (p *parser) emitInsn(in *insn, size int) {
 	if like.As != obj.AXXX && like.operand == nil {
 		in.bits |= p.immediateBits(like.Prog)
 	}
-	at := p.emitAs(codeContent, le.AppendUint32(nil, in.bits)[:size])
+	at := p.emitAs(p.mode.code, le.AppendUint32(nil, in.bits)[:size])
 	if like.operand == nil {
 		return
 	}
@@ -204,7 +204,7 @@ func (p *parser) rawInsn() {
 		size = insnSize(uint64(bits))
 	}
 	if p.checkInsnSize(uint64(bits), size); !p.failed {
-		p.emitAs(codeContent, le.AppendUint64(nil, uint64(bits))[:size])
+		p.emitAs(p.mode.code, le.AppendUint64(nil, uint64(bits))[:size])
 	}
 }
 

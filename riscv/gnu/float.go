@@ -20,39 +20,71 @@ var (
 func (f floatFormat) width() int { return 1 + f.exponent + f.fraction }
 
 func (p *parser) floats(format floatFormat) {
-	p.list(func() {
-		x := p.float(format.width())
-		bits, ok := format.round(x)
-		if !ok {
-			p.errorf("%g does not fit in a %d-bit floating-point number", x, format.width())
+	p.list(func() { p.emit(le.AppendUint64(nil, p.floatBits(format))[:format.width()/8]) })
+}
+
+// floatBits takes a floating-point number and returns its encoding.
+func (p *parser) floatBits(format floatFormat) uint64 {
+	ahead := p.scanner
+	if digits, ok := strings.CutPrefix(trimFloatPrefix(ahead.field()), ":"); ok {
+		p.scanner = ahead
+		return p.hexFloat(digits, format.width())
+	}
+	x := p.float(format.width())
+	bits, ok := format.round(x)
+	if !ok {
+		p.errorf("%g does not fit in a %d-bit floating-point number", x, format.width())
+	}
+	return bits
+}
+
+// trimFloatPrefix removes a zero and any letter, by which GNU as lets source mark a floating-point number.
+func trimFloatPrefix(text string) string {
+	if len(text) > 2 && text[0] == '0' && (text[1]|0x20)-'a' < 26 {
+		return text[2:]
+	}
+	return text
+}
+
+// hexFloat returns the encoding that follows the colon of 0f:7fc00000. The digits fill it from the top.
+func (p *parser) hexFloat(digits string, width int) (bits uint64) {
+	free := width
+	for _, c := range []byte(digits) {
+		switch {
+		case c == '_':
+		case digitValue(c) >= 16:
+			p.errorf("%s is not hexadecimal digits", quote(digits))
+		case free == 0:
+			p.errorf("%s has more digits than a %d-bit floating-point number", quote(digits), width)
+		default:
+			free -= 4
+			bits |= uint64(digitValue(c)) << free
 		}
-		p.emit(le.AppendUint64(nil, bits)[:format.width()/8])
-	})
+	}
+	return bits
 }
 
 // float takes a floating-point literal, rounded to 32 bits if that is its width.
 func (p *parser) float(width int) float64 {
-	sign := 1.0
-	if p.accept('-') {
-		sign = -1
-	} else {
+	negative := p.accept('-')
+	if !negative {
 		p.accept('+')
 	}
 	text := p.field()
 	digits := strings.ToLower(text)
-	switch {
-	case len(digits) > 2 && (digits[:2] == "0f" || digits[:2] == "0d" || digits[:2] == "0r"):
-		digits = digits[2:]
-	case strings.HasPrefix(digits, "0x") && !strings.Contains(digits, "p"):
+	if strings.HasPrefix(digits, "0x") && !strings.Contains(digits, "p") {
 		digits += "p0"
 	}
 	x, err := strconv.ParseFloat(digits, width)
+	if errors.Is(err, strconv.ErrSyntax) {
+		x, err = strconv.ParseFloat(trimFloatPrefix(text), width)
+	}
 	if errors.Is(err, strconv.ErrRange) {
 		p.errorf("%s does not fit in a %d-bit floating-point number", quote(text), width)
 	} else if err != nil {
 		p.errorf("%s is not a floating-point number", quote(text))
 	}
-	if sign < 0 {
+	if negative {
 		return math.Float64frombits(math.Float64bits(x) ^ 1<<63)
 	}
 	return x

@@ -176,10 +176,10 @@ func (p *parser) add(in *instr) {
 	if tail := p.out.tail; fixed && tail != nil && !tail.From.Reloc.IsPair() && p.packing && !p.keepsProgs() {
 		var b [4]byte
 		le.PutUint32(b[:], in.Bits)
-		p.emitAs(codeContent, b[:in.Size])
+		p.emitAs(p.mode.code, b[:in.Size])
 		return
 	}
-	p.begin(codeContent)
+	p.begin(p.mode.code)
 	q := p.newProg(in.As)
 	q.From, q.To, q.Reg, q.Reg3, q.Aux, q.Mark, q.Size = in.From, in.To, in.Reg, in.Reg3, in.Aux, in.Mark, in.Size
 	if in.operand != nil {

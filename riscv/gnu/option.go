@@ -10,12 +10,14 @@ import (
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
+	objelf "github.com/rvasm/rvasm/obj/elf"
 	"github.com/rvasm/rvasm/riscv"
 )
 
 // A mode is what .option sets.
 type mode struct {
 	isa   riscv.ISA
+	code  *content // stands for instructions of isa
 	marks obj.Mark // for each instruction
 	thead bool
 	pic   bool
@@ -33,6 +35,7 @@ func (p *parser) setISA(isa riscv.ISA) {
 	m := &p.mode
 	p.ISA = p.ISA.Union(isa)
 	m.isa, m.thead, m.marks = isa, isa.Has(riscv.ExtXTheadVector), 0
+	m.code = p.codeOf(isa)
 	if m.exact {
 		m.marks |= obj.NoCompress | obj.NoRelax
 	}
@@ -106,7 +109,7 @@ func (p *parser) changeISA() {
 // attributes holds the encoded value of each tag of .riscv.attributes.
 type attributes map[int64][]byte
 
-const tagArch = 5
+const tagArch = objelf.TagArch
 
 // Odd tags hold strings, and even ones numbers.
 var attributeTags = [...]string{
@@ -140,27 +143,31 @@ func (p *parser) attribute() {
 			isa = isa.With(riscv.ExtZicsr, riscv.ExtZifencei)
 		}
 		p.setISA(isa)
-		value = append([]byte(isa.String()), 0)
+		value = p.archValue(isa)
 		p.opts.ISA = isa
 	}
 	p.count(1)
 	p.attributes[tag] = value
 }
 
+// archValue returns the value of tagArch for isa. A mapping symbol has most often spelled that already.
+func (p *parser) archValue(isa riscv.ISA) []byte {
+	name := strings.TrimPrefix(p.mappingSymbol(p.codeOf(isa)), "$x")
+	return append([]byte(name), 0)
+}
+
 func (p *parser) writeAttributes() {
-	const name = ".riscv.attributes"
+	const name = objelf.AttributesName
 	if p.sectionsByKey[sectionKey{name: name}] != nil {
 		return
 	}
 	if p.attributes[tagArch] == nil {
-		p.attributes[tagArch] = append([]byte(p.opts.ISA.String()), 0)
+		p.attributes[tagArch] = p.archValue(p.opts.ISA)
 	}
 	var list []byte
 	for _, tag := range slices.Sorted(maps.Keys(p.attributes)) {
 		list = append(binary.AppendUvarint(list, uint64(tag)), p.attributes[tag]...)
 	}
-	// Format A has a part for each vendor, and in it tag 1 for what holds for the whole file.
-	scope := append(le.AppendUint32([]byte("riscv\x00\x01"), uint32(1+4+len(list))), list...)
-	p.table(name, 0, 1).P = append(le.AppendUint32([]byte{'A'}, uint32(4+len(scope))), scope...)
+	p.table(name, 0, 1).P = objelf.Attributes(list)
 	p.sectionsByKey[sectionKey{name: name}].Type = elf.SHT_RISCV_ATTRIBUTES
 }

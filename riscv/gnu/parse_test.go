@@ -238,12 +238,12 @@ func TestSymbolsOfTheObject(t *testing.T) {
 	require.NoError(t, err)
 	got := map[string]string{}
 	for _, s := range symbols {
-		if s.Name != "" {
+		if s.Name != "" && s.Name[0] != '$' {
 			got[s.Name] = fmt.Sprint(elf.ST_BIND(s.Info), " ", s.Value)
 		}
 	}
 	assert.Equal(t, map[string]string{
-		"$x": "STB_LOCAL 0", "target": "STB_WEAK 0", "f": "STB_GLOBAL 8", "f@@V2": "STB_GLOBAL 8",
+		"target": "STB_WEAK 0", "f": "STB_GLOBAL 8", "f@@V2": "STB_GLOBAL 8",
 		"old@V1": "STB_GLOBAL 0", "u": "STB_LOOS 16", "late": "STB_LOCAL 5368709120",
 	}, got)
 	assert.Equal(t, byte(1), object[48], "the flags are those of lp64 with compression")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/gnu/internal/source"
 )
 
@@ -49,6 +50,7 @@ type parser struct {
 
 	mode       mode
 	modeStack  []mode
+	codes      map[riscv.ISA]*content
 	attributes attributes
 	frames     frames
 	lines      lines
@@ -80,7 +82,7 @@ func newParser(ctxt *obj.Link, opts Options) *parser {
 	p := &parser{
 		Program: &Program{ISA: opts.ISA, names: newNameTable()}, ctxt: ctxt, opts: opts, budget: MaxExpansion,
 		macros: map[string]*macro{}, numeric: map[string]*numericLabel{},
-		sectionsByKey: map[sectionKey]*Section{}, attributes: attributes{},
+		sectionsByKey: map[sectionKey]*Section{}, attributes: attributes{}, codes: map[riscv.ISA]*content{},
 	}
 	p.parser = p
 	p.mode.pic = opts.PIC

@@ -27,6 +27,11 @@ func (pr *Printer) Flush() error { return pr.w.Flush() }
 func (pr *Printer) Comment(text []byte) { pr.comment = text }
 
 func (pr *Printer) start(directive string) []byte {
+	// A line that outgrew the buffer would be allocated.
+	const usualLine = 1 << 10
+	if pr.w.Available() < usualLine {
+		pr.w.Flush()
+	}
 	return append(append(pr.w.AvailableBuffer(), '\t'), directive...)
 }
 
@@ -150,73 +155,5 @@ func (pr *Printer) Symbol(s objelf.Symbol) {
 		named(".set", fmt.Sprintf(", %d", s.Value))
 	case s.Special == elf.SHN_COMMON:
 		named(".comm", fmt.Sprintf(", %d, %d", s.Size, s.Value))
-	}
-}
-
-// Data writes bytes that lie at offset start of their section, with the relocations within them.
-func (pr *Printer) Data(data []byte, start int64, relocs []obj.Reloc) {
-	at := 0
-	for i, r := range relocs {
-		off := int(int64(r.Off) - start)
-		if off > at {
-			pr.bytes(data[at:off])
-			at = off
-		}
-		directive, size := ".quad\t", 8
-		if r.Type == obj.R_RISCV_32 {
-			directive, size = ".word\t", 4
-		}
-		alone := off == at && (i+1 == len(relocs) || int(relocs[i+1].Off-r.Off) >= size)
-		if (r.Type == obj.R_RISCV_32 || r.Type == obj.R_RISCV_64) && r.Sym != nil && alone && zeroRun(data[at:]) >= size {
-			pr.Address(directive, r.Sym, r.Add)
-			at += size
-		} else {
-			pr.Reloc(r, int64(off-at))
-		}
-	}
-	pr.bytes(data[at:])
-}
-
-// Runs at least this long get a directive of their own.
-const shortestRun, bytesPerLine, textPerLine = 8, 16, 64
-
-// zeroRun counts leading zeros, up to shortestRun.
-func zeroRun(data []byte) (n int) {
-	for n < min(len(data), shortestRun) && data[n] == 0 {
-		n++
-	}
-	return n
-}
-
-func textRun(data []byte) (n int) {
-	for n < min(len(data), textPerLine) && (' ' <= data[n] && data[n] < 0x7f || data[n] == '\n') {
-		n++
-	}
-	return n
-}
-
-func (pr *Printer) bytes(data []byte) {
-	for n := 0; len(data) > 0; data = data[n:] {
-		if n = zeroRun(data); n == shortestRun {
-			for n < len(data) && data[n] == 0 {
-				n++
-			}
-			pr.Directive(".zero\t%d", n)
-			continue
-		}
-		if n = textRun(data); n < len(data) && data[n] == 0 && n >= shortestRun/2 {
-			pr.end(appendQuoted(pr.start(".asciz\t"), data[:n]))
-			n++
-			continue
-		} else if n >= shortestRun {
-			pr.end(appendQuoted(pr.start(".ascii\t"), data[:n]))
-			continue
-		}
-		const digits = "0123456789abcdef"
-		b := pr.start(".byte\t")
-		for n = 0; n < min(len(data), bytesPerLine) && (n == 0 || textRun(data[n:]) < shortestRun); n++ {
-			b = append(b, '0', 'x', digits[data[n]>>4], digits[data[n]&15], ',', ' ')
-		}
-		pr.end(b[:len(b)-2])
 	}
 }

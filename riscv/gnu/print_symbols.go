@@ -1,12 +1,10 @@
 package gnu
 
 import (
-	"cmp"
-	"debug/elf"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	objelf "github.com/rvasm/rvasm/obj/elf"
@@ -16,32 +14,67 @@ import (
 // Print writes functions and data as source that GNU as, llvm-mc and [Parse]
 // read. It defines the symbols that [objelf.FromSyms] would. A function is a
 // list of machine instructions, aliases and data, as [riscv.Span] takes it; it
-// need not have been assembled. The source leaves compression to its assembler.
+// need not have been assembled. The source leaves compression to its assembler,
+// and turns on for each function the extensions that it needs beyond rv64gc.
 func Print(w io.Writer, syms ...*obj.LSym) error {
-	file, err := objelf.FromSyms(0, syms...)
+	file, err := objelf.Definitions(syms...)
 	if err != nil {
 		return err
 	}
-	pr := listPrinter{Printer: NewPrinter(w)}
+	pr := listPrinter{Printer: NewPrinter(w), options: map[riscv.ISA]string{}}
 	for i, s := range file.Sections {
-		if pr.Section(s, 0, ""); i >= len(syms) {
-			continue
-		}
-		if f := syms[i].Func; f != nil && f.Text != nil {
-			if err := pr.function(file.Symbols[i], f.Text); err != nil {
+		pr.Section(s, 0, "")
+		switch {
+		case i >= len(syms):
+		case hasProgs(syms[i]):
+			if err := pr.function(file.Symbols[i], syms[i].Func.Text); err != nil {
 				return fmt.Errorf("%s: %w", syms[i].Name, err)
 			}
-			continue
+		default:
+			pr.Symbol(file.Symbols[i])
+			pr.variable(s)
 		}
-		pr.Symbol(file.Symbols[i])
-		pr.variable(s)
 	}
 	return pr.Flush()
 }
 
+// Object returns the object that the source from [Print] assembles to for rv64gc and the ABI lp64d. It
+// makes no text and copies no data, so the limits on source do not apply. It assembles the functions in
+// place, and returns the errors of ctxt if it has any.
+func Object(ctxt *obj.Link, syms ...*obj.LSym) (*objelf.File, error) {
+	for _, s := range syms {
+		if hasProgs(s) {
+			riscv.Span(ctxt, s, spanOptions)
+		}
+	}
+	if err := ctxt.Err(); err != nil {
+		return nil, err
+	}
+	return objelf.FromSyms(objelf.FlagRVC|objelf.FlagFloatDouble, syms...)
+}
+
+func hasProgs(s *obj.LSym) bool { return s.Func != nil && s.Func.Text != nil }
+
 type listPrinter struct {
 	*Printer
-	labels int
+	labels  int
+	options map[riscv.ISA]string // the results of archOption
+}
+
+// archOption returns the operands of the .option arch that gives isa, or "" if rv64gc has it all.
+func archOption(isa riscv.ISA) string {
+	rv64gc := riscv.ISA{}.With(riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtD, riscv.ExtC, riscv.ExtZifencei)
+	var names []string
+	for _, e := range isa.Beyond(rv64gc) {
+		names = append(names, e.String())
+	}
+	switch {
+	case len(names) == 0:
+		return ""
+	case isa.Has(riscv.ExtXTheadVector): // it cannot be added to a -march that has V
+		return "rv64gc_" + strings.Join(names, "_")
+	}
+	return "+" + strings.Join(names, ", +")
 }
 
 func (pr *listPrinter) newLabel() string {
@@ -49,21 +82,18 @@ func (pr *listPrinter) newLabel() string {
 	return ".L" + strconv.Itoa(pr.labels)
 }
 
-func (pr *listPrinter) variable(s *objelf.Section) {
-	data := s.P
-	if len(s.R) > 0 {
-		data = append(slices.Clip(data), make([]byte, s.Size-int64(len(data)))...)
-	}
-	slices.SortStableFunc(s.R, func(a, b obj.Reloc) int { return cmp.Compare(a.Off, b.Off) })
-	if s.Type == elf.SHT_NOBITS {
-		data = nil
-	}
-	if pr.Data(data, 0, s.R); s.Size > int64(len(data)) {
-		pr.Directive(".zero\t%d", s.Size-int64(len(data)))
-	}
-}
-
 func (pr *listPrinter) function(sym objelf.Symbol, first *obj.Prog) error {
+	isa := riscv.Needs(first)
+	option, ok := pr.options[isa]
+	if !ok {
+		option = archOption(isa)
+		pr.options[isa] = option
+	}
+	if option != "" {
+		pr.Directive(".option\tpush")
+		pr.Directive(".option\tarch, %s", option)
+		defer pr.Directive(".option\tpop")
+	}
 	sym.Size = 0 // another assembler may choose other sizes
 	pr.Symbol(sym)
 	labels := map[*obj.Prog]string{}
@@ -141,7 +171,7 @@ func (pr *listPrinter) directive(p *obj.Prog) bool {
 	case riscv.AWORD:
 		pr.Directive(".4byte\t%#08x", uint32(p.From.Offset))
 	case obj.ABYTES:
-		pr.bytes(p.From.Sym.P[p.From.Offset:][:p.To.Offset])
+		pr.bulk(p.From.Sym.P[p.From.Offset:][:p.To.Offset])
 	case obj.AINT:
 		if p.From.Reloc == obj.R_NONE {
 			pr.bytes(le.AppendUint64(nil, uint64(p.From.Offset))[:p.Aux])

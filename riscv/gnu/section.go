@@ -9,6 +9,7 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	objelf "github.com/rvasm/rvasm/obj/elf"
+	"github.com/rvasm/rvasm/riscv"
 )
 
 // A Section is a section of the source. Assembly fills in the bytes and relocations of its LSym.
@@ -34,7 +35,7 @@ type stream struct {
 	section    *Section
 	head, tail *obj.Prog // nil in a section without contents
 	pool       obj.LSym  // the bytes of its ABYTES
-	content    content   // what was emitted last
+	content    *content  // what was emitted last
 	hasCode    bool
 
 	early    map[*obj.Prog]earlyPlace
@@ -42,13 +43,15 @@ type stream struct {
 	reached  earlyPlace
 }
 
-// A content is what the mapping symbols $x and $d tell a disassembler.
-type content uint8
+// A content is what a mapping symbol tells a disassembler: data follows, or code of some ISA.
+type content struct {
+	isa    riscv.ISA
+	symbol string // for code, empty until it is needed
+}
 
-const (
-	codeContent content = iota + 1
-	dataContent
-)
+var dataContent = &content{symbol: objelf.DataSymbol}
+
+func (c *content) isCode() bool { return c != nil && c != dataContent }
 
 // A location is an offset from a Prog, or from the start of a section without contents.
 type location struct {
@@ -124,22 +127,39 @@ func (p *parser) here() location {
 }
 
 // begin notes that code or data comes next.
-func (p *parser) begin(c content) {
-	out := p.out
-	if out.content == c {
-		return
+func (p *parser) begin(c *content) {
+	if p.out.content != c {
+		p.changeContent(c)
 	}
-	if out.content = c; c == codeContent {
+}
+
+func (p *parser) changeContent(c *content) {
+	out := p.out
+	if c.isCode() && !out.content.isCode() {
 		out.hasCode = true
 		out.section.Align = max(out.section.Align, p.mode.instructionAlign())
 	}
+	out.content = c
 	if out.section.IsCode() || out.hasCode {
-		name := "$x"
-		if c == dataContent {
-			name = "$d"
-		}
-		p.labelHere(name).needed = true
+		p.labelHere(p.mappingSymbol(c)).needed = true
 	}
+}
+
+func (p *parser) mappingSymbol(c *content) string {
+	if c.symbol == "" {
+		c.symbol = objelf.CodeSymbol(c.isa)
+		p.spend(slowCost)
+	}
+	return c.symbol
+}
+
+// codeOf returns the one content that stands for code of isa.
+func (p *parser) codeOf(isa riscv.ISA) *content {
+	if p.codes[isa] == nil {
+		p.codes[isa] = &content{isa: isa}
+		p.count(1)
+	}
+	return p.codes[isa]
 }
 
 func (p *parser) sectionDirective(name string) bool {
@@ -360,7 +380,7 @@ func (p *parser) ident() {
 	current := p.out
 	attrs := objelf.Section{Type: elf.SHT_PROGBITS, Flags: elf.SHF_MERGE | elf.SHF_STRINGS, EntSize: 1}
 	p.out = p.declare(sectionKey{name: ".comment"}, attrs).stream(p, 0)
-	if p.out.content == 0 {
+	if p.out.content == nil {
 		p.emit([]byte{0})
 	}
 	p.strings(true)

@@ -18,7 +18,7 @@ TEXT ·h(SB), $0
 	ADD	X32, X5				// ERROR "X32 is not a register"
 	ADD	X27, X5				// ERROR "write g"
 	ADD	$SIZE, X5			// ERROR "is an #include or a #define missing?"
-	ADD	$(1<<32), X5			// ERROR "does not fit in 32 bits"
+	AND	$0xffffffff, X5			// ERROR "constant 4294967295 must be in the signed 32-bit range"
 	ADD	$(1/0), X5			// ERROR "division by zero"
 	ADD	$(-4>>1), X5			// ERROR "top bit set"
 	ADD	$(1, X5				// ERROR "expected ')'"
