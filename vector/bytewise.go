@@ -52,6 +52,9 @@ func (s Strip) byteOffsets(x Slice, index Value) Value {
 	if x.elem == Bool {
 		return index
 	}
+	if elemOf(index) == Uint8 { // RVV 0.7.1 has no wider lanes than those that these come to
+		return s.Mul(s.Convert(Uint16, index), Const(x.elem.Size()))
+	}
 	const far = 1 << 59 // past any slice, and too near for the offset to wrap around
 	s.f.require(integers(), elemOf(index))
 	near := s.Max(s.Min(s.Convert(Int64, index), Const(int64(far))), Const(int64(-far)))

@@ -69,7 +69,7 @@ func runEverywhere(t *testing.T, p *vector.Package, name string) {
 	dir := writeModule(t, p, string(main))
 	exe := asmtest.Build(t, dir)
 	for _, cpu := range asmtest.CPUs() {
-		assert.Equal(t, backendOf(cpu), strings.TrimSpace(cpu.Run(t, exe)), cpu)
+		assert.Equal(t, cpu.Backend(), strings.TrimSpace(cpu.Run(t, exe)), cpu)
 	}
 	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet"))
 }

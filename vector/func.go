@@ -22,6 +22,7 @@ type Func struct {
 	rawSite         *ir.Site // the first
 	fallback        string
 	needed, assumed []riscv.Ext
+	alternatives    [][2]riscv.Ext // either of each pair is needed
 
 	// Once it is lowered:
 	completed bool

@@ -10,13 +10,22 @@ import (
 	"github.com/rvasm/rvasm/obj/jit"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/cpu"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // MachineVLEN returns the bits in one of this machine's vector registers, or 0
 // unless it is linux/riscv64 with RVV 1.0.
 func MachineVLEN() int {
-	vlen, _ := cpu.Detect()
-	return vlen
+	if m := cpu.Detect(); m.Dialect == RVV1 {
+		return m.VLEN
+	}
+	return 0
+}
+
+// MachineTarget returns the dialect and the VLEN of this machine, or the zero Target if it cannot run vector code.
+func MachineTarget() Target {
+	m := cpu.Detect()
+	return Target{VLEN: m.VLEN, Dialect: m.Dialect}
 }
 
 // A Compiled is a function that has been compiled into this process.
@@ -48,7 +57,8 @@ func JIT[F any](f *Func) (*Compiled[F], error) {
 	var failed func(int, []reflect.Value)
 	if name := f.pkg.name + "." + f.Name(); info.Checked {
 		failed = func(fault int, args []reflect.Value) {
-			panic(fmt.Sprintf("%s: index out of range for %s with length %d", name, info.Params[fault-1].Name, args[fault-1].Len()))
+			param, length := info.Params[fault-1].Name, args[fault-1].Len()
+			panic(fmt.Sprintf("%s: index out of range for %s with length %d", name, param, length))
 		}
 	}
 	if c.Call, err = jit.BindStatus[F](c.module, f.Name(), failed); err != nil {
@@ -65,26 +75,54 @@ func (info Info) matches(t reflect.Type) bool {
 
 // Load is the layer below [JIT]. It maps the functions, with the arguments and
 // results of [Func.Signature], for the calls of package jit that allocate nothing.
+// On a machine with RVV 0.7.1, functions that were declared without a target are lowered to that.
 func Load(funcs ...*Func) (*jit.Module, error) {
-	syms, err := Assemble(funcs...)
+	machine := cpu.Detect()
+	forms := slices.Clone(funcs)
+	for i, f := range funcs {
+		if machine.Dialect != THead || !f.target.IsGo() {
+			continue
+		}
+		forms[i] = f.ForTHead()
+		if err := forms[i].Allocate(); errors.Is(err, ErrDialect) {
+			return nil, fmt.Errorf("%w: %w", err, errors.ErrUnsupported)
+		}
+	}
+	syms, err := Assemble(forms...)
 	if err != nil {
 		return nil, err
 	}
-	vlen, extensions := cpu.Detect()
-	for _, f := range funcs {
-		info, err := f.Info()
-		switch needs := cpu.Bits(info.Extensions); {
-		case err != nil:
+	for _, f := range forms {
+		if err := f.runsOn(machine); err != nil {
 			return nil, err
-		case vlen == 0:
-			return nil, fmt.Errorf("running vector code in process needs linux/riscv64 with RVV 1.0: %w", errors.ErrUnsupported)
-		case vlen < f.target.VLEN:
-			return nil, fmt.Errorf("%s needs VLEN %d, and this machine has %d: %w", f.Name(), f.target.VLEN, vlen, errors.ErrUnsupported)
-		case extensions&needs != needs:
-			return nil, fmt.Errorf("%s needs the extensions %v: %w", f.Name(), info.Extensions, errors.ErrUnsupported)
 		}
 	}
 	return jit.Load(syms...)
+}
+
+// runsOn returns an error unless the machine can run f's vector code.
+func (f *Func) runsOn(m cpu.Machine) error {
+	info, err := f.Info()
+	if err != nil {
+		return err
+	}
+	lacks := func(mask uint64) bool { return m.Extensions&mask == 0 }
+	var problem string
+	switch dialect := target.Resolve(f.target.Dialect, f.ir.VLEN); {
+	case m.Dialect == Go:
+		problem = "running vector code in process needs linux/riscv64 with RVV 1.0 or 0.7.1"
+	case m.Dialect != dialect:
+		problem = fmt.Sprintf("%s is for %v, and this machine has %v", f.Name(), dialect, m.Dialect)
+	case m.VLEN < f.target.VLEN:
+		problem = fmt.Sprintf("%s needs VLEN %d, and this machine has %d", f.Name(), f.target.VLEN, m.VLEN)
+	case slices.ContainsFunc(cpu.Masks(info.Extensions, nil), lacks):
+		problem = fmt.Sprintf("%s needs the extensions %v", f.Name(), info.Extensions)
+	case slices.ContainsFunc(cpu.Masks(nil, info.Alternatives), lacks):
+		problem = fmt.Sprintf("%s needs one extension from each of %v", f.Name(), info.Alternatives)
+	default:
+		return nil
+	}
+	return fmt.Errorf("%s: %w", problem, errors.ErrUnsupported)
 }
 
 // Assemble returns the machine code of the functions, on any machine. It has no check of the stack.

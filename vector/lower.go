@@ -1,8 +1,6 @@
 package vector
 
 import (
-	"slices"
-
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/cpu"
@@ -15,6 +13,18 @@ import (
 // ErrRegisters is wrapped by the error for vector values that do not fit in
 // registers. They are never spilled: use fewer at a time, or fewer lanes.
 var ErrRegisters = rvv.ErrRegisters
+
+// ErrDialect is wrapped by the error for a function that has no form in RVV 0.7.1,
+// as one with 64-bit lanes or a raw instruction. The error says why.
+var ErrDialect = rvv.ErrDialect
+
+// ForTHead ends the building of f, and returns the same function for RVV 0.7.1. The result is in no package.
+func (f *Func) ForTHead() *Func {
+	_ = f.complete() // lowering reports the error
+	twin := *f
+	twin.target, twin.code = Target{VLEN: f.ir.VLEN, Dialect: THead}, nil
+	return &twin
+}
 
 // Allocate schedules f and allocates its registers, which tells whether it
 // fits. [Func.Progs] does so itself, and reuses the result. Once f has been
@@ -76,6 +86,8 @@ type Info struct {
 
 	// Extensions are those beyond RV64GV that the machine must be found to have.
 	Extensions []riscv.Ext
+	// Alternatives are pairs of such extensions, of which either will do.
+	Alternatives [][2]riscv.Ext
 }
 
 // A Param is a parameter or a result.
@@ -89,20 +101,49 @@ func (f *Func) Info() (Info, error) {
 	if err := f.complete(); err != nil {
 		return Info{}, err
 	}
-	info := Info{Params: describe(f.ir.Params), Results: describe(f.ir.Results), Doc: f.doc, Fallback: f.fallback, Checked: f.checked}
+	info := Info{
+		Params:   describe(f.ir.Params),
+		Results:  describe(f.ir.Results),
+		Doc:      f.doc,
+		Fallback: f.fallback,
+		Checked:  f.checked,
+	}
 	if f.checked {
 		info.Results = info.Results[:len(info.Results)-1]
 	}
+	if f.target.Dialect == THead { // its boards have float16, and lowering refuses all else
+		return info, nil
+	}
+	promised := riscv.ISA{}.With(f.assumed...)
 	for _, ext := range f.needed {
-		switch {
-		case slices.Contains(f.assumed, ext):
-		case cpu.Bit(ext) == 0:
-			return Info{}, f.rawSite.Errorf("Linux does not tell whether a machine has %v; promise it with Func.Assume", ext)
-		default:
+		if !promised.Has(ext) {
 			info.Extensions = append(info.Extensions, ext)
 		}
 	}
+	for _, pair := range f.alternatives {
+		if !promised.Has(pair[0]) && !promised.Has(pair[1]) {
+			info.Alternatives = append(info.Alternatives, pair)
+		}
+	}
+	if ext, ok := info.undetectable(); ok {
+		return Info{}, f.rawSite.Errorf("Linux does not tell whether a machine has %v; promise it with Func.Assume", ext)
+	}
 	return info, nil
+}
+
+// undetectable returns an extension that is needed, and that hwprobe has no bit for.
+func (info Info) undetectable() (riscv.Ext, bool) {
+	for _, ext := range info.Extensions {
+		if cpu.Mask(ext) == 0 {
+			return ext, true
+		}
+	}
+	for _, pair := range info.Alternatives {
+		if cpu.Mask(pair[:]...) == 0 {
+			return pair[0], true
+		}
+	}
+	return 0, false
 }
 
 func describe(params []*ir.Param) []Param {

@@ -91,6 +91,7 @@ func (s Strip) StoreStrided(x Slice, stride, v Value) {
 }
 
 // LoadIndexed returns x[index] in each lane. The index is an integer of any type.
+// In a function for [THead], a 32-bit index into a pointer must reach no further than 2 GiB.
 func (s Strip) LoadIndexed(x Slice, index Value) Vec {
 	f := s.fn()
 	if x.isBytewise() {
@@ -118,6 +119,8 @@ func (s Strip) indices(x Slice, index Value) *ir.Value {
 	wide := Int64
 	if elem.IsUnsigned() && elem.Bits() <= 16 {
 		wide = ir.Resized(elem, 2*elem.Bits())
+	} else if s.f.target.Dialect == THead && elem.Bits() <= 32 && !x.isChecked() {
+		wide = Int32 // RVV 0.7.1 has no wider lanes; see LoadIndexed
 	}
 	return s.f.compute(s.shape, ir.Convert, wide, args[0])
 }

@@ -1,6 +1,7 @@
 package vector_test
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -28,13 +29,29 @@ var (
 const quickly = "-gcflags=-N -l"
 
 func TestRandomPrograms(t *testing.T) {
+	eachBatch(t, func(t *testing.T, first uint64) {
+		p := randomPackage(t, first, randprog.Build, (*vector.Func).Allocate)
+		runRandomPrograms(t, p, append(asmtest.CPUs(), asmtest.RecentCPU()))
+	})
+}
+
+func TestRandomProgramsOnTHead(t *testing.T) {
+	eachBatch(t, func(t *testing.T, first uint64) {
+		// Each function that stays has a form in RVV 0.7.1, so none can pass on its Go form.
+		lower := func(f *vector.Func) error { return cmp.Or(f.ForTHead().Allocate(), f.Allocate()) }
+		p := randomPackage(t, first, randprog.BuildNarrow, lower)
+		runRandomPrograms(t, p, []asmtest.CPU{asmtest.THeadCPU(), {VLEN: 256, Kind: asmtest.THead}})
+	})
+}
+
+func eachBatch(t *testing.T, test func(t *testing.T, firstSeed uint64)) {
 	batches := uint64(1)
 	if asmtest.Long() {
 		batches = 50
 	}
 	for batch := range batches {
 		first := *firstSeed + batch**programs
-		t.Run(fmt.Sprint(first), func(t *testing.T) { testRandomPrograms(t, first) })
+		t.Run(fmt.Sprint(first), func(t *testing.T) { test(t, first) })
 	}
 }
 
@@ -46,49 +63,55 @@ func TestScatteredRegistersAreRearranged(t *testing.T) {
 	}
 }
 
-func testRandomPrograms(t *testing.T, first uint64) {
-	p, table := vector.NewPackage("main"), ""
+type programBuilder func(p *vector.Package, name string, seed uint64) *vector.Func
+
+// randomPackage returns a batch of programs, less those for which lower finds too few registers.
+func randomPackage(t *testing.T, first uint64, build programBuilder, lower func(*vector.Func) error) *vector.Package {
+	p := vector.NewPackage("main")
 	for seed := first; seed < first+*programs; seed++ {
-		f := randprog.Build(p, fmt.Sprint("F", seed), seed)
+		f := build(p, fmt.Sprint("F", seed), seed)
 		f.Assume(riscv.ExtZvfh) // QEMU 7.2 has it, but cannot say so
-		if err := f.Allocate(); errors.Is(err, vector.ErrRegisters) || !assert.NoError(t, err, f.Name()) {
+		if err := lower(f); errors.Is(err, vector.ErrRegisters) || !assert.NoError(t, err, f.Name()) {
 			p.Remove(f)
-			continue
 		}
-		table += fmt.Sprintf("{%q, %[1]s},\n", f.Name())
 	}
 	require.GreaterOrEqual(t, len(p.Funcs()), int(*programs*2/3), "most programs should fit in registers")
-	driver, err := os.ReadFile("testdata/random/main.go")
-	require.NoError(t, err)
-	dir := writeModule(t, p, string(driver)+fmt.Sprintf("const size, maxCount = %d, %d\nvar funcs = []struct{name string; call func%s}{\n%s}\n",
-		randprog.Size, randprog.MaxCount, strings.ReplaceAll(randprog.Signature, "float16,", "uint16,"), table))
+	return p
+}
+
+// runRandomPrograms compares what the functions give on each machine with what their Go forms give here.
+func runRandomPrograms(t *testing.T, p *vector.Package, cpus []asmtest.CPU) {
+	cpus[0].Emulator(t)
+	signature := strings.ReplaceAll(randprog.Signature, "float16,", "uint16,")
+	driver := read(t, "testdata/random/main.go")
+	driver += fmt.Sprintf("const size, maxCount = %d, %d\n", randprog.Size, randprog.MaxCount)
+	driver += "var funcs = []struct{name string; call func" + signature + "}{\n"
+	for _, f := range p.Funcs() {
+		driver += fmt.Sprintf("{%q, %[1]s},\n", f.Name())
+	}
+	dir := writeModule(t, p, driver+"}\n")
 	if *keep != "" {
 		require.NoError(t, os.CopyFS(*keep, os.DirFS(dir)))
 	}
 
 	want := strings.Split(runOnHost(t, dir), "\n")
 	require.Greater(t, len(want), len(p.Funcs()))
-	exe := asmtest.Build(t, dir, quickly)
-	for _, cpu := range asmtest.CPUs() {
-		out, err := cpu.Command(t, exe).CombinedOutput()
-		require.NoError(t, err, "on %v: %s", cpu, out[max(len(out)-5000, 0):])
-		got := strings.Split(string(out), "\n")
-		require.Equal(t, backendOf(cpu), got[0])
-		require.Len(t, got, len(want))
-		for i := 1; i < len(want); i++ {
-			if got[i] != want[i] {
-				t.Errorf("on %v:\n%s\non the host:\n%s", cpu, got[i], want[i])
+	exe := asmtest.Build(t, dir, append(cpus[0].BuildFlags(), quickly)...)
+	for _, cpu := range cpus {
+		t.Run(cpu.String(), func(t *testing.T) {
+			out, err := cpu.Command(t, exe).CombinedOutput()
+			require.NoError(t, err, "%s", out[max(len(out)-5000, 0):])
+			got := strings.Split(string(out), "\n")
+			require.Equal(t, cpu.Backend(), got[0])
+			require.Len(t, got, len(want))
+			for i := 1; i < len(want); i++ {
+				if got[i] != want[i] {
+					t.Errorf("got\n%s\nand on the host\n%s", got[i], want[i])
+				}
 			}
-		}
+		})
 	}
 	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet"))
-}
-
-func backendOf(cpu asmtest.CPU) string {
-	if cpu.VLEN == 0 {
-		return "go"
-	}
-	return "rvv"
 }
 
 // writeModule returns a folder with the package p, named main, and one more file of it.

@@ -169,8 +169,12 @@ func (r *rawInst) checkKind() {
 
 // need notes that the machine must have ext, or else other.
 func (r *rawInst) need(ext, other riscv.Ext) {
-	if !cpu.Implied(ext) && !slices.Contains(r.assumed, other) && !slices.Contains(r.needed, ext) {
+	switch pair := [2]riscv.Ext{ext, other}; {
+	case cpu.Implied(ext):
+	case other == 0 && !slices.Contains(r.needed, ext):
 		r.needed = append(r.needed, ext)
+	case other != 0 && !slices.Contains(r.alternatives, pair):
+		r.alternatives = append(r.alternatives, pair)
 	}
 }
 
@@ -276,6 +280,14 @@ func (r *rawInst) register(o *riscv.Operand, shape *ir.Shape, x Value) {
 	r.op.Args = append(r.op.Args, args[0])
 }
 
+// float16ExtensionOf returns what a vector instruction needs to work on float16.
+func float16ExtensionOf(as obj.As) riscv.Ext {
+	if as == riscv.AVFWCVTFFV || as == riscv.AVFNCVTFFW {
+		return riscv.ExtZvfhmin
+	}
+	return riscv.ExtZvfh
+}
+
 func (r *rawInst) chooseSEW() {
 	if r.op.Shape == nil {
 		return
@@ -284,7 +296,7 @@ func (r *rawInst) chooseSEW() {
 		if r.sews>>sew&1 != 0 {
 			r.op.Raw.SEW, r.op.Raw.AnySEW = sew, r.sews != 1<<sew
 			if slices.ContainsFunc(r.Operands, func(o riscv.Operand) bool { return o.Float && o.EEW(sew) == 16 }) && cpu.Implied(r.Ext) {
-				r.need(riscv.ExtZvfh, 0)
+				r.need(float16ExtensionOf(r.op.Raw.As), 0)
 			}
 			if r.Ext == riscv.ExtZvknha && sew == riscv.E64 {
 				r.need(riscv.ExtZvknhb, 0)

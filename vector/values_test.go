@@ -77,6 +77,6 @@ func TestDocumentedValues(t *testing.T) {
 		`
 	exe := asmtest.Build(t, writeModule(t, p, head+calls.String()+"}\n"))
 	for _, cpu := range asmtest.CPUs() {
-		assert.Equal(t, backendOf(cpu)+"\n"+want.String(), cpu.Run(t, exe), cpu)
+		assert.Equal(t, cpu.Backend()+"\n"+want.String(), cpu.Run(t, exe), cpu)
 	}
 }

@@ -26,4 +26,6 @@ func ExamplePackage_Generate() {
 	// rvasm_other.go
 	// rvasm_riscv64.go
 	// rvasm_riscv64.s
+	// rvasm_xtheadvector_riscv64.go
+	// rvasm_zvfh_riscv64.go
 }

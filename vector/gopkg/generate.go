@@ -31,6 +31,7 @@ type generator struct {
 	name                   string
 	portable, decls, stubs strings.Builder
 	texts                  []*text
+	targets                []vector.Target // of the vector code
 	imports, declared      map[string]bool
 	checks                 bool // some wrapper may panic
 	errs                   []error
@@ -41,7 +42,8 @@ func newGenerator(name string) *generator {
 	if !token.IsIdentifier(name) || name == "_" {
 		g.errs = append(g.errs, fmt.Errorf("%q is not a package name", name))
 	}
-	for _, name := range []string{"Backend", VLEN, extensions, "panicOutside", "detectVectors", "probeVLEN", "runtimeAuxv", "math", "strconv", "syscall", "unsafe"} {
+	ours := []string{"Backend", VLEN, THeadVLEN, Float16, extensions, "panicOutside", "math", "strconv"}
+	for _, name := range append(ours, cpu.Names()...) {
 		g.declared[name] = true
 	}
 	return g
@@ -81,6 +83,7 @@ func (g *generator) plain(f *vector.Func, name string) {
 }
 
 func (g *generator) vectorized(f *vector.Func, name string) {
+	g.targets = append(g.targets, targetOf(f))
 	decl := "func " + name + f.Signature()
 	g.texts = append(g.texts, &text{f: f, name: name, data: []byte("\n// " + decl + "\n")})
 	fmt.Fprintf(&g.decls, "\n//go:noescape\n%s\n", decl)
@@ -125,22 +128,25 @@ func (g *generator) startAssembly() func() []byte {
 	}
 }
 
-const backend = `
-// Backend returns "rvv" if this package runs RISC-V vector code on this machine, and otherwise "go".
-func Backend() string {
-	if ` + VLEN + ` > 0 {
-		return "rvv"
-	}
-	return "go"
+func (g *generator) clause() string { return "package " + g.name + "\n" }
+
+// source returns a formatted file of Go.
+func (g *generator) source(name string, parts ...string) outfile.File {
+	file, err := Source(name, strings.Join(parts, ""))
+	g.ok(err)
+	return file
 }
-`
 
-// extensions is the name of the machine's bits from hwprobe.
-const extensions = "machineExtensions"
-
-const machine = "\n// The bits in a vector register, or 0 if vector code cannot run, and the extensions that Linux lists.\n"
-
-const machineNames = VLEN + ", " + extensions
+func (g *generator) importDecl() string {
+	if len(g.imports) == 0 {
+		return ""
+	}
+	decl := "import (\n"
+	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
+		decl += fmt.Sprintf("%q\n", path)
+	}
+	return decl + ")\n"
+}
 
 func (g *generator) files() []outfile.File {
 	if len(g.errs) > 0 {
@@ -152,22 +158,12 @@ func (g *generator) files() []outfile.File {
 		g.imports["strconv"] = true
 		g.portable.WriteString(panicOutside)
 	}
-	clause, imports := "package "+g.name+"\n", ""
-	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
-		imports += fmt.Sprintf("%q\n", path)
+	files := []outfile.File{
+		g.source("rvasm.go", g.clause(), g.importDecl(), backend(g.targets), g.portable.String()),
+		g.source("rvasm_other.go", withoutVectors, g.clause(), undetected, g.stubs.String()),
+		g.source("rvasm_riscv64.go", withVectors, g.clause(), detect, detected(), g.decls.String()),
 	}
-	if imports != "" {
-		imports = "import (\n" + imports + ")\n"
-	}
-	source := func(name string, parts ...string) outfile.File {
-		file, err := Source(name, strings.Join(parts, ""))
-		g.ok(err)
-		return file
-	}
-	return []outfile.File{
-		source("rvasm.go", clause, imports, backend, g.portable.String()),
-		source("rvasm_other.go", withoutVectors, clause, machine, "const "+machineNames+" = 0, 0\n", g.stubs.String()),
-		source("rvasm_riscv64.go", withVectors, clause, detect, machine, "var "+machineNames+" = detectVectors()\n", g.decls.String()),
-		{Name: "rvasm_riscv64.s", Data: append([]byte(Header+withVectors+strings.TrimSpace(plan9.Includes)+probe), assembly()...)},
-	}
+	head := Header + withVectors + strings.TrimSpace(plan9.Includes) + probe
+	files = append(files, outfile.File{Name: "rvasm_riscv64.s", Data: append([]byte(head), assembly()...)})
+	return append(files, g.tagFiles()...)
 }

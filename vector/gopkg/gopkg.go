@@ -6,8 +6,9 @@
 //	}
 //
 // The package builds with stock Go for every system. It runs vector code on
-// linux/riscv64 machines with RVV 1.0, and plain Go elsewhere and under the
-// build tag purego. Its function Backend returns "rvv" or "go".
+// linux/riscv64 machines with RVV 1.0 or 0.7.1, and plain Go elsewhere and under the
+// build tag purego. Its function Backend returns "rvv", "xtheadvector" or "go". The
+// build tags zvfh and xtheadvector promise that extension where the kernel does not announce it.
 package gopkg
 
 import (
@@ -34,21 +35,22 @@ func Write(dir string, p *vector.Package) error {
 type Package struct {
 	Name string
 
-	// Funcs each get both forms, and under their own name a wrapper that picks one.
+	// Funcs each get a form in plain Go and one for their target, and under their own name a
+	// wrapper that picks one. Those without a target get RVV 1.0 and, where they can, RVV 0.7.1.
 	Funcs []*vector.Func
 
 	// Bare functions get one form under their own name: plain Go for the zero
-	// Target, and otherwise RVV. Call the latter only if [VLEN] is at least their
-	// target's. They are declared in every build.
+	// Target, and otherwise vector code. Call the latter only where [Runs] holds
+	// for their target. They are declared in every build.
 	Bare []*vector.Func
 
 	// Files are added as they are. Each must start with [Header].
 	Files []outfile.File
-}
 
-// VLEN is the name of an int in each generated package: the bits in one of the
-// machine's vector registers, or 0 for the Go backend.
-const VLEN = "machineVLEN"
+	// Targets are those of the vector code in Files. Backend names a dialect only on a machine that can run
+	// one of them, or of the functions above. If Targets is nil, that includes each machine with RVV 1.0.
+	Targets []vector.Target
+}
 
 // Header starts each generated file.
 const Header = "// " + outfile.Marker + "\n\n"
@@ -79,6 +81,10 @@ func (p Package) Generate() ([]outfile.File, error) {
 	}
 	for _, f := range p.Bare {
 		g.bare(f)
+	}
+	g.targets = append(g.targets, p.Targets...)
+	if p.Targets == nil {
+		g.targets = append(g.targets, anyRVV)
 	}
 	files := g.files()
 	if len(g.errs) > 0 {

@@ -98,7 +98,7 @@ func TestRefusals(t *testing.T) {
 		"promise it with Func.Assume": func(p *vector.Package) {
 			f := p.Func("F()")
 			f.Fallback("g")
-			f.Raw(riscv.AWRSNTO, vector.None)
+			f.Raw(riscv.ASFENCEWINVAL, vector.None)
 		},
 	} {
 		p, dir := vector.NewPackage("p"), filepath.Join(t.TempDir(), "p")

@@ -1,6 +1,7 @@
 package gopkg
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/cpu"
 )
 
 const panicOutside = `
@@ -20,8 +20,15 @@ func panicOutside[T any](function, name string, x []T) {
 // A wrapper is the function that callers see, which picks a form and reports a failed check.
 type wrapper struct {
 	vector.Info
-	f                 *vector.Func
-	plain, vectorized string
+	f     *vector.Func
+	plain string // the name of the form in Go
+	forms []form
+}
+
+// A form is a function of vector code.
+type form struct {
+	f    *vector.Func
+	name string
 }
 
 func (g *generator) wrapped(f *vector.Func) {
@@ -31,30 +38,55 @@ func (g *generator) wrapped(f *vector.Func) {
 	}
 	first, size := utf8.DecodeRuneInString(g.declare(f, f.Name()))
 	stem := string(unicode.ToLower(first)) + f.Name()[size:]
-	for g.declared[stem+"RVV"] || info.Fallback == stem+"RVV" { // there is both a Sum and a sum
+	taken := func(name string) bool { return g.declared[name] || name == info.Fallback }
+	for taken(stem+"RVV") || taken(stem+"THead") { // there is both a Sum and a sum
 		stem += "_"
 	}
-	w := wrapper{info, f, info.Fallback, g.declare(f, stem+"RVV")}
+	w := wrapper{Info: info, f: f, plain: info.Fallback}
 	if w.plain == "" {
 		w.plain = g.declare(f, stem+"Go")
 	}
-	for _, name := range []string{w.plain, w.vectorized, VLEN, extensions, "panicOutside"} {
+	used := []string{w.plain, VLEN, THeadVLEN, extensions, "panicOutside"}
+	for _, lowered := range vectorForms(f) {
+		name := stem + "RVV"
+		if lowered.Target().Dialect == vector.THead {
+			name = stem + "THead"
+		}
+		w.forms, used = append(w.forms, form{lowered, g.declare(f, name)}), append(used, name)
+	}
+	for _, name := range used {
 		if w.hasName(name) {
 			g.ok(f.Errorf("the generated function has another use for the name %s", name))
 		}
 	}
 	g.checks = g.checks || w.Checked
-	fmt.Fprintf(&g.portable, "\n%sfunc %s(%s) (%s) {\n%s}\n", comment(w.Doc), f.Name(), declare(w.Params), declare(w.Results), w.body(g.name))
+	fmt.Fprintf(&g.portable, "\n%sfunc %s(%s) (%s) {\n%s}\n",
+		comment(w.Doc), f.Name(), declare(w.Params), declare(w.Results), w.body(g.name))
 	if w.Fallback == "" {
 		g.plain(f, w.plain)
 	}
-	g.vectorized(f, w.vectorized)
+	for _, form := range w.forms {
+		g.vectorized(form.f, form.name)
+	}
+}
+
+// vectorForms returns f and, if it has no target and can be lowered to that, its form in RVV 0.7.1.
+func vectorForms(f *vector.Func) []*vector.Func {
+	if !f.Target().IsGo() {
+		return []*vector.Func{f}
+	}
+	thead := f.ForTHead()
+	if err := thead.Allocate(); errors.Is(err, vector.ErrDialect) || errors.Is(err, vector.ErrRegisters) {
+		return []*vector.Func{f}
+	}
+	return []*vector.Func{f, thead}
 }
 
 func declare(params []vector.Param) string {
 	fields := make([]string, len(params))
 	for i, p := range params {
-		if fields[i] = p.Name; p.Name == "" || i+1 == len(params) || params[i+1].Type != p.Type {
+		fields[i] = p.Name
+		if p.Name == "" || i+1 == len(params) || params[i+1].Type != p.Type {
 			fields[i] += " " + p.Type
 		}
 	}
@@ -74,12 +106,12 @@ func (w wrapper) local(name string) string {
 }
 
 func (w wrapper) body(pkg string) string {
-	const minVLEN = 128
-	runs := fmt.Sprintf("%s >= %d", VLEN, max(w.f.Target().VLEN, minVLEN))
-	if bits := cpu.Bits(w.Extensions); bits != 0 {
-		runs += fmt.Sprintf(" && %s&%#x == %#[2]x", extensions, bits)
+	var b strings.Builder
+	for _, form := range w.forms {
+		fmt.Fprintf(&b, "if %s {\n%s}\n", runsWith(targetOf(form.f), w.Info), w.call(pkg, form.name, w.Checked, true))
 	}
-	return fmt.Sprintf("if %s {\n%s}\n%s", runs, w.call(pkg, w.vectorized, w.Checked, true), w.call(pkg, w.plain, w.Checked && w.Fallback == "", false))
+	b.WriteString(w.call(pkg, w.plain, w.Checked && w.Fallback == "", false))
+	return b.String()
 }
 
 // call returns the statements that call one form, and that end with a return if the function has results or if it must.

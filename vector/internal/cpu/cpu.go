@@ -1,26 +1,61 @@
-// Package cpu finds out whether vector code may run. Generated packages must
-// not import rvasm, so they get a copy of its source.
+// Package cpu finds out whether vector code may run, and of which dialect. Generated
+// packages must not import rvasm, so they get a copy of its source.
 package cpu
 
 import (
-	_ "embed"
+	"embed"
 	"strings"
+	"sync"
+
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
-// Detect returns the bits in a vector register, or 0 if RVV 1.0 cannot be used, and the [Bits] of the extensions.
-func Detect() (vlen int, extensions uint64) { return detectVectors() }
-
-var (
-	//go:embed detect_riscv64.go
-	goSource string
-	//go:embed detect_riscv64.s
-	assembly string
-)
-
-// Source returns the imports and declarations of func detectVectors, which is [Detect] for
-// linux/riscv64, and the assembly that it calls, which needs textflag.h.
-func Source() (decls, text string) {
-	_, decls, _ = strings.Cut(goSource, "package cpu")
-	_, text, _ = strings.Cut(assembly, `"textflag.h"`)
-	return decls, text
+// A Machine is what this process may use.
+type Machine struct {
+	Dialect    target.Dialect
+	VLEN       int    // 0 for Go
+	Extensions uint64 // of RVV 1.0 machines, as hwprobe lists them; see [Masks]
 }
+
+// Detect returns the machine that this process runs on.
+func Detect() Machine { return detected() }
+
+var detected = sync.OnceValue(func() Machine {
+	vlen, theadVLEN, extensions := detectVectors()
+	if theadVLEN != 0 {
+		return Machine{target.THead, theadVLEN, extensions}
+	}
+	return Machine{target.Resolve(target.Go, vlen), vlen, extensions}
+})
+
+//go:embed decide.go detect_riscv64.go detect_riscv64.s tag_*.go
+var sources embed.FS
+
+// after returns what follows marker in one of the sources.
+func after(marker, name string) string {
+	text, _ := sources.ReadFile(name) // the build has checked that it is there
+	_, rest, _ := strings.Cut(string(text), marker)
+	return rest
+}
+
+const clause = "package cpu"
+
+// Source returns the imports and declarations of func detectVectors for linux/riscv64, and the assembly that
+// it calls, which needs textflag.h. It returns the VLEN of RVV 1.0, that of RVV 0.7.1, and the extensions.
+func Source() (decls, text string) {
+	return after(clause, "detect_riscv64.go") + after(clause, "decide.go"), after(`"textflag.h"`, "detect_riscv64.s")
+}
+
+// Names returns what [Source] declares and imports.
+func Names() []string {
+	return []string{
+		"detectVectors", "vectorProbe", "probeVLEN", "probeTHead", "probeTHeadAnswer", "runtimeAuxv",
+		"syscall", "unsafe",
+	}
+}
+
+// Tags returns the build tags that promise an extension.
+func Tags() []string { return []string{"xtheadvector", "zvfh"} }
+
+// TagSource returns the declaration that a build with one of [Tags] adds to [Source].
+func TagSource(tag string) string { return after(clause, "tag_"+tag+".go") }

@@ -2,4 +2,4 @@
 
 package cpu
 
-func detectVectors() (vlen int, extensions uint64) { return 0, 0 }
+func detectVectors() (vlen, theadVLEN int, extensions uint64) { return vectorProbe{}.decide() }

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/riscv"
@@ -9,34 +10,44 @@ import (
 // Implied reports whether each Linux machine with V has ext.
 func Implied(ext riscv.Ext) bool {
 	switch ext {
-	case 0, riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtF, riscv.ExtD, riscv.ExtV, riscv.ExtZicsr, riscv.ExtZifencei,
-		riscv.ExtZmmul, riscv.ExtZaamo, riscv.ExtZalrsc, riscv.ExtZve32x, riscv.ExtZve32f, riscv.ExtZve64x, riscv.ExtZve64f, riscv.ExtZve64d:
-		return true
-	case riscv.ExtZicbop, riscv.ExtZihintntl, riscv.ExtZihintpause: // hints do nothing where they are unknown
+	case 0, riscv.ExtZicbop, riscv.ExtZihintntl, riscv.ExtZihintpause: // hints do nothing where they are unknown
 		return true
 	}
-	return false
+	return baseline.Has(ext)
 }
 
-// Bit returns the bit by which Linux's hwprobe announces ext, or 0 if it has none.
-func Bit(ext riscv.Ext) uint64 {
-	// They are in order from bit 3 of RISCV_HWPROBE_KEY_IMA_EXT_0.
-	for i, name := range [...]string{
-		"zba", "zbb", "zbs", "zicboz", "zbc", "zbkb", "zbkc", "zbkx", "zknd", "zkne", "zknh", "zksed", "zksh", "zkt",
-		"zvbb", "zvbc", "zvkb", "zvkg", "zvkned", "zvknha", "zvknhb", "zvksed", "zvksh", "zvkt",
-		"zfh", "zfhmin", "zihintntl", "zvfh", "zvfhmin", "zfa", "ztso", "zacas", "zicond", "zihintpause",
-	} {
-		if strings.EqualFold(name, ext.String()) {
-			return 1 << (3 + i)
+var baseline = riscv.ISA{}.With(riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtD, riscv.ExtZifencei, riscv.ExtV)
+
+// listed has the extensions of Linux's RISCV_HWPROBE_KEY_IMA_EXT_0, one for each bit from 0 to 63.
+const listed = `
+	d c v zba zbb zbs zicboz zbc
+	zbkb zbkc zbkx zknd zkne zknh zksed zksh
+	zkt zvbb zvbc zvkb zvkg zvkned zvknha zvknhb
+	zvksed zvksh zvkt zfh zfhmin zihintntl zvfh zvfhmin
+	zfa ztso zacas zicond zihintpause zve32x zve32f zve64x
+	zve64f zve64d zimop zca zcb zcd zcf zcmop
+	zawrs supm zicntr zihpm zfbfmin zvfbfmin zvfbfwma zicbom
+	zaamo zalrsc zabha zalasr zicbop zilsd zclsd zicfilp`
+
+// Mask returns the bits of hwprobe of which each shows that the machine has one
+// of the extensions, by naming it or one that implies it. It is 0 if Linux cannot tell.
+func Mask(anyOf ...riscv.Ext) (mask uint64) {
+	for bit, name := range strings.Fields(listed) {
+		ext, known := riscv.LookupExt(name)
+		if known && slices.ContainsFunc(anyOf, riscv.ISA{}.With(ext).Has) {
+			mask |= 1 << bit
 		}
 	}
-	return 0
+	return mask
 }
 
-// Bits returns the bits of all the extensions.
-func Bits(extensions []riscv.Ext) (bits uint64) {
+// Masks returns a [Mask] for each of the extensions, and one for each pair of which either will do.
+func Masks(extensions []riscv.Ext, pairs [][2]riscv.Ext) (masks []uint64) {
 	for _, ext := range extensions {
-		bits |= Bit(ext)
+		masks = append(masks, Mask(ext))
 	}
-	return bits
+	for _, pair := range pairs {
+		masks = append(masks, Mask(pair[:]...))
+	}
+	return masks
 }

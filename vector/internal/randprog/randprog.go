@@ -56,6 +56,8 @@ type generator struct {
 	*rand.Rand
 	scope
 	f       *vector.Func
+	narrow  bool          // it has no 64-bit lanes
+	numbers []vector.Elem // the types that it may use
 	elems   []vector.Elem // the few types that this function mostly uses
 	lanes   int
 	rawBits int        // the width of the words that the parameter raw holds
@@ -65,9 +67,22 @@ type generator struct {
 
 // Build adds to p the function that seed stands for. It may need too many vector registers.
 func Build(p *vector.Package, name string, seed uint64) *vector.Func {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), f: p.Func(name + strings.ReplaceAll(Signature, "\n", " "))}
+	return build(p, name, seed, false)
+}
+
+// BuildNarrow is like Build for a function without 64-bit lanes, which so has a form in RVV 0.7.1.
+func BuildNarrow(p *vector.Package, name string, seed uint64) *vector.Func {
+	return build(p, name, seed, true)
+}
+
+func build(p *vector.Package, name string, seed uint64, narrow bool) *vector.Func {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), numbers: numbers, narrow: narrow}
+	g.f = p.Func(name + strings.ReplaceAll(Signature, "\n", " "))
+	if narrow {
+		g.numbers = slices.DeleteFunc(slices.Clone(numbers), func(e vector.Elem) bool { return e.Bits() == 64 })
+	}
 	for range 1 + g.IntN(3) {
-		g.elems = append(g.elems, pick(g, numbers...))
+		g.elems = append(g.elems, pick(g, g.numbers...))
 	}
 	g.lanes, g.budget = pick(g, 1, 2, 2, 3, 4, 4, 5, 7, 8), pick(g, 8, 20, 50)
 	if g.oneIn(10) {
@@ -75,6 +90,9 @@ func Build(p *vector.Package, name string, seed uint64) *vector.Func {
 	}
 	f := g.f
 	g.reach, g.rawBits = Size, g.elems[0].Bits()
+	if narrow && g.oneIn(2) {
+		g.rawBits = 0
+	}
 	for _, name := range []string{"n", "m", "flag", "k8", "k16", "k32", "kf", "kd", "kh"} {
 		g.scalars = append(g.scalars, f.Scalar(name))
 	}
@@ -99,7 +117,7 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 func (g *generator) elem() vector.Elem {
 	if g.oneIn(8) && g.lanes <= 8 {
-		return pick(g, numbers...)
+		return pick(g, g.numbers...)
 	}
 	return pick(g, g.elems...)
 }

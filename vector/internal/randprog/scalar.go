@@ -14,7 +14,7 @@ func signedBitsOf(e vector.Elem) vector.Elem { return ir.Signed(e) }
 func (g *generator) twin(e vector.Elem) vector.Elem {
 	sized := func(e vector.Elem) bool { return e != vector.Int && e != vector.Uint }
 	for sized(e) {
-		if other := pick(g, numbers...); sized(other) && other.Bits() == e.Bits() {
+		if other := pick(g, g.numbers...); sized(other) && other.Bits() == e.Bits() {
 			return other
 		}
 	}
@@ -64,7 +64,7 @@ func (g *generator) computeScalar(e vector.Elem) vector.Scalar {
 	case e == vector.Bool:
 		return g.compareScalars()
 	case choice == 1:
-		return g.scalar(pick(g, vector.Bool, pick(g, numbers...), pick(g, numbers...))).Convert(e)
+		return g.scalar(pick(g, vector.Bool, pick(g, g.numbers...), pick(g, g.numbers...))).Convert(e)
 	case choice == 2 && e != vector.Int && e != vector.Uint:
 		y := g.scalar(g.twin(e))
 		return f.Select(y.Eq(y), y, vector.Const(1)).Reinterpret(e)

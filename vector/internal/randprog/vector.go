@@ -84,8 +84,11 @@ func (s strip) stride() (stride vector.Value, below, above int) {
 // lanesBelow returns indices of some integer type that are less than n, a power of two.
 func (s strip) lanesBelow(n int) vector.Vec {
 	e := s.elem()
-	if e.IsFloat() {
+	switch {
+	case e.IsFloat(), s.narrow && s.rawBits != 0: // other indices of unaligned elements become 64 bits wide
 		e = vector.Uint8
+	case s.narrow: // and so do these for all elements
+		e = pick(s.generator, vector.Uint8, vector.Uint16)
 	}
 	return s.And(s.vec(e), vector.Const(n-1))
 }
@@ -164,7 +167,7 @@ func (s strip) compute(e vector.Elem) vector.Vec {
 		x, y := s.pair(e)
 		return s.Select(s.operand(vector.Bool), x, y)
 	case choice == 1:
-		return s.Convert(e, s.vec(pick(g, s.storedElem(), pick(g, numbers...))))
+		return s.Convert(e, s.vec(pick(g, s.storedElem(), pick(g, g.numbers...))))
 	case choice == 2 && e != vector.Int && e != vector.Uint:
 		return s.Reinterpret(e, s.noNaN(s.vec(s.twin(e))))
 	case choice == 3 && e.IsFloat():

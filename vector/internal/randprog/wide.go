@@ -1,6 +1,8 @@
 package randprog
 
 import (
+	"slices"
+
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
@@ -12,14 +14,14 @@ func (s strip) mixedWidths(e vector.Elem) vector.Vec {
 	case narrow != ir.Invalid && !ir.IsWord(e) && (e.IsFloat() || s.oneIn(2)):
 		return s.widening(e, narrow)
 	case e.IsFloat():
-		return s.Convert(e, s.vec(pick(s.generator, numbers...)))
-	case wide != ir.Invalid && !s.oneIn(3):
+		return s.Convert(e, s.vec(pick(s.generator, s.numbers...)))
+	case slices.Contains(s.numbers, wide) && !s.oneIn(3):
 		return s.narrowing(e, pick(s.generator, ir.Signed(wide), ir.Unsigned(wide)))
 	case s.oneIn(3):
 		x, y := s.pair(e)
 		return s.ShrRounded(x, y, s.rounding())
 	}
-	return s.ConvertSaturated(e, s.vec(pick(s.generator, s.elem(), pick(s.generator, numbers...))))
+	return s.ConvertSaturated(e, s.vec(pick(s.generator, s.elem(), pick(s.generator, s.numbers...))))
 }
 
 func (s strip) rounding() vector.Rounding {

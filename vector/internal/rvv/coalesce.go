@@ -6,6 +6,7 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // A coalescer merges registers that are never live together.
@@ -118,10 +119,14 @@ func (m *coalescer) tie(in *inst) {
 
 // appendUntied appends in, after a copy of the value that it keeps.
 func (c *Code) appendUntied(insts []*inst, in *inst) []*inst {
+	var state config
+	if c.core.Dialect == target.THead { // its copies need a state
+		state = in.resultState()
+	}
 	move := func(dst, src arg) *inst {
 		info := c.regs[dst.reg]
 		src.clash = info.size > info.align // a segment is copied field by field
-		return &inst{as: copyAs, dst: dst, src: [4]arg{src}, group: info.size, site: in.site}
+		return &inst{as: copyAs, dst: dst, src: [4]arg{src}, group: info.size, config: state, site: in.site}
 	}
 	dst, read := in.dst, false
 	in.reads(func(r *vreg, _ bool) { read = read || *r == dst.reg })

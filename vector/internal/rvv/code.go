@@ -26,46 +26,7 @@ type Code struct {
 
 	overlapped bool // some strip loads ahead
 	spread     bool // some constant addend has a register
-}
-
-// An attempt is one way to lower a function.
-type attempt struct {
-	lmul     int  // where that is open
-	overlaps bool // short strips load ahead
-	spreads  bool // constant addends may take registers
-}
-
-// Lower lowers f for core. Where LMUL is open, it takes the largest with which all values fit.
-func Lower(f *ir.Func, core *target.Core) (*Code, error) {
-	for how := (attempt{8, true, true}); ; {
-		c, err := selectInsts(f, core, how)
-		if err == nil {
-			err = c.finish()
-		}
-		switch {
-		case !errors.Is(err, ErrRegisters):
-			return c, err
-		case c.spread:
-			how.spreads = false
-		case c.overlapped:
-			how.overlaps = false
-		case how.lmul > 1 && len(f.Families) > 0:
-			how = attempt{how.lmul / 2, true, true}
-		default:
-			return nil, err
-		}
-	}
-}
-
-// finish takes selected instructions to allocated ones.
-func (c *Code) finish() error {
-	c.coalesce(c.liveness())
-	live := c.liveness()
-	pressure, err := c.pressure(live)
-	if err != nil {
-		return err
-	}
-	return c.allocate(c.schedule(live, pressure))
+	widened    bool // some load extends its elements
 }
 
 // A vreg is a virtual register, or a group of them. It may be written more than once.
@@ -159,7 +120,7 @@ func (in *inst) reads(visit func(r *vreg, clash bool)) {
 	if in.keep.reg != none {
 		visit(&in.keep.reg, false)
 	}
-	if in.config.length != none && !in.setsLength() {
+	if in.config.length > zero && !in.setsLength() {
 		visit(&in.config.length, false)
 	}
 }

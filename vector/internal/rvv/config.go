@@ -5,11 +5,12 @@ import (
 
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // A config is the vector state that an instruction needs. The zero config needs none.
 type config struct {
-	length vreg  // vl, if it is in a register
+	length vreg  // vl, if it is in a register; zero stands for the greatest
 	lanes  uint8 // vl otherwise
 	ratio  uint8 // log2 of SEW/LMUL
 	sew    riscv.SEW
@@ -65,6 +66,13 @@ func log2(n int) int { return bits.Len(uint(n - 1)) }
 
 // ratio returns log2 of SEW/LMUL for a family.
 func (l *selector) ratio(family *ir.Family) int {
+	if l.core.Dialect == target.THead { // the widest type takes a whole register at least
+		return min(l.snugRatio(family), log2(min(family.Widest, maxTHeadBits)))
+	}
+	return l.snugRatio(family)
+}
+
+func (l *selector) snugRatio(family *ir.Family) int {
 	const maxRatio = 6 // SEW/LMUL may not exceed ELEN
 	switch {
 	case family.Lanes != 0:

@@ -7,6 +7,7 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/vet"
 	"github.com/rvasm/rvasm/vector/internal/ir"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // maxNoSplitFrame is the largest frame that safely does without a stack check.
@@ -44,6 +45,9 @@ func (c *Code) Emit(ctxt *obj.Link, cursym *obj.LSym) {
 		e.block(b)
 	}
 	dropRedundantStates(text)
+	if c.core.Dialect == target.THead {
+		respellStates(ctxt, text)
+	}
 	vet.Check(ctxt, text, vet.Options{GoRegisters: true})
 }
 
@@ -107,24 +111,36 @@ func (e *emitter) block(b *block) {
 	}
 }
 
+// soleState returns the state of a loop, if it needs just one and leaves the register of its length alone.
 func (e *emitter) soleState(loop []*block) (state config, ok bool) {
 	for _, b := range loop {
 		for _, r := range runsOf(b.insts) {
-			if ok && r.config.vtype() != state.vtype() || ok && (r.config.length != state.length || r.config.lanes != state.lanes) {
+			if ok && !r.config.setsSameAs(state) {
 				return state, false
 			}
 			state, ok = r.config, true
 		}
 	}
-	return state, ok && (state.length == none || !slices.ContainsFunc(loop, func(b *block) bool {
-		return slices.ContainsFunc(b.insts, func(in *inst) bool { return in.dst.reg == state.length })
-	}))
+	writesLength := func(in *inst) bool { return in.dst.reg == state.length }
+	for _, b := range loop {
+		if state.length != none && slices.ContainsFunc(b.insts, writesLength) {
+			return state, false
+		}
+	}
+	return state, ok
+}
+
+func (c config) setsSameAs(d config) bool {
+	return c.vtype() == d.vtype() && c.length == d.length && c.lanes == d.lanes
 }
 
 func (e *emitter) setState(c config) {
-	if c.length == none {
+	switch c.length {
+	case none:
 		e.add(riscv.AVSETIVLI, riscv.REG_ZERO, riscv.Imm(c.lanes), c.vtype())
-	} else {
+	case zero:
+		e.add(riscv.AVSETVLI, riscv.REG_TMP, riscv.REG_ZERO, c.vtype())
+	default:
 		e.add(riscv.AVSETVLI, riscv.REG_ZERO, e.regs[c.length].phys, c.vtype())
 	}
 }
@@ -170,9 +186,14 @@ func (e *emitter) copy(in *inst) {
 		e.add(riscv.AMOV, dst, src)
 	case info.class == riscv.ClassF:
 		e.add(riscv.AMOVD, dst, src)
+	case in.config.loose: // a mask of RVV 0.7.1
+		e.add(riscv.ATHVMANDMM, dst, src, src)
 	default:
 		n := min(in.group, info.align)
 		as := [...]obj.As{1: riscv.AVMV1RV, 2: riscv.AVMV2RV, 4: riscv.AVMV4RV, 8: riscv.AVMV8RV}[n]
+		if e.core.Dialect == target.THead {
+			as = riscv.ATHVMVVV
+		}
 		for part := obj.Reg(0); part < obj.Reg(in.group); part += obj.Reg(n) {
 			e.add(as, dst+part, src+part)
 		}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"syscall"
 	"unsafe"
 )
 
@@ -47,8 +48,19 @@ func newBools(rng *rand.Rand) []bool {
 	return unsafe.Slice((*bool)(unsafe.Pointer(&d.now[0])), size)
 }
 
+// guarded returns n elements that end at a page which cannot be touched. If they fill their pages, they start at one too.
+func guarded[T number](n int) []T {
+	page, bytes := os.Getpagesize(), n*int(unsafe.Sizeof(T(0)))
+	end := page + (bytes+page-1)/page*page
+	memory, err := syscall.Mmap(-1, 0, end+page, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil || syscall.Mprotect(memory[page:end], syscall.PROT_READ|syscall.PROT_WRITE) != nil {
+		panic("no guard pages")
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[end-bytes])), n)
+}
+
 func newBuffer[T number](rng *rand.Rand, n int) *data[T] {
-	d := &data[T]{first: make([]T, n), now: make([]T, n)}
+	d := &data[T]{first: make([]T, n), now: guarded[T](n)}
 	for i := range d.first {
 		switch isFloat := T(1)/2 != 0; {
 		case rng.IntN(3) == 0:

@@ -86,6 +86,7 @@ func data(step int) []uint8 {
 }
 
 func main() {
+	const zvkb = 1<<17 | 1<<19 // hwprobe's bits for Zvbb and Zvkb
 	fmt.Println(Backend())
 	checkLength()
 	checkStrings()
@@ -93,7 +94,7 @@ func main() {
 		got, want := data(1), data(1)
 		fallbacks = nil
 		pair[0](got, data(7))
-		if ran, should := len(fallbacks) > 0, Backend() == "go" || i == 2 && machineExtensions == 0; ran != should {
+		if ran, should := len(fallbacks) > 0, Backend() == "go" || i == 2 && machineExtensions&zvkb == 0; ran != should {
 			fmt.Println("function", i, "ran the fallbacks", fallbacks)
 		}
 		if pair[1](want, data(7)); !slices.Equal(got, want) {

@@ -1,0 +1,5 @@
+//go:build xtheadvector
+
+package cpu
+
+func (vectorProbe) builtWithXTheadVector() {}

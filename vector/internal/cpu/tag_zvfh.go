@@ -1,0 +1,5 @@
+//go:build zvfh
+
+package cpu
+
+func (vectorProbe) builtWithZvfh() {}
