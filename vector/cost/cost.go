@@ -6,44 +6,62 @@
 // and every branch is predicted. Both are the same each time.
 //
 // It needs Linux, the go command, and Debian's qemu-user and llvm-22 or their like.
+// For RVV 0.7.1 it needs QEMU 5.2, which package asmtest/qemu finds, and has no model of cycles.
 package cost
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
-// A CPU is a core that LLVM has a model of.
+// A CPU is a core that code is measured on.
 type CPU struct {
-	Name string // as LLVM spells it
-	VLEN int
+	Name    string // as LLVM spells it, if LLVM has a model of it
+	VLEN    int
+	Dialect vector.Dialect // if it is left out, RVV 1.0
 }
 
-// CPUs returns the cores that rvasm is measured on, the commonest first.
-func CPUs() []CPU {
-	return []CPU{{"spacemit-x60", 256}, {"sifive-x280", 512}, {"sifive-p670", 128}}
+// HasModel reports whether cycles can be modelled. For RVV 0.7.1 only instructions are counted.
+func (cpu CPU) HasModel() bool { return cpu.Dialect != vector.THead }
+
+func cpuOf(core *target.Core) CPU {
+	return CPU{cmp.Or(core.MCAName, core.Name), core.VLEN, core.Dialect}
 }
 
-// LookupCPU returns the one of [CPUs] with the given name.
-func LookupCPU(name string) (CPU, error) {
-	var names []string
-	for _, cpu := range CPUs() {
-		if cpu.Name == name {
-			return cpu, nil
+// CPUs returns the cores that LLVM has a model of, the commonest first.
+func CPUs() (cpus []CPU) {
+	for _, core := range target.Cores() {
+		if cpu := cpuOf(core); cpu.HasModel() {
+			cpus = append(cpus, cpu)
 		}
-		names = append(names, cpu.Name)
 	}
-	return CPU{}, fmt.Errorf("unknown CPU %q; there are models of %s", name, strings.Join(names, ", "))
+	return cpus
+}
+
+// LookupCPU returns the core with the given name: one of [CPUs], with or without its maker, or "c906".
+func LookupCPU(name string) (CPU, error) {
+	if core, ok := target.LookupCore(name); ok {
+		return cpuOf(core), nil
+	}
+	var names []string
+	for _, core := range target.Cores() {
+		names = append(names, cpuOf(core).Name)
+	}
+	return CPU{}, fmt.Errorf("unknown CPU %q; there are %s", name, strings.Join(names, ", "))
 }
 
 // A Cost is what some code takes on one core.
 type Cost struct {
 	Instructions int64
 	Vector       int64 // how many of them belong to the vector extension
-	Cycles       int64
+	Cycles       int64 // 0 unless the core has a model
 }
 
 // Run returns the cost of one call of the model's Run, on one thread.
@@ -76,14 +94,15 @@ func (p *Program) Kernels(ctx context.Context, cpu CPU, progress func(done, tota
 }
 
 // measure returns the cost of each part, which is the number of a kernel or wholeRun.
-func (p *Program) measure(ctx context.Context, cpu CPU, parts []int, progress func(done, total int)) (costs []Cost, err error) {
-	costs, err = p.costs(ctx, cpu, parts, func(done int) {
+func (p *Program) measure(ctx context.Context, cpu CPU, parts []int, progress func(done, total int)) ([]Cost, error) {
+	costs, err := p.costs(ctx, cpu, parts, func(done int) {
 		if progress != nil {
 			progress(done, len(parts))
 		}
 	})
 	if err == nil && len(costs) != len(parts) {
-		err = fmt.Errorf("QEMU's log has %d of the %d parts that ran; it may have a format that rvasm does not know", len(costs), len(parts))
+		err = fmt.Errorf("QEMU's log has %d of the %d parts that ran; it may have a format that rvasm does not know",
+			len(costs), len(parts))
 	}
 	return costs, err
 }

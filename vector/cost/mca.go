@@ -44,7 +44,8 @@ func simulateBatch(ctx context.Context, mca string, cpu CPU, pieces [][]uint32) 
 		return nil, err
 	}
 	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, mca, "-mtriple=riscv64", "-mcpu="+cpu.Name, "-iterations=1", "-call-latency=1", "-all-views=false", "-summary-view")
+	cmd := exec.CommandContext(ctx, mca, "-mtriple=riscv64", "-mcpu="+cpu.Name, "-mattr=+zfh,+zvfh",
+		"-iterations=1", "-call-latency=1", "-all-views=false", "-summary-view")
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(source), &stderr
 	report, err := cmd.Output()
 	if err != nil {
@@ -65,7 +66,7 @@ func simulateBatch(ctx context.Context, mca string, cpu CPU, pieces [][]uint32) 
 
 // listing returns the pieces as assembly, each a region of its own for llvm-mca.
 func listing(pieces [][]uint32) (text []byte, err error) {
-	isa, err := riscv.ParseISA("rv64gcv")
+	isa, err := riscv.ParseISA("rv64gcv_zfh_zvfh")
 	if err != nil {
 		return nil, err
 	}

@@ -41,8 +41,8 @@ import (
 func mark() {}
 
 func main() {
-	if Backend() != "rvv" {
-		println("the emulated machine has no vector extension")
+	if Backend() == "go" {
+		println("the package has no vector code for the emulated machine")
 		os.Exit(1)
 	}
 	m := New()
@@ -114,9 +114,11 @@ func (p *Program) compile(ctx context.Context, goTool string) error {
 		}
 	}
 	// A GOFLAGS that is not empty overrides the user's settings, which may ask for purego or strip the symbols.
-	cmd := exec.CommandContext(ctx, goTool, "build", "-o", p.path())
+	// The tags promise what the older releases of QEMU have and do not announce.
+	cmd := exec.CommandContext(ctx, goTool, "build", "-tags=zvfh,xtheadvector", "-o", p.path())
 	cmd.Dir = p.dir
-	cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64=rva20u64", "CGO_ENABLED=0", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-trimpath -buildvcs=false")
+	cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64=rva20u64", "CGO_ENABLED=0",
+		"GOWORK=off", "GO111MODULE=on", "GOFLAGS=-trimpath -buildvcs=false")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return toolError("go build", err, string(output))
 	}
@@ -162,9 +164,13 @@ func (t *tracer) locate(executable string) error {
 
 // trace runs the parts, and calls visit with what each executed.
 func (t *tracer) trace(ctx context.Context, cpu CPU, parts []int, visit func(*region) error) error {
+	emulator, model, err := t.emulator(cpu)
+	if err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := exec.CommandContext(ctx, t.qemu, "-cpu", fmt.Sprintf("rv64,v=true,vlen=%d,elen=64,vext_spec=v1.0", cpu.VLEN),
+	cmd := exec.CommandContext(ctx, emulator, "-cpu", model,
 		"-d", "in_asm,exec,nochain", "-dfilter", t.filter, "-D", "/dev/stdout", t.executable)
 	for _, part := range parts {
 		cmd.Args = append(cmd.Args, strconv.Itoa(part))
