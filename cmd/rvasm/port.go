@@ -1,25 +1,28 @@
 package main
 
 import (
-	"cmp"
 	"go/token"
 
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/riscv/port"
+	"github.com/rvasm/rvasm/riscv/source"
 )
 
 var portCommand = &command{
 	name:    "port",
 	summary: "turn assembly in either syntax into a package that stock Go builds",
-	usage:   "[-march=ISA] [-I DIR] [-D NAME[=VALUE]] [-p PACKAGE] -pkg NAME -o DIR [-func 'sym=GoName(x *int32, n int) int32']... FILE.s",
-	help: `Port writes a package that needs only stock Go.
+	usage: "[-march=ISA] [-I DIR] [-D NAME[=VALUE]] [-p PACKAGE] -pkg NAME -o DIR " +
+		"[-func 'sym=GoName(x *int32, n int) int32']... FILE.s...",
+	help: `Port writes a package that needs only stock Go. It refuses code in which
+rvasm vet finds anything.
 
 From Go syntax, the instructions that Go lacks or gets wrong become WORDs. A function
 that neither -func nor a Go file in DIR declares gets the declaration from a Go
 file beside the source, or else one that follows from its FP operands.
 
 From GNU syntax, each function named by -func, which follows the C calling
-convention, becomes a Go function, with the helpers and tables that it uses.`,
+convention, becomes a Go function, with the helpers and tables that it uses.
+Those may be in any of the files.`,
 	example: "rvasm port -pkg dsp -o dsp -func 'dot_i16=Dot(x, y *int16, n int) int32' dot.s",
 	run:     runPort,
 }
@@ -39,22 +42,25 @@ func runPort(c *command, args []string) error {
 		return err
 	}
 	switch {
-	case fs.NArg() != 1:
-		return usagef("give one file")
+	case fs.NArg() == 0:
+		return usagef("no file to port")
 	case *pkg == "" || *dir == "":
 		return usagef("-pkg and -o are required")
 	case !token.IsIdentifier(*pkg) || *pkg == "_":
 		return usagef("-pkg: %q is not a package name", *pkg)
 	}
-	file, err := readSource(fs.Arg(0), opts)
-	if err != nil {
-		return err
+	var sources []source.File
+	for _, path := range fs.Args() {
+		file, err := readSource(path, opts)
+		if err != nil {
+			return err
+		}
+		if len(funcs) == 0 && !file.IsGo() {
+			return usagef("%s is in GNU syntax; name its functions with -func", file.Name)
+		}
+		sources = append(sources, file)
 	}
-	if len(funcs) == 0 && !file.IsGo() {
-		return usagef("%s is in GNU syntax; name its functions with -func", file.Name)
-	}
-	opts.Package = cmp.Or(opts.Package, *pkg)
-	files, err := port.Package(*pkg, *dir, file, *opts, funcs...)
+	files, err := port.Package(*pkg, *dir, sources, *opts, funcs...)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
@@ -26,6 +27,7 @@ type node struct {
 	endsAddress  bool     // it adds the low part of an address
 	token        int64    // stands for its own address; zero until that is taken
 	isData       bool     // it was written as bytes
+	lacks        string   // the extension that it needs, if it was written as bytes and -march lacks that
 	refusal      string   // why it cannot be ported, should it be reached
 }
 
@@ -38,7 +40,8 @@ type location struct {
 
 // code is the instructions of all code sections.
 type code struct {
-	program  *gnu.Program
+	programs []*gnu.Program
+	symbols  []*gnu.Symbol // of all the programs
 	sections map[*obj.LSym]*gnu.Section
 	nodes    map[*obj.LSym][]*node // by section, in order of Pc
 	count    int
@@ -49,28 +52,27 @@ type code struct {
 	tokens  int64
 }
 
-// readCode takes the instructions of an assembled program.
-func readCode(program *gnu.Program) *code {
-	c := &code{program: program, sections: map[*obj.LSym]*gnu.Section{}, nodes: map[*obj.LSym][]*node{}}
-	c.taken, c.tables, c.anchors = map[*obj.LSym][]int64{}, map[*obj.LSym][]entry{}, map[location]bool{}
-	for _, s := range program.Sections {
-		c.sections[s.LSym] = s
-		if s.IsCode() && s.Func != nil {
-			c.readSection(s.LSym)
-		}
+// readCode takes the instructions of assembled and linked programs.
+func readCode(programs []*gnu.Program) *code {
+	c := &code{
+		programs: programs,
+		sections: map[*obj.LSym]*gnu.Section{},
+		nodes:    map[*obj.LSym][]*node{},
+		taken:    map[*obj.LSym][]int64{},
+		tables:   map[*obj.LSym][]entry{},
+		anchors:  map[location]bool{},
 	}
-	for _, s := range program.Symbols {
-		if n := c.at(s.Sect, s.Value); n != nil && !strings.Contains(s.Name, "$") && (n.label == "" || !s.Temporary()) {
-			n.label = s.Name
-		}
-		if strings.HasPrefix(s.Name, ".LANCHOR") {
-			c.anchors[location{section: s.Sect, offset: s.Value}] = true
-		}
-		if start := c.at(s.Sect, s.Value); s.ELFType == elf.STT_FUNC {
-			for n := start; n != nil && n.owner == nil && int64(n.Pc) < s.Value+s.Size; n = n.next {
-				n.owner = start
+	for _, program := range programs {
+		c.symbols = append(c.symbols, program.Symbols...)
+		for _, s := range program.Sections {
+			c.sections[s.LSym] = s
+			if s.IsCode() && s.Func != nil {
+				c.readSection(s.LSym, program.ISA)
 			}
 		}
+	}
+	for _, s := range c.symbols {
+		c.readSymbol(s)
 	}
 	for section, nodes := range c.nodes {
 		for _, n := range nodes {
@@ -84,7 +86,25 @@ func readCode(program *gnu.Program) *code {
 	return c
 }
 
-func (c *code) readSection(section *obj.LSym) {
+func (c *code) readSymbol(s *gnu.Symbol) {
+	if strings.HasPrefix(s.Name, ".LANCHOR") {
+		c.anchors[location{section: s.Sect, offset: s.Value}] = true
+	}
+	start := c.at(s.Sect, s.Value)
+	if start == nil {
+		return
+	}
+	if !strings.Contains(s.Name, "$") && (start.label == "" || !s.Temporary()) {
+		start.label = s.Name
+	}
+	if s.ELFType == elf.STT_FUNC {
+		for n := start; n != nil && n.owner == nil && int64(n.Pc) < s.Value+s.Size; n = n.next {
+			n.owner = start
+		}
+	}
+}
+
+func (c *code) readSection(section *obj.LSym, isa riscv.ISA) {
 	var align int64
 	var last *node
 	add := func(p obj.Prog) *node {
@@ -95,7 +115,8 @@ func (c *code) readSection(section *obj.LSym) {
 			last.next = n
 		}
 		c.nodes[section] = append(c.nodes[section], n)
-		c.count, last, align = c.count+1, n, 0
+		c.count++
+		last, align = n, 0
 		return n
 	}
 	for p := section.Func.Text; p != nil; p = p.Link {
@@ -104,22 +125,33 @@ func (c *code) readSection(section *obj.LSym) {
 		case p.As == obj.APCALIGN:
 			align = p.From.Offset
 		case p.From.Reloc.IsPair() && p.Link != nil: // call or tail
-			add(obj.Prog{As: riscv.AJAL, Pos: p.Pos, Pc: p.Pc, From: p.Link.From, To: obj.Addr{Sym: p.From.Sym, Offset: p.From.Offset}})
+			callee := obj.Addr{Sym: p.From.Sym, Offset: p.From.Offset}
+			add(obj.Prog{As: riscv.AJAL, Pos: p.Pos, Pc: p.Pc, From: p.Link.From, To: callee})
 			p = p.Link
 		case p.As == obj.ABYTES:
-			for pc, end := p.Pc, p.Pc+int32(p.To.Offset); pc < end; {
+			end := p.Pc + int32(p.To.Offset)
+			for pc, ok := p.Pc, true; ok && pc < end; {
 				var q obj.Prog
-				ok := riscv.Decode(&q, section.P[pc:end], c.program.ISA)
+				ok = decode(&q, section.P[pc:end], isa)
 				q.Pos, q.Pc = p.Pos, pc
-				add(q).isData = true
-				if pc += int32(q.Size); !ok {
-					break
-				}
+				pc += int32(q.Size)
+				n := add(q)
+				n.isData, n.lacks = true, isa.Missing(riscv.Info(q.As))
 			}
 		default:
 			add(*p).isData = riscv.Info(p.As).Size == 0
 		}
 	}
+}
+
+var everyISA = sync.OnceValue(func() []riscv.ISA {
+	return []riscv.ISA{riscv.AllExtensions(), riscv.AllExtensionsTHead()}
+})
+
+// decode is like [riscv.Decode], but takes an instruction that isa lacks as well.
+func decode(p *obj.Prog, code []byte, isa riscv.ISA) bool {
+	return riscv.Decode(p, code, isa) ||
+		slices.ContainsFunc(everyISA(), func(all riscv.ISA) bool { return riscv.Decode(p, code, all) })
 }
 
 // at returns the instruction at an offset of a section, or right after the padding there, or nil.
@@ -146,7 +178,7 @@ func widen(n *node) {
 		n.refuse("execution reaches bytes that are no known instruction, so their registers cannot be checked")
 		return
 	}
-	if name, short := strings.CutPrefix(inst.Name, "c."); short {
+	if name, ok := strings.CutPrefix(inst.Name, "c."); ok {
 		var operands []obj.Addr
 		for _, o := range inst.Operands {
 			operands = append(operands, o.Get(&n.Prog))
@@ -191,16 +223,18 @@ func (c *code) resolveTarget(section *obj.LSym, n *node) {
 	if riscv.Info(n.As).Operand(riscv.ClassTarget) == nil {
 		return
 	}
-	offset := int64(n.Pc)
-	switch sym := n.To.Sym; {
+	offset, sym := int64(n.Pc), n.To.Sym
+	switch {
 	case n.Target != nil:
 		offset = int64(n.Target.Pc)
 	case sym != nil && sym.Sect == nil:
-		n.refuse("%s is not in this file, and Go cannot call C; define it here, or compile with -fno-builtin and -fno-stack-protector", sym.Name)
+		n.refuse("%s is in none of the files, and Go cannot call C; "+
+			"add the file that defines it, or compile with -fno-builtin and -fno-stack-protector", sym.Name)
 	case sym != nil:
 		section, offset = sym.Sect, sym.Value
 	}
-	if n.target = c.at(section, offset+n.To.Offset); n.target == nil {
+	n.target = c.at(section, offset+n.To.Offset)
+	if n.target == nil {
 		n.refuse("the target is not an instruction")
 	}
 	n.Target, n.To = nil, obj.Addr{Type: obj.TYPE_BRANCH}
@@ -223,7 +257,7 @@ func (c *code) resolveAddress(n *node) {
 	}
 	place, ok := locate(a.Sym, a.Offset)
 	if !ok {
-		n.refuse("%v is not defined in this file", a.Sym)
+		n.refuse("%v is in none of the files; add the one that defines it", a.Sym)
 	}
 	_, low := riscv.SplitImm(place.offset + place.bias)
 	switch a.Reloc {
@@ -242,7 +276,8 @@ func (c *code) resolveAddress(n *node) {
 		n.endsAddress = true
 	case obj.R_RISCV_PCREL_LO12_I, obj.R_RISCV_PCREL_LO12_S:
 		*a = obj.Addr{Type: a.Type, Reg: a.Reg, Offset: a.Offset}
-		if high := c.at(place.section, place.offset); high != nil && high.From.Reloc == obj.R_RISCV_GOT_HI20 && n.As == riscv.ALD {
+		high := c.at(place.section, place.offset)
+		if high != nil && high.From.Reloc == obj.R_RISCV_GOT_HI20 && n.As == riscv.ALD {
 			n.As, n.Reg, n.From = riscv.AADDI, a.Reg, obj.ConstAddr(0)
 		}
 	default:

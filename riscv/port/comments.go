@@ -2,6 +2,7 @@ package port
 
 import (
 	"go/build/constraint"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -9,13 +10,12 @@ import (
 	"github.com/rvasm/rvasm/riscv/source"
 )
 
-// comments are the line comments of the source, to carry into the output.
+// comments are the line comments of a source file, to carry into the output.
 type comments struct {
-	file  obj.FileID
 	lines map[int32]commentLine // those with a comment, by number
 
-	heading    string // what the file starts with, which is often its licence
-	constraint string // its //go:build line
+	heading    string          // what the file starts with, as comment lines
+	constraint constraint.Expr // of its //go:build line, or nil
 }
 
 type commentLine struct {
@@ -23,29 +23,36 @@ type commentLine struct {
 	alone bool // the line has a comment and nothing else
 }
 
-func newComments(file source.File, id obj.FileID) *comments {
-	c := &comments{file: id, lines: map[int32]commentLine{}}
+// cppDirective matches a line for the C preprocessor, which looks like a comment of GNU syntax.
+var cppDirective = regexp.MustCompile(`^#\s*(include|define|undef|if|ifdef|ifndef|elif|else|endif|error|pragma)\b`)
+
+// newComments reads the heading, the build constraint, and up to limit other comments.
+func newComments(file source.File, limit int) *comments {
+	c := &comments{lines: map[int32]commentLine{}}
 	isGo, atTop, inBlock := file.IsGo(), true, false
 	var heading strings.Builder
 	var number int32
 	for line := range strings.Lines(strings.TrimPrefix(file.Text, "\ufeff")) {
+		number++
 		line = strings.TrimSpace(line)
 		if expr, err := constraint.Parse(line); err == nil {
 			if atTop && constraint.IsGoBuild(line) {
-				c.constraint = "//go:build " + expr.String() + "\n\n"
+				c.constraint = expr
 			}
 			line = ""
 		}
-		comment := lineComment(line, isGo)
-		if inBlock || atTop && strings.HasPrefix(line, "/*") {
+		var comment commentLine
+		switch {
+		case inBlock || atTop && strings.HasPrefix(line, "/*"):
 			inBlock = !strings.Contains(line, "*/")
 			comment = commentLine{clean(strings.Trim(line, "/*")), true}
+		case !file.IsForCPP() || !cppDirective.MatchString(line):
+			comment = lineComment(line, isGo)
 		}
-		if atTop = atTop && (comment.alone || line == ""); atTop && comment.alone {
+		atTop = atTop && (comment.alone || line == "")
+		if atTop && comment.alone {
 			heading.WriteString(strings.TrimSpace("// "+comment.text) + "\n")
-			comment = commentLine{}
-		}
-		if number++; comment != (commentLine{}) && len(c.lines) < maxComments {
+		} else if comment != (commentLine{}) && len(c.lines) < limit {
 			c.lines[number] = comment
 		}
 	}
@@ -77,11 +84,10 @@ func clean(text string) string {
 	return strings.TrimLeft(strings.TrimRight(text, ` \`), " +")
 }
 
-func (c *comments) filePos() obj.Pos { return obj.Pos{File: c.file} }
-
-// at returns the comment lines right above a line, and the comment on it.
-func (c *comments) at(pos obj.Pos) (above, beside string) {
-	if pos.File != c.file {
+// commentsAt returns the comment lines right above a line, and the comment on it.
+func (u *unit) commentsAt(pos obj.Pos) (above, beside string) {
+	c := u.comments[pos.File]
+	if c == nil {
 		return "", ""
 	}
 	first := pos.Line
@@ -93,4 +99,25 @@ func (c *comments) at(pos obj.Pos) (above, beside string) {
 		text.WriteString(c.lines[first].text + "\n")
 	}
 	return text.String(), c.lines[pos.Line].text
+}
+
+// keepComments puts the source's comments before the first Prog of each line, and beside its first instruction.
+func (u *unit) keepComments(text *obj.Prog) {
+	above, beside := u.commentsAt(text.Pos)
+	u.remarks[text] = above + beside
+	beside = ""
+	for previous, p := text, text.Link; p != nil; previous, p = p, p.Link {
+		if p.Pos != previous.Pos {
+			above, beside = u.commentsAt(p.Pos)
+			if above != "" {
+				note := u.ctxt.Appendp(previous)
+				note.As = obj.ANOP
+				u.remarks[note] = above
+			}
+		}
+		if beside != "" && (p.As != obj.ANOP || p.Link == nil || p.Link.Pos != p.Pos) {
+			u.remarks[p] += beside
+			beside = ""
+		}
+	}
 }

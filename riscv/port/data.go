@@ -25,7 +25,7 @@ type data struct {
 
 func newData(ctxt *obj.Link, c *code) *data {
 	d := &data{code: c, ctxt: ctxt, vars: map[location]*obj.LSym{}, names: map[location]string{}}
-	for _, s := range c.program.Symbols {
+	for _, s := range c.symbols {
 		if place, ok := locate(&s.LSym, 0); ok && (d.names[place] == "" || !s.Temporary()) {
 			d.names[place] = s.Name
 		}
@@ -72,7 +72,8 @@ func (d *data) extent(place location) (start, end int64, err error) {
 	if first == last {
 		return 0, 0, errors.New("it needs the address of code, which Go assembly cannot take")
 	}
-	if end = place.section.Size; last < len(nodes) {
+	end = place.section.Size
+	if last < len(nodes) {
 		end = int64(nodes[last].Pc)
 	}
 	return int64(nodes[first].Pc) &^ (min(int64(place.section.Align), maxAlign) - 1), end, nil
@@ -88,7 +89,8 @@ func (d *data) define(start location, usedName string, end int64) *obj.LSym {
 		name += "_" + strconv.Itoa(len(d.vars))
 	}
 	v, section := d.ctxt.LookupStatic(name), d.sections[start.section]
-	v.Type, v.Pos, v.Size = obj.SNOPTRBSS, start.section.Pos, roundUp(max(end-start.offset, 1), maxAlign)
+	v.Type, v.Pos = obj.SNOPTRBSS, start.section.Pos
+	v.Size = roundUp(max(end-start.offset, 1), maxAlign)
 	if section != nil && section.Type != elf.SHT_NOBITS {
 		v.Type, v.P = obj.SNOPTRDATA, slices.Clone(section.P[start.offset:end])
 		if section.Flags&elf.SHF_WRITE == 0 {
@@ -120,7 +122,7 @@ func (d *data) relocate(v, section *obj.LSym, start, end int64) error {
 		}
 		place, ok := locate(r.Sym, r.Add)
 		if !ok {
-			return fmt.Errorf("its data refers to %v, which is not defined in this file", r.Sym)
+			return fmt.Errorf("its data refers to %v, which is in none of the files", r.Sym)
 		}
 		target, err := d.address(place)
 		if err != nil {
@@ -129,7 +131,8 @@ func (d *data) relocate(v, section *obj.LSym, start, end int64) error {
 		if r.Type != obj.R_RISCV_64 {
 			return fmt.Errorf("its data has a %v relocation, and Go's holds only whole pointers", r.Type)
 		}
-		v.R = append(v.R, obj.Reloc{Off: r.Off - int32(start), Siz: 8, Type: obj.R_ADDR, Sym: target.Sym, Add: target.Offset})
+		offset := r.Off - int32(start)
+		v.R = append(v.R, obj.Reloc{Off: offset, Siz: 8, Type: obj.R_ADDR, Sym: target.Sym, Add: target.Offset})
 	}
 	return nil
 }

@@ -1,20 +1,16 @@
 package port
 
 import (
-	"cmp"
-	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/rvasm/rvasm/obj"
-	"github.com/rvasm/rvasm/riscv"
 )
 
 // A declaration is that of a function without a body.
@@ -23,178 +19,46 @@ type declaration struct {
 	noEscape  bool
 }
 
-// declarations returns by name the functions without a body that the Go
-// files in dir, but for the one named skip, declare on riscv64. Faults in them are the compiler's to report.
-func declarations(dir, skip string) map[string]declaration {
+// declarations returns by name the functions without a body that the Go files in dir, but for
+// those named in skip, declare on riscv64.
+func declarations(dir string, skip []string) map[string]declaration {
 	target := build.Default
 	target.GOOS, target.GOARCH = "linux", "riscv64"
 	found := map[string]declaration{}
-	files, _ := os.ReadDir(dir)
-	for _, file := range files {
-		name := file.Name()
-		if name == skip || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+	for name, file := range goFiles(dir, skip) {
+		if ok, _ := target.MatchFile(dir, name); !ok || strings.HasSuffix(name, "_test.go") {
 			continue
 		}
-		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || !info.Mode().IsRegular() {
-			continue // reading a pipe could wait for ever
-		}
-		if ok, _ := target.MatchFile(dir, name); !ok {
-			continue
-		}
-		syntax, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
-		for _, decl := range cmp.Or(syntax, new(ast.File)).Decls {
+		for _, decl := range file.Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok && f.Body == nil && f.Recv == nil {
-				noEscape := f.Doc != nil && slices.ContainsFunc(f.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:noescape" })
-				found[f.Name.Name] = declaration{strings.TrimPrefix(types.ExprString(f.Type), "func"), noEscape}
+				signature := strings.TrimPrefix(types.ExprString(f.Type), "func")
+				found[f.Name.Name] = declaration{signature, hasNoEscape(f)}
 			}
 		}
 	}
 	return found
 }
 
-// undeclared returns a Func for each function of the package that has a TEXT, and is
-// neither among funcs nor in own. Its signature is that in beside, or else follows from the code.
-func (p *porter) undeclared(funcs []*Func, own, beside map[string]declaration) (more []*Func) {
-	for _, s := range p.ctxt.Text {
-		name, ok := strings.CutPrefix(s.Name, p.goSymbol("").Name)
-		if !ok || s.Has(obj.AttrStatic) || own[name].signature != "" || slices.ContainsFunc(funcs, func(f *Func) bool { return f.goName == name }) {
-			continue
-		}
-		f, err := ParseFunc(name + beside[name].signature)
-		if err != nil { // there is none, or its types are not Go's own
-			if f, err = ParseFunc(name + deriveSignature(s)); err != nil {
-				p.ctxt.Errorf(s.Pos, "no declaration follows from the FP operands (%v); declare %s in a Go file of the package, or with -func", err, name)
+func hasNoEscape(f *ast.FuncDecl) bool {
+	return f.Doc != nil && slices.ContainsFunc(f.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:noescape" })
+}
+
+// goFiles yields the Go files in dir, but for those named in skip. Faults in them are the compiler's to report.
+func goFiles(dir string, skip []string) iter.Seq2[string, *ast.File] {
+	return func(yield func(string, *ast.File) bool) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			name, path := entry.Name(), filepath.Join(dir, entry.Name())
+			if slices.Contains(skip, name) || filepath.Ext(name) != ".go" || name[0] == '_' || name[0] == '.' {
 				continue
 			}
-			f.derived = true
-		}
-		f.noEscape = beside[name].noEscape
-		more = append(more, f)
-	}
-	return more
-}
-
-// A field is an argument or a result, as the code names it.
-type field struct {
-	name, typ    string
-	offset, size int64
-	result       bool
-}
-
-// deriveSignature returns a signature with the layout that the FP operands of s show.
-func deriveSignature(s *obj.LSym) string {
-	fields := mergeFields(fieldsOf(s), int64(s.Func.Args))
-	first := slices.IndexFunc(fields, func(f field) bool { return f.result })
-	var lists [2][]string
-	list, end := &lists[0], int64(0)
-	pad := func(to, align int64) {
-		if roundUp(end, align) < to {
-			*list = append(*list, fmt.Sprintf("_ [%d]byte", to-end))
-		}
-	}
-	for i, f := range fields {
-		if i == first { // results start on a word
-			pad(f.offset&^7, 8)
-			list, end = &lists[1], f.offset&^7
-		}
-		pad(f.offset, min(f.size, 8))
-		*list, end = append(*list, f.name+" "+f.typ), f.offset+f.size
-	}
-	pad(int64(s.Func.Args), 1)
-	return "(" + strings.Join(lists[0], ", ") + ") (" + strings.Join(lists[1], ", ") + ")"
-}
-
-// fieldsOf returns the FP operands of s, one for each offset, in order.
-func fieldsOf(s *obj.LSym) []field {
-	fields := map[int64]*field{}
-	holds := map[obj.Reg]*field{} // whose value a register has, going down the text
-	note := func(p *obj.Prog, a *obj.Addr) *field {
-		if a.Name != obj.NAME_PARAM || a.Sym == nil {
-			return nil
-		}
-		if fields[a.Offset] == nil {
-			f := &field{name: a.Sym.Name, offset: a.Offset, result: a == &p.To || strings.TrimRight(a.Sym.Name, "0123456789") == "ret"}
-			f.typ, f.size = movedType(p.As)
-			fields[a.Offset] = f
-		}
-		return fields[a.Offset]
-	}
-	for p := s.Func.Text.Link; p != nil; p = p.Link {
-		for _, a := range [...]*obj.Addr{&p.From, &p.To} {
-			if f := holds[a.Reg]; f != nil && a.Type == obj.TYPE_MEM && f.typ == "int" {
-				f.typ = "unsafe.Pointer"
+			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+				continue // reading a pipe could wait for ever
+			}
+			file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments|parser.SkipObjectResolution)
+			if file != nil && !yield(name, file) {
+				return
 			}
 		}
-		note(p, &p.To)
-		switch f := note(p, &p.From); {
-		case p.To.Type != obj.TYPE_REG:
-		case f != nil && p.From.Type == obj.TYPE_MEM:
-			holds[p.To.Reg] = f
-		case p.As == riscv.AMOV && p.From.Type == obj.TYPE_REG:
-			holds[p.To.Reg] = holds[p.From.Reg]
-		case p.As == riscv.AADD || p.As == riscv.AADDI || p.As == riscv.ASUB:
-			holds[p.To.Reg] = holds[cmp.Or(p.Reg, p.To.Reg)]
-		default:
-			delete(holds, p.To.Reg)
-		}
 	}
-	var list []field
-	for _, f := range fields {
-		list = append(list, *f)
-	}
-	slices.SortFunc(list, func(a, b field) int { return cmp.Compare(a.offset, b.offset) })
-	return list
-}
-
-func movedType(as obj.As) (typ string, size int64) {
-	switch cmp.Or(riscv.MoveFor(as), as) {
-	case riscv.AMOVB:
-		return "int8", 1
-	case riscv.AMOVBU:
-		return "uint8", 1
-	case riscv.AMOVH:
-		return "int16", 2
-	case riscv.AMOVHU:
-		return "uint16", 2
-	case riscv.AMOVW:
-		return "int32", 4
-	case riscv.AMOVWU:
-		return "uint32", 4
-	case riscv.AMOVF:
-		return "float32", 4
-	case riscv.AMOVD:
-		return "float64", 8
-	}
-	return "int", 8
-}
-
-// mergeFields makes one slice of x_base, x_len and x_cap, or a string if there is no room
-// for the last. If that makes fields overlap, such names are just names.
-func mergeFields(parts []field, argsSize int64) (fields []field) {
-	for _, f := range parts {
-		for i, suffix := range [...]string{"_base", "_len", "_cap"} {
-			if name, ok := strings.CutSuffix(f.name, suffix); ok && f.size == 8 && f.offset >= 8*int64(i) {
-				f = field{name, "[]byte", f.offset - 8*int64(i), 24, f.result || name == "ret"}
-			}
-		}
-		if last := len(fields) - 1; last >= 0 && fields[last].name == f.name && fields[last].offset == f.offset {
-			fields = fields[:last]
-		}
-		fields = append(fields, f)
-	}
-	for i := range fields {
-		f, end := &fields[i], argsSize
-		if i+1 < len(fields) {
-			end = fields[i+1].offset
-		} else if argsSize == obj.ArgsSizeUnknown {
-			break
-		}
-		if f.typ == "[]byte" && end < f.offset+f.size {
-			f.typ, f.size = "string", 16
-		}
-		if end < f.offset+f.size {
-			return parts
-		}
-	}
-	return fields
 }

@@ -1,70 +1,20 @@
 package port
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
-	"github.com/rvasm/rvasm/riscv/gnu"
 	"github.com/rvasm/rvasm/riscv/plan9"
-	"github.com/rvasm/rvasm/riscv/source"
 )
-
-func (p *porter) fromGNU(file source.File, opts source.Options, funcs []*Func) {
-	p.fromC = true
-	opts.ISA = cmp.Or(opts.ISA, riscv.ISA{}.With(riscv.ExtI, riscv.ExtM, riscv.ExtA, riscv.ExtC, riscv.ExtV, riscv.ExtZifencei))
-	program := file.ParseGNU(p.ctxt, opts)
-	if _, err := program.Assemble(); err != nil || p.ctxt.Err() != nil {
-		return
-	}
-	if countInstructions(program) > maxInstructions {
-		p.ctxt.Errorf(p.comments.filePos(), "more than the limit of %d instructions", maxInstructions)
-		return
-	}
-	p.isa = program.ISA
-	d := newData(p.ctxt, readCode(program))
-	for _, f := range funcs {
-		if p.ported > maxPorted {
-			return
-		}
-		var entry *node
-		if s := program.Lookup(f.symbol); s != nil {
-			entry = d.at(s.Sect, s.Value)
-		}
-		if entry == nil {
-			p.ctxt.Errorf(p.comments.filePos(), "there is no function %s", f.symbol)
-			continue
-		}
-		fn := function{porter: p, Func: f, data: d, entry: entry, pos: program.Lookup(f.symbol).Pos}
-		if err := fn.port(); err != nil {
-			p.ctxt.Errorf(fn.pos, "cannot port %s: %v", f.symbol, err)
-		}
-	}
-}
-
-func countInstructions(program *gnu.Program) (n int) {
-	for _, s := range program.Sections {
-		if s.IsCode() && s.Func != nil {
-			for p := s.Func.Text; p != nil; p = p.Link {
-				if p.As == obj.ABYTES {
-					n += int(p.To.Offset+3) / 4
-				} else if p.As != obj.ANOP {
-					n++
-				}
-			}
-		}
-	}
-	return n
-}
 
 // A function is a C function on its way to Go. It becomes one TEXT that holds
 // all that it calls, with one frame for all of their stack. So SP never moves,
 // and the return address stays where a traceback expects it.
 type function struct {
-	*porter
+	*unit
 	*Func
 	data  *data
 	entry *node
@@ -89,14 +39,17 @@ func (fn *function) port() error {
 			fn.trace.stackArgs += 8
 		}
 	}
-	if fn.trace.run(fn.entry); fn.trace.failed {
+	fn.trace.run(fn.entry)
+	if fn.trace.failed {
 		return nil
 	}
 	if fn.plan, err = newPlan(&fn.trace, slices.Concat(args, results)); err != nil {
 		return err
 	}
 	text := riscv.NewText(fn.ctxt, fn.goSymbol(fn.goName), 0, fn.plan.frame, fn.argsSize())
-	fn.last, text.Pos, fn.done = text, fn.pos, fn.newLabel("done")
+	text.Pos = fn.pos
+	fn.last = text
+	fn.done = fn.newLabel("done")
 	fn.makeLabels()
 	fn.enter(args)
 	if fn.plan.callsBody {
@@ -110,7 +63,8 @@ func (fn *function) port() error {
 	}
 	fn.leave(results)
 	fn.keepComments(text)
-	fn.remarks[text] = strings.TrimSpace(fn.remarks[text] + "\nfunc " + fn.goName + fn.signatureText() + "\n" + fn.plan.describe())
+	signature := "func " + fn.goName + fn.signatureText()
+	fn.remarks[text] = strings.TrimSpace(fn.remarks[text] + "\n" + signature + "\n" + fn.plan.describe())
 	return nil
 }
 
@@ -132,7 +86,9 @@ func (fn *function) makeLabels() {
 }
 
 func (fn *function) place(label *obj.Prog) {
-	label.Pos, fn.last.Link, fn.last = fn.last.Pos, label, label
+	label.Pos = fn.last.Pos
+	fn.last.Link = label
+	fn.last = label
 }
 
 func (fn *function) add(as obj.As, args ...obj.Arg) *obj.Prog {
@@ -148,14 +104,15 @@ func (fn *function) enter(args []transfer) {
 	const scratch, limit = riscv.REG_T0, riscv.REG_T1
 	if fn.trace.scales {
 		fits := fn.newLabel("fits")
-		fn.remarks[fn.add(riscv.ACSRR, scratch, riscv.CSR_VLENB)] = fmt.Sprintf("the frame has room for a VLEN of up to %d", 8*maxVLENB)
+		read := fn.add(riscv.ACSRR, scratch, riscv.CSR_VLENB)
+		fn.remarks[read] = fmt.Sprintf("the frame has room for a VLEN of up to %d", 8*maxVLENB)
 		fn.add(riscv.AMOV, limit, riscv.Imm(maxVLENB))
 		fn.add(riscv.ABLEU, scratch, limit, fits)
 		fn.add(obj.AUNDEF)
 		fn.place(fits)
 	}
 	slot := riscv.Mem(riscv.REG_SP, fn.plan.top)
-	if sp := fn.plan.renames[riscv.REG_SP]; sp != obj.REG_NONE {
+	if sp, ok := fn.plan.renames[riscv.REG_SP]; ok {
 		fn.add(riscv.AADDI, sp, riscv.REG_SP, riscv.Imm(fn.plan.top))
 		fn.add(riscv.AANDI, sp, sp, riscv.Imm(-stackAlign))
 		slot = riscv.Mem(sp, 0)
@@ -187,12 +144,12 @@ func (fn *function) leave(results []transfer) {
 
 // copy appends the Go form of one instruction.
 func (fn *function) copy(n *node) {
-	const leastAlign, mostAlign = 8, 2048
+	const leastAlign, mostAlign = 8, 2048 // what Go's PCALIGN takes
 	fn.add(obj.ANOP).Pos = n.Pos
 	if leastAlign <= n.align && n.align <= mostAlign && n != fn.entry {
 		fn.add(obj.APCALIGN, riscv.Imm(n.align))
 	}
-	if label := fn.labels[n]; label != nil {
+	if label, ok := fn.labels[n]; ok {
 		fn.place(label)
 	}
 	facts := fn.trace.reached[n]
@@ -212,9 +169,9 @@ func (fn *function) copy(n *node) {
 	}
 	*fn.add(obj.ANOP) = p
 	if (fn.plan.keepsScratch || len(loads) > 1) && riscv.Info(p.As).Ext == riscv.ExtZbb {
-		fn.freeze(fn.last)
+		fn.encodeAsWord(fn.last)
 	}
-	prettify(fn.last)
+	useGoSpelling(fn.last)
 	for _, store := range stores {
 		fn.add(riscv.AMOV, store.slot, store.reg)
 	}
@@ -235,8 +192,8 @@ func (fn *function) resolve(n *node) obj.Prog {
 	return p
 }
 
-// freeze turns p into a WORD, which Go cannot expand through its scratch register.
-func (fn *function) freeze(p *obj.Prog) {
+// encodeAsWord turns p into a WORD, which Go cannot expand through its scratch register.
+func (fn *function) encodeAsWord(p *obj.Prog) {
 	bits, err := riscv.Encode(p, riscv.GoSyntax)
 	if err != nil {
 		fn.ctxt.Errorf(p.Pos, "%v", err)
@@ -245,9 +202,10 @@ func (fn *function) freeze(p *obj.Prog) {
 	*p = obj.Prog{As: riscv.AWORD, From: obj.ConstAddr(int64(bits)), Pos: p.Pos}
 }
 
-// prettify respells p as a Go programmer would write it.
-func prettify(p *obj.Prog) {
-	switch move := riscv.MoveFor(p.As); {
+// useGoSpelling respells p as a Go programmer would write it.
+func useGoSpelling(p *obj.Prog) {
+	move := riscv.MoveFor(p.As)
+	switch {
 	case move != obj.AXXX:
 		p.As = move
 	case p.As == riscv.AJAL && p.From.Reg == riscv.REG_ZERO:

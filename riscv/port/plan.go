@@ -52,7 +52,8 @@ func newPlan(t *trace, transfers []transfer) (pl plan, err error) {
 	if pl.callsBody {
 		u.pin(riscv.REG_RA)
 	}
-	if delete(u.weight, riscv.REG_SP); needsSP {
+	delete(u.weight, riscv.REG_SP)
+	if needsSP {
 		u.pin(riscv.REG_SP)
 		pl.top += stackAlign - 8
 	}
@@ -92,9 +93,10 @@ func (pl *plan) reachesFrame(p *obj.Prog, sp value) bool {
 func (pl *plan) apply(p *obj.Prog, sp value) {
 	inst := riscv.Info(p.As)
 	if pl.renames[riscv.REG_SP] == obj.REG_NONE {
+		o := inst.Operand(riscv.ClassMem)
 		if movesSP(p) {
 			*p = obj.Prog{As: obj.ANOP, Pos: p.Pos}
-		} else if o := inst.Operand(riscv.ClassMem); o != nil && o.Get(p).Reg == riscv.REG_SP {
+		} else if o != nil && o.Get(p).Reg == riscv.REG_SP {
 			o.Set(p, riscv.Mem(riscv.REG_SP, pl.top+int64(sp.n)+o.Get(p).Offset))
 		}
 	}

@@ -18,14 +18,19 @@ import (
 	"github.com/rvasm/rvasm/riscv/source"
 )
 
-func portFile(t testing.TB, pkg string, file source.File, opts source.Options, specs ...string) ([]outfile.File, error) {
-	var funcs []*port.Func
+func parseFuncs(t testing.TB, specs ...string) (funcs []*port.Func) {
 	for _, spec := range specs {
 		f, err := port.ParseFunc(spec)
 		require.NoError(t, err)
 		funcs = append(funcs, f)
 	}
-	return port.Package(pkg, "", file, opts, funcs...)
+	return funcs
+}
+
+func portFile(
+	t testing.TB, pkg string, file source.File, opts source.Options, specs ...string,
+) ([]outfile.File, error) {
+	return port.Package(pkg, "", []source.File{file}, opts, parseFuncs(t, specs...)...)
 }
 
 func read(t testing.TB, path string) source.File {
@@ -46,8 +51,8 @@ var compiledFuncs = []string{
 }
 
 func compiled(t testing.TB, flags ...string) source.File {
-	args := append([]string{"--target=riscv64-linux-gnu", "-ffreestanding", "-S", "-o", "-", "testdata/compiled.c"}, flags...)
-	return source.File{Name: "compiled.s", Text: asmtest.Clang.Run(t, args...)}
+	args := []string{"--target=riscv64-linux-gnu", "-ffreestanding", "-S", "-o", "-", "testdata/compiled.c"}
+	return source.File{Name: "compiled.s", Text: asmtest.Clang.Run(t, append(args, flags...)...)}
 }
 
 func TestPortedCodeRuns(t *testing.T) {
@@ -60,13 +65,21 @@ func TestPortedCodeRuns(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, outfile.WriteDir(filepath.Join(dir, pkg), files))
 	}
-	write("hand", read(t, "testdata/hand.s"), "popcount=Popcount(p *byte, n int) int", "fourth=Fourth(i int) int", "count=Count() int")
+	write("hand", read(t, "testdata/hand.s"),
+		"popcount=Popcount(p *byte, n int) int", "fourth=Fourth(i int) int", "count=Count() int")
 	write("o0", compiled(t, "-march=rv64gcv", "-O0", "-fno-pic"), compiledFuncs...)
 	write("o2", compiled(t, "-march=rv64gcv_zba_zbb", "-O2", "-g", "-fPIC"), compiledFuncs...)
-	write("gcc", source.File{Name: "gcc.s", Text: asmtest.GCC.Run(t, "-O2", "-ffreestanding", "-S", "-o", "-", "testdata/crowded.c")}, crowded)
+	byGCC := asmtest.GCC.Run(t, "-O2", "-ffreestanding", "-S", "-o", "-", "testdata/crowded.c")
+	write("gcc", source.File{Name: "gcc.s", Text: byGCC}, crowded)
 	write("syntax", read(t, "testdata/syntax_riscv64.s"), "AtLeast(x *[16]int8, limit int8) int")
+	linked := []source.File{read(t, "testdata/tables.s"), read(t, "testdata/scratch.s")}
+	files, err := port.Package("linked", "", linked, opts, parseFuncs(t, "lookup=Lookup(int) int", "busy=Busy(int) int")...)
+	require.NoError(t, err)
+	assert.Equal(t, "scratch_riscv64.s", files[0].Name)
+	assert.NotRegexp(t, `\b(X3|X4|GP|TP|X27|g)\b`, string(files[0].Data))
+	require.NoError(t, outfile.WriteDir(filepath.Join(dir, "linked"), files))
 
-	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet", "./hand", "./o0", "./o2", "./gcc", "./syntax"))
+	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet", "./hand", "./o0", "./o2", "./gcc", "./syntax", "./linked"))
 	program := asmtest.Build(t, dir)
 	for _, cpu := range []asmtest.CPU{{VLEN: 128}, {VLEN: 1024}} {
 		assert.Equal(t, "ok", cpu.Run(t, program))
@@ -76,7 +89,8 @@ func TestPortedCodeRuns(t *testing.T) {
 // usesAllBut returns instructions that name every register that C may change, but the given ones.
 func usesAllBut(spare ...string) (text string) {
 	for r := riscv.REG_X0; r <= riscv.REG_X31; r++ {
-		if name := riscv.GNUSyntax.RegName(r); !strings.Contains("sp gp tp "+strings.Join(spare, " ")+" ", name+" ") {
+		name := riscv.GNUSyntax.RegName(r)
+		if !strings.Contains("sp gp tp "+strings.Join(spare, " ")+" ", name+" ") {
 			text += fmt.Sprintf("add %s, %[1]s, a0\n", name)
 		}
 	}
@@ -85,21 +99,25 @@ func usesAllBut(spare ...string) (text string) {
 
 func TestRefusals(t *testing.T) {
 	for body, want := range map[string]string{
-		"call memcpy\nret":                      "a.s:2: cannot port this: memcpy is not in this file",
-		"lla a0, elsewhere\nret":                "elsewhere is not defined in this file",
-		"jalr a0\nret":                          "calls through a register",
-		"jr a0":                                 "jumps through a register",
-		"call f\nret":                           "recursive",
-		"sub sp, sp, a0\nret":                   "sp changes by an amount with no known bound",
-		"1: addi sp, sp, -16\nbnez a0, 1b\nret": "sp differs between the paths",
-		"ld a0, 0(sp)\nret":                     "past the arguments",
-		"ld a0, 0(tp)\nret":                     "it uses tp",
-		"lui a0, %tprel_hi(x)\nret":             "thread-local",
-		"auipc a0, 0\nret":                      "reads the program counter",
-		"lla a0, f\nret":                        "address of code",
-		".word 0x0000000b\nret":                 "no known instruction",
-		"nop":                                   "past the end",
-		"vslideup.vi v1, v1, 1\nret":            "overlaps the source",
+		"call memcpy\nret":                         "a.s:2: cannot port this: memcpy is in none of the files",
+		"lla a0, elsewhere\nret":                   "elsewhere is in none of the files",
+		"jalr a0\nret":                             "calls through a register",
+		"jr a0":                                    "jumps through a register",
+		"call f\nret":                              "recursive",
+		"sub sp, sp, a0\nret":                      "sp changes by an amount with no known bound",
+		"1: addi sp, sp, -16\nbnez a0, 1b\nret":    "sp differs between the paths",
+		"ld a0, 0(sp)\nret":                        "past the arguments",
+		"ld a0, 0(tp)\nret":                        "it uses tp",
+		"sd gp, (a0)\nret":                         "it uses gp",
+		"beqz a0, 1f\nli gp, 1\n1: mv a0, gp\nret": "it uses gp",
+		"sd gp, -8(sp)\nld a0, -8(sp)\nret":        "a.s:3: cannot port this: it uses gp",
+		"sd tp, -8(sp)\nli tp, 1\nld tp, -8(sp)\nld a0, (tp)": "a.s:5: cannot port this: it uses tp",
+		"lui a0, %tprel_hi(x)\nret":                           "thread-local",
+		"auipc a0, 0\nret":                                    "reads the program counter",
+		"lla a0, f\nret":                                      "address of code",
+		".word 0x0000000b\nret":                               "no known instruction",
+		"nop":                                                 "past the end",
+		"vslideup.vi v1, v1, 1\nret":                          "overlaps the source",
 		"lr.d a1, (a0)\n" + usesAllBut() + "sc.d a1, a1, (a0)\nret": "a.s:1: cannot port f: it needs registers",
 		"lla a0, 1f\naddi a0, a0, 4\n1: jr a0":                      "jumps through a register",
 		"lla a0, 1f\nld a0, (a0)\njr a0\n.data\n1: .dword f":        "jumps through a register",
@@ -109,6 +127,61 @@ func TestRefusals(t *testing.T) {
 		_, err := portFile(t, "p", source.File{Name: "a.s", Text: "f:\n" + body + "\n"}, source.Options{}, "f=F(n int) int")
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestWordsOutsideTheISA(t *testing.T) {
+	file := source.File{Name: "a.s", Text: `f:
+	.word 0xcd027057 # vsetivli zero, 4, e32, m1, ta, ma
+	.word 0xa22120f7 # vaesem.vv v1, v2
+	.word 0xa22120f7
+	.word 0x4a24a0d7 # vrev8.v v1, v2
+	ret
+`}
+	_, err := portFile(t, "p", file, source.Options{}, "f=F()")
+	assert.EqualError(t, err,
+		"a.s:3: cannot port this: the bytes are vaesem.vv, which needs the extension zvkned; add it to -march\n"+
+			"a.s:5: cannot port this: the bytes are vrev8.v, which needs the extension zvbb or zvkb; add it to -march")
+	_, err = portFile(t, "p", file, march(t, "rv64gcv_zvkned_zvkb"), "f=F()")
+	assert.NoError(t, err)
+}
+
+func march(t testing.TB, name string) source.Options {
+	isa, err := riscv.ParseISA(name)
+	require.NoError(t, err)
+	return source.Options{ISA: isa}
+}
+
+func TestSeveralFiles(t *testing.T) {
+	portAll := func(spec string, texts ...string) ([]outfile.File, error) {
+		var files []source.File
+		for i, text := range texts {
+			files = append(files, source.File{Name: string(rune('a'+i)) + ".s", Text: text})
+		}
+		return port.Package("p", "", files, source.Options{}, parseFuncs(t, strings.Fields(spec)...)...)
+	}
+	_, err := portAll("f=F()", ".globl f\nf: ret", ".globl f\nf: ret")
+	assert.EqualError(t, err, "b.s:2: f is already defined at a.s:2")
+	_, err = portAll("f=F()", "f: ret", "f: ret")
+	assert.ErrorContains(t, err, "2 files have a local function f")
+	_, err = portAll("f=F()", "f: tail h", "h: ret")
+	assert.ErrorContains(t, err, "a.s:1: cannot port this: h is in none of the files")
+	_, err = portAll("f=F()", "f: vsetivli zero, 4, e8, m2, ta, ma\ntail h", ".globl h\nh: vmv.v.i v1, 0\nret")
+	assert.ErrorContains(t, err, "b.s:2: vmv.v.i: v1 cannot start a group of 2 (e8, m2 set at a.s:1)")
+
+	files, err := portAll("f=F() h=H()", "TEXT ·h(SB), 4, $0-0; RET", "f: ret", "TEXT ·k(SB), 4, $0-0; RET")
+	require.NoError(t, err)
+	assert.Contains(t, textOf(files, "a_port_riscv64.go"), "func H()")
+	assert.Contains(t, textOf(files, "b_port_riscv64.go"), "func F()")
+	assert.Contains(t, textOf(files, "c_port_riscv64.go"), "func k()")
+}
+
+func textOf(files []outfile.File, name string) string {
+	for _, f := range files {
+		if f.Name == name {
+			return string(f.Data)
+		}
+	}
+	return ""
 }
 
 func TestCodeThatWillTrapIsRefused(t *testing.T) {
@@ -161,7 +234,7 @@ TEXT ·sum(SB), 4, $0-32; MOV x+0(FP), X5; MOV x_len+8(FP), X6; MOV X6, ret+24(F
 TEXT ·words(SB), 4, $0-16; MOV a+0(FP), X5; MOV b_len+8(FP), X6; RET
 TEXT ·gaps(SB), 4, $0-41; MOV s_len+8(FP), X5; MOVF a+16(FP), F0; MOV n+32(FP), X5; MOVB X5, ok+40(FP); RET
 `}
-	files, err := port.Package("p", filepath.Join(dir, "out"), file, source.Options{})
+	files, err := port.Package("p", filepath.Join(dir, "out"), []source.File{file}, source.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []string{
 		"//go:noescape",

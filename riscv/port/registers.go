@@ -12,7 +12,7 @@ import (
 )
 
 // reserved has the registers that Go does not leave to a function.
-var reserved = [...]obj.Reg{riscv.REG_G, riscv.REG_SP, riscv.REG_TMP}
+var reserved = [...]obj.Reg{riscv.REG_G, riscv.REG_GP, riscv.REG_TP, riscv.REG_SP, riscv.REG_TMP}
 
 // spareOrder has the registers that may stand for another: those that compress, then the rest.
 var spareOrder = [...]obj.Reg{
@@ -32,12 +32,17 @@ type usage struct {
 	needsScratch bool
 }
 
-func (u *usage) pin(r obj.Reg) { u.weight[r], u.pinned[r] = u.weight[r]+1, true }
+func (u *usage) pin(r obj.Reg) {
+	u.weight[r]++
+	u.pinned[r] = true
+}
 
 // count adds the registers of p, which runs about that many times.
 func (u *usage) count(p *obj.Prog, times int64, pinned bool) {
-	for r := riscv.REG_A0; r <= riscv.REG_A7 && p.As == riscv.AECALL; r++ {
-		u.pin(r)
+	if p.As == riscv.AECALL {
+		for r := riscv.REG_A0; r <= riscv.REG_A7; r++ {
+			u.pin(r)
+		}
 	}
 	for ref := range riscv.Regs(p, 0) {
 		r := *ref.Reg
@@ -58,21 +63,26 @@ func (u *usage) count(p *obj.Prog, times int64, pinned bool) {
 
 // frequencies guesses how often each node runs, from the backward branches around it.
 func frequencies(nodes []*node) []int64 {
-	const turns, deepest = 3, 8 // log2 of a loop's turns, and the nesting that counts
+	const (
+		logIterations = 3 // a loop is taken to run 8 times
+		maxLoopDepth  = 8 // keeps the weights far from overflow
+	)
 	ends := map[*node]int{}
 	for i, n := range nodes {
 		if n.target != nil && n.target.index <= n.index && riscv.FlowOf(&n.Prog) != riscv.FlowCall {
 			ends[n.target] = i + 1
 		}
 	}
-	times, closing, depth := make([]int64, len(nodes)), make([]int, len(nodes)+1), 0
+	times := make([]int64, len(nodes))
+	closing := make([]int, len(nodes)+1) // how many loops end before each node
+	depth := 0
 	for i, n := range nodes {
 		if end, ok := ends[n]; ok {
 			depth++
 			closing[end]++
 		}
 		depth -= closing[i]
-		times[i] = 1 << (turns * min(depth, deepest))
+		times[i] = 1 << (logIterations * min(depth, maxLoopDepth))
 	}
 	return times
 }
@@ -89,24 +99,29 @@ type assignment struct {
 // register, or else Go's scratch register, or else that of one which moves to the frame.
 func assignRegisters(u *usage) (assignment, error) {
 	a := assignment{renames: map[obj.Reg]obj.Reg{}}
-	homeless := slices.DeleteFunc(slices.Clone(reserved[:]), func(r obj.Reg) bool { return u.weight[r] == 0 })
+	displaced := slices.DeleteFunc(slices.Clone(reserved[:]), func(r obj.Reg) bool { return u.weight[r] == 0 })
 	free := slices.DeleteFunc(slices.Clone(spareOrder[:]), func(r obj.Reg) bool { return u.weight[r] > 0 })
-	switch lacking := len(homeless) - len(free); {
+	lacking := len(displaced) - len(free)
+	switch {
 	case lacking == 1 && !u.needsScratch:
-		free, a.keepsScratch = append(free, riscv.REG_TMP), true
+		free = append(free, riscv.REG_TMP)
+		a.keepsScratch = true
 	case lacking > 0:
 		coldest := slices.SortedFunc(maps.Keys(u.weight), func(r, s obj.Reg) int {
 			return cmp.Or(cmp.Compare(u.weight[r], u.weight[s]), cmp.Compare(r, s))
 		})
-		if coldest = slices.DeleteFunc(coldest, func(r obj.Reg) bool { return u.pinned[r] }); len(coldest) <= lacking {
-			return a, errors.New("it needs registers in place of those that Go reserves, and none is free; compile with -ffixed-x26 -ffixed-x27")
+		coldest = slices.DeleteFunc(coldest, func(r obj.Reg) bool { return u.pinned[r] })
+		if len(coldest) <= lacking {
+			return a, errors.New("it needs registers in place of those that Go reserves, and none is free; " +
+				"compile with -ffixed-x26 -ffixed-x27")
 		}
 		a.slots = coldest[:lacking+1]
-		homeless = slices.DeleteFunc(homeless, func(r obj.Reg) bool { return slices.Contains(a.slots, r) })
-		free = slices.DeleteFunc(append(free, a.slots...), func(r obj.Reg) bool { return slices.Contains(reserved[:], r) })
-		a.spare = free[len(homeless)]
+		displaced = slices.DeleteFunc(displaced, func(r obj.Reg) bool { return slices.Contains(a.slots, r) })
+		free = append(free, a.slots...)
+		free = slices.DeleteFunc(free, func(r obj.Reg) bool { return slices.Contains(reserved[:], r) })
+		a.spare = free[len(displaced)]
 	}
-	for i, r := range homeless {
+	for i, r := range displaced {
 		a.renames[r] = free[i]
 	}
 	return a, nil

@@ -33,13 +33,15 @@ func ParseFunc(text string) (*Func, error) {
 		declaration = text
 	}
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "", "package p; import \"unsafe\"; var _ unsafe.Pointer; func "+declaration, 0)
+	const preamble = `package p; import "unsafe"; var _ unsafe.Pointer; func `
+	file, err := parser.ParseFile(fset, "", preamble+declaration, 0)
 	if err != nil || len(file.Decls) != 3 {
 		return nil, errors.New("expected sym=GoName(parameters) results")
 	}
 	decl := file.Decls[2].(*ast.FuncDecl)
 	name := decl.Name.Name
-	if decl.Body != nil || decl.Recv != nil || decl.Type.TypeParams != nil || name == "_" || name == "init" || name == "main" {
+	isSpecial := name == "_" || name == "init" || name == "main"
+	if decl.Body != nil || decl.Recv != nil || decl.Type.TypeParams != nil || isSpecial {
 		return nil, errors.New("expected the name and signature of a plain function")
 	}
 	ast.Inspect(decl.Type, func(n ast.Node) bool {
@@ -60,7 +62,8 @@ func ParseFunc(text string) (*Func, error) {
 	if !named {
 		symbol = name
 	}
-	return &Func{symbol: strings.TrimSpace(symbol), goName: name, signature: pkg.Scope().Lookup(name).Type().(*types.Signature)}, err
+	signature := pkg.Scope().Lookup(name).Type().(*types.Signature)
+	return &Func{symbol: strings.TrimSpace(symbol), goName: name, signature: signature}, err
 }
 
 type unsafeImporter struct{}
@@ -126,7 +129,8 @@ func (f *Func) layOut() (args, results []variable, size int64) {
 				}
 			}
 			v.offset, v.size = roundUp(size, sizes.Alignof(v.typ)), sizes.Sizeof(v.typ)
-			vars, size = append(vars, v), v.offset+v.size
+			vars = append(vars, v)
+			size = v.offset + v.size
 		}
 		return vars
 	}
@@ -158,7 +162,8 @@ func (f *Func) cConvention() (args, results []transfer, err error) {
 	taken := map[string]bool{}
 	for _, v := range slices.Concat(argVars, resultVars) {
 		if taken[v.name] {
-			return nil, nil, fmt.Errorf("the name %s also stands for an unnamed parameter or result in assembly; choose another", v.name)
+			return nil, nil, fmt.Errorf("the name %s also stands for an unnamed parameter or result in assembly; "+
+				"choose another", v.name)
 		}
 		taken[v.name] = v.name != "_"
 	}
@@ -169,11 +174,20 @@ func (f *Func) cConvention() (args, results []transfer, err error) {
 		return nil, nil, err
 	}
 	// Two results come back as a struct of two does, and C packs small integers together.
-	if n := len(results); n > 2 || n == 2 && results[1].reg == riscv.REG_A1 && resultVars[0].size+resultVars[1].size != 16 {
-		return nil, nil, errors.New("a C function returns one value, or two that are 64-bit or floating-point; return the rest through pointers")
+	packed := len(results) == 2 && results[1].reg == riscv.REG_A1 && resultVars[0].size+resultVars[1].size != 16
+	if len(results) > 2 || packed {
+		return nil, nil, errors.New("a C function returns one value, or two that are 64-bit or floating-point; " +
+			"return the rest through pointers")
 	}
 	return args, results, nil
 }
+
+// The moves, by size in bytes.
+var (
+	signedMoves   = [...]obj.As{1: riscv.AMOVB, 2: riscv.AMOVH, 4: riscv.AMOVW, 8: riscv.AMOV}
+	unsignedMoves = [...]obj.As{1: riscv.AMOVBU, 2: riscv.AMOVHU}
+	floatMoves    = [...]obj.As{4: riscv.AMOVF, 8: riscv.AMOVD}
+)
 
 func assign(vars []variable, store bool) (list []transfer, err error) {
 	nextX, nextF := riscv.REG_A0, riscv.REG_F10
@@ -183,16 +197,17 @@ func assign(vars []variable, store bool) (list []transfer, err error) {
 			info = basic.Info()
 		}
 		if info&(types.IsInteger|types.IsBoolean|types.IsFloat) == 0 && !isPointer(v.typ) {
-			return nil, fmt.Errorf("%s has type %v, which C lacks; pass numbers and pointers, such as a slice's first element and its length", v.name, v.typ)
+			return nil, fmt.Errorf("%s has type %v, which C lacks; "+
+				"pass numbers and pointers, such as a slice's first element and its length", v.name, v.typ)
 		}
 		// C extends a 32-bit integer with its top bit, even an unsigned one.
-		t := transfer{as: map[int64]obj.As{1: riscv.AMOVB, 2: riscv.AMOVH, 4: riscv.AMOVW, 8: riscv.AMOV}[v.size], param: riscv.Param(v.name, v.offset)}
+		t := transfer{as: signedMoves[v.size], param: riscv.Param(v.name, v.offset)}
 		if info&(types.IsUnsigned|types.IsBoolean) != 0 && v.size < 4 && !store {
-			t.as = map[int64]obj.As{1: riscv.AMOVBU, 2: riscv.AMOVHU}[v.size]
+			t.as = unsignedMoves[v.size]
 		}
 		switch {
 		case info&types.IsFloat != 0 && nextF <= riscv.REG_F17:
-			t.as, t.reg = map[int64]obj.As{4: riscv.AMOVF, 8: riscv.AMOVD}[v.size], nextF
+			t.as, t.reg = floatMoves[v.size], nextF
 			nextF++
 		case nextX <= riscv.REG_A7:
 			t.reg = nextX

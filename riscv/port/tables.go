@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rvasm/rvasm/obj"
@@ -28,7 +29,8 @@ func (c *code) token(n *node) int64 {
 // instructionAt returns the instruction whose address is sym plus addend, or nil.
 func (c *code) instructionAt(sym *obj.LSym, addend int64) *node {
 	if place, ok := locate(sym, addend); ok {
-		if n := c.at(place.section, place.offset+place.bias); n != nil && !n.isData {
+		n := c.at(place.section, place.offset+place.bias)
+		if n != nil && !n.isData {
 			return n
 		}
 	}
@@ -45,36 +47,42 @@ type entry struct {
 
 // entries returns those of a section, in order.
 func (c *code) entries(section *obj.LSym) []entry {
-	list, known := c.tables[section]
-	for i := 0; i < len(section.R) && !known; i++ {
-		r := section.R[i]
-		e := entry{offset: int64(r.Off), size: 4, target: c.instructionAt(r.Sym, r.Add)}
-		switch {
-		case e.target == nil:
-			continue
-		case r.Type == obj.R_RISCV_32:
-		case r.Type == obj.R_RISCV_64:
-			e.size = 8
-		case r.Type == obj.R_RISCV_32_PCREL:
-			e.relative, e.from = true, e.offset
-		case r.Type == obj.R_RISCV_ADD32 && i+1 < len(section.R) && section.R[i+1].Sym != nil && section.R[i+1].Sym.Sect == section:
-			e.relative, e.from = true, section.R[i+1].Sym.Value+section.R[i+1].Add
-		default:
-			continue
+	list, ok := c.tables[section]
+	if ok {
+		return list
+	}
+	for i := range section.R {
+		if e, ok := c.entryOf(section, section.R[i:]); ok {
+			list = append(list, e)
 		}
-		list = append(list, e)
 	}
-	if !known {
-		slices.SortFunc(list, func(a, b entry) int { return cmp.Compare(a.offset, b.offset) })
-		c.tables[section] = list
-	}
+	slices.SortFunc(list, func(a, b entry) int { return cmp.Compare(a.offset, b.offset) })
+	c.tables[section] = list
 	return list
+}
+
+// entryOf returns the entry that the first of a section's relocations makes, with the second if it is a difference.
+func (c *code) entryOf(section *obj.LSym, relocs []obj.Reloc) (entry, bool) {
+	r := relocs[0]
+	e := entry{offset: int64(r.Off), size: 4, target: c.instructionAt(r.Sym, r.Add)}
+	switch {
+	case r.Type == obj.R_RISCV_32:
+	case r.Type == obj.R_RISCV_64:
+		e.size = 8
+	case r.Type == obj.R_RISCV_32_PCREL:
+		e.relative, e.from = true, e.offset
+	case r.Type == obj.R_RISCV_ADD32 && len(relocs) > 1 && relocs[1].Sym != nil && relocs[1].Sym.Sect == section:
+		e.relative, e.from = true, relocs[1].Sym.Value+relocs[1].Add
+	default:
+		return entry{}, false
+	}
+	return e, e.target != nil
 }
 
 // entriesFrom returns the entries of a section from an offset on.
 func (c *code) entriesFrom(section *obj.LSym, offset int64) []entry {
 	list := c.entries(section)
-	i, _ := slices.BinarySearchFunc(list, offset, func(e entry, offset int64) int { return cmp.Compare(e.offset, offset) })
+	i := sort.Search(len(list), func(i int) bool { return list[i].offset >= offset })
 	return list[i:]
 }
 
@@ -93,7 +101,8 @@ func (c *code) origin(n *node) origin {
 		o.targets = []*node{n.code}
 		return o
 	}
-	if s := c.sections[place.section]; s == nil || s.Flags&elf.SHF_WRITE != 0 && !strings.HasPrefix(s.Name, ".data.rel.ro") {
+	s := c.sections[place.section]
+	if s == nil || s.Flags&elf.SHF_WRITE != 0 && !strings.HasPrefix(s.Name, ".data.rel.ro") {
 		return o
 	}
 	o.anchored = c.anchors[location{section: place.section, offset: place.offset}]
@@ -103,7 +112,8 @@ func (c *code) origin(n *node) origin {
 		if next < len(starts) && e.offset >= starts[next] {
 			break
 		}
-		o.targets, o.relative = append(o.targets, e.target), e.relative
+		o.targets = append(o.targets, e.target)
+		o.relative = e.relative
 	}
 	return o
 }
@@ -132,7 +142,8 @@ func (t *trace) targets(jump *node) []*node {
 	for _, o := range t.originsOf(set) {
 		for _, n := range o.targets {
 			// Compiled code enters a function at its start.
-			if !o.anchored || n.owner == nil || n == n.owner || n.owner == jump.owner && jump.From.Reg == riscv.REG_ZERO {
+			staysWithin := n.owner == jump.owner && jump.From.Reg == riscv.REG_ZERO
+			if !o.anchored || n.owner == nil || n == n.owner || staysWithin {
 				all[n] = true
 			}
 		}
@@ -149,7 +160,8 @@ func (t *trace) address(n *node) value {
 	i := slices.IndexFunc(t.origins, func(o origin) bool { return o.load.address == n.address })
 	if i < 0 {
 		o := t.code.origin(n)
-		if i = len(t.origins); len(o.targets) == 0 || i == maxOrigins {
+		i = len(t.origins)
+		if len(o.targets) == 0 || i == maxOrigins {
 			return value{}
 		}
 		t.origins = append(t.origins, o)
@@ -193,7 +205,8 @@ func (fn *function) dispatch(n *node, link, reg obj.Reg) {
 	origins := fn.trace.originsOf(fn.trace.reached[n].origins)
 	base := fn.tableOf(origins[0])
 	if slices.ContainsFunc(origins, func(o origin) bool { return fn.tableOf(o) != base }) {
-		fn.ctxt.Errorf(n.Pos, "cannot port this: it jumps by way of tables that lie apart; compile with -fno-jump-tables")
+		fn.ctxt.Errorf(n.Pos, "cannot port this: it jumps by way of tables that lie apart; "+
+			"compile with -fno-jump-tables")
 	}
 	if base == nil {
 		fn.add(riscv.AMOV, riscv.REG_TMP, reg)
@@ -239,7 +252,8 @@ func (fn *function) search(targets []*node, taken int64) {
 		taken += step
 	}
 	fn.add(riscv.ABEQZ, riscv.REG_TMP, fn.labels[targets[middle]])
-	if upper := targets[middle+1:]; len(upper) > 0 {
+	upper := targets[middle+1:]
+	if len(upper) > 0 {
 		lower := fn.newLabel("lower")
 		fn.add(riscv.ABLTZ, riscv.REG_TMP, lower)
 		fn.search(upper, taken)

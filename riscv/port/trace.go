@@ -22,6 +22,7 @@ type trace struct {
 	origins []origin
 	calls   []*node
 	steps   int
+	lacking []*node // for each extension that -march lacks, the first bytes that need it
 	failed  bool
 }
 
@@ -50,8 +51,16 @@ func (t *trace) fail(n *node, format string, args ...any) {
 func (t *trace) run(entry *node) {
 	var regs registers
 	regs.x[riscv.RegNum(riscv.REG_SP)] = value{kind: stackAddress}
+	for _, r := range []obj.Reg{riscv.REG_GP, riscv.REG_TP} {
+		regs.x[riscv.RegNum(r)] = value{kind: cOnly, n: int32(riscv.RegNum(r))}
+	}
 	t.reached = map[*node]*facts{}
 	t.call(entry, riscv.REG_RA, regs)
+	for _, n := range t.lacking {
+		t.ctxt.Errorf(n.Pos, "cannot port this: the bytes are %s, which needs the extension %s; add it to -march",
+			riscv.Info(n.As).Name, n.lacks)
+		t.failed = true
+	}
 	t.nodes = inOrder(t.reached)
 	jumpsTo := map[*node]bool{}
 	for _, n := range t.nodes {
@@ -95,7 +104,8 @@ func (t *trace) call(entry *node, link obj.Reg, regs registers) *registers {
 }
 
 func (w *walk) reach(from, n *node, regs registers) {
-	switch known := w.before[n]; {
+	known := w.before[n]
+	switch {
 	case n == nil:
 		w.fail(from, "execution runs past the end of the section")
 	case known == nil:
@@ -111,7 +121,8 @@ func (w *walk) visit(n *node, regs registers) {
 	if w.failed {
 		return
 	}
-	switch flow, to := riscv.FlowOf(&n.Prog), regs.get(n.To.Reg); {
+	flow, to := riscv.FlowOf(&n.Prog), regs.get(n.To.Reg)
+	switch {
 	case n.As == riscv.AJALR && to.kind == codeAddress && n.To.Offset == 0:
 		w.reached[n].origins |= to.origins
 		for _, target := range w.targets(n) {
@@ -127,7 +138,11 @@ func (w *walk) visit(n *node, regs registers) {
 		w.visitReturn(n, regs)
 	case flow == riscv.FlowReturn: // a trap
 	default:
-		regs.step(&n.Prog, w.evaluate(n, &regs))
+		result := w.evaluate(n, &regs)
+		if result.kind == cOnly && n.To.Reg != result.register() {
+			w.refuseCOnly(n, result)
+		}
+		regs.step(&n.Prog, result)
 		if regs.sp().kind != stackAddress {
 			w.fail(n, "sp changes by an amount with no known bound, and a Go frame has a fixed size")
 		}
@@ -143,7 +158,8 @@ func (w *walk) visit(n *node, regs registers) {
 // check refuses what is unsafe in n, and notes where the stack is.
 func (w *walk) check(n *node, regs *registers) {
 	sp := regs.sp()
-	switch w.steps++; {
+	w.steps++
+	switch {
 	case n.refusal != "":
 		w.fail(n, "%s", n.refusal)
 	case sp.kind != stackAddress:
@@ -153,26 +169,60 @@ func (w *walk) check(n *node, regs *registers) {
 	case -sp.least() > maxStack:
 		w.fail(n, "the function needs more than %d MiB of stack", maxStack>>20)
 	}
-	w.depth, w.scales = max(w.depth, -sp.least()), w.scales || sp.scaled != 0
-	if f := w.reached[n]; f == nil {
-		w.reached[n] = &facts{sp: sp}
-		if *w.ported++; *w.ported > maxPorted {
-			w.fail(n, "the functions have more than the limit of %d instructions", maxPorted)
-		}
-	} else if f.sp != sp {
-		f.sp = value{}
+	w.deepen(sp.least(), sp)
+	w.record(n, sp)
+	w.checkRegisters(n, regs)
+	mem := riscv.Info(n.As).Operand(riscv.ClassMem)
+	if mem != nil {
+		w.checkAccess(n, regs, mem.Get(&n.Prog))
 	}
+}
+
+// deepen makes room on the stack down to an offset from the entry's sp, which was reached from base.
+func (t *trace) deepen(offset int64, base value) {
+	t.depth = max(t.depth, -offset)
+	t.scales = t.scales || base.scaled != 0
+}
+
+// record notes that n runs with that sp.
+func (t *trace) record(n *node, sp value) {
+	if f, ok := t.reached[n]; ok {
+		if f.sp != sp {
+			f.sp = value{}
+		}
+		return
+	}
+	t.reached[n] = &facts{sp: sp}
+	*t.ported++
+	if *t.ported > maxPorted {
+		t.fail(n, "the functions have more than the limit of %d instructions", maxPorted)
+	}
+	if n.lacks != "" && !slices.ContainsFunc(t.lacking, func(first *node) bool { return first.lacks == n.lacks }) {
+		t.lacking = append(t.lacking, n)
+	}
+}
+
+// checkRegisters lets gp and tp serve as scratch registers: what C keeps in them may only be saved on the stack.
+func (t *trace) checkRegisters(n *node, regs *registers) {
 	for ref := range riscv.Regs(&n.Prog, 0) {
-		if *ref.Reg == riscv.REG_GP || *ref.Reg == riscv.REG_TP {
-			w.fail(n, "it uses %s, which does not hold in Go what it holds in C", riscv.GNUSyntax.RegName(*ref.Reg))
-		}
-		if n.As == riscv.AAMOCASQ && (*ref.Reg == riscv.REG_S10 || *ref.Reg == riscv.REG_T5) {
-			w.fail(n, "its pair of registers ends in one that Go reserves")
+		v := regs.get(*ref.Reg)
+		isSaved := n.As == riscv.ASD && ref.Reg == &n.From.Reg && regs.get(n.To.Reg).kind == stackAddress
+		if v.kind == cOnly && ref.Role&riscv.Use != 0 && !isSaved {
+			t.refuseCOnly(n, v)
 		}
 	}
-	if o := riscv.Info(n.As).Operand(riscv.ClassMem); o != nil {
-		w.checkAccess(n, regs, o.Get(&n.Prog))
+	if n.As == riscv.AAMOCASQ {
+		for _, o := range riscv.Info(n.As).Operands[:2] { // each names the first of a pair
+			first := *o.Reg(&n.Prog)
+			if slices.Contains(reserved[:], first) || slices.Contains(reserved[:], first+1) {
+				t.fail(n, "its pair of registers has one that Go reserves")
+			}
+		}
 	}
+}
+
+func (t *trace) refuseCOnly(n *node, v value) {
+	t.fail(n, "it uses %s, which does not hold in Go what it holds in C", riscv.GNUSyntax.RegName(v.register()))
 }
 
 func (w *walk) checkAccess(n *node, regs *registers, a obj.Addr) {
@@ -184,7 +234,7 @@ func (w *walk) checkAccess(n *node, regs *registers, a obj.Addr) {
 	if offset >= w.stackArgs && base.exact() {
 		w.fail(n, "it reaches into the caller's stack, past the arguments that the Go signature has")
 	}
-	w.depth, w.scales = max(w.depth, -offset), w.scales || base.scaled != 0
+	w.deepen(offset, base)
 }
 
 func (w *walk) visitCall(n, target *node, regs registers) {
@@ -202,8 +252,9 @@ func (w *walk) visitCall(n, target *node, regs registers) {
 	}
 	// The callee restores s0 to s11 through memory, which a trace does not follow.
 	for r := riscv.REG_S0; r <= riscv.REG_S11; r++ {
-		if i := riscv.RegNum(r); (r <= riscv.REG_S1 || r >= riscv.REG_S2) && after.x[i].kind == unknown {
-			after.x[i] = regs.x[i]
+		isSaved := r <= riscv.REG_S1 || r >= riscv.REG_S2
+		if isSaved && after.get(r).kind == unknown {
+			after.x[riscv.RegNum(r)] = regs.get(r)
 		}
 	}
 	w.reach(n, n.next, *after)
@@ -212,14 +263,17 @@ func (w *walk) visitCall(n, target *node, regs registers) {
 func (w *walk) visitReturn(n *node, regs registers) {
 	level := int32(len(w.calls) - 1)
 	to := regs.get(n.To.Reg)
-	if n.To.Offset != 0 || to != (value{kind: returnAddress, n: level}) && (to.kind != unknown || n.To.Reg != w.link) {
-		w.fail(n, "it jumps through a register to an unknown place; only a label, an entry of a constant table or the return address will do")
+	// A return address that has been saved and restored is unknown.
+	returns := to == value{kind: returnAddress, n: level} || to.kind == unknown && n.To.Reg == w.link
+	if !returns || n.To.Offset != 0 {
+		w.fail(n, "it jumps through a register to an unknown place; "+
+			"only a label, an entry of a constant table or the return address will do")
 		return
 	}
-	if f := w.reached[n]; level == 0 {
-		f.returnsToGo = true
+	if level == 0 {
+		w.reached[n].returnsToGo = true
 	} else {
-		f.returnsWithin = true
+		w.reached[n].returnsWithin = true
 	}
 	if w.exit == nil {
 		w.exit = &regs

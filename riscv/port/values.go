@@ -21,6 +21,9 @@ type value struct {
 // exact reports whether the value is n on every machine.
 func (v value) exact() bool { return v.scaled == 0 && !v.aligned }
 
+// register returns the register whose value in C a cOnly value is.
+func (v value) register() obj.Reg { return riscv.ClassX.Reg(int(v.n)) }
+
 // least returns the least that the value can be.
 func (v value) least() int64 { return int64(v.n) + min(int64(v.scaled)*maxVLENB/8, 0) }
 
@@ -34,12 +37,13 @@ const (
 	tableAddress            // somewhere in one of the origins
 	tableOffset             // a relative entry of one of them
 	codeAddress             // where one of them leads
+	cOnly                   // what C keeps in the register numbered n, gp or tp, on some path
 )
 
 // registers is what is known of all integer registers.
 type registers struct {
 	x [32]value
-	// saved has the values with origins that lie on the stack, by address. It is copied before a change.
+	// saved has the tracked values that lie on the stack, by address. It is copied before a change.
 	saved map[value]value
 }
 
@@ -61,38 +65,54 @@ func (r *registers) join(other *registers) (changed bool) {
 		r.x[i] = v.join(other.x[i])
 		changed = changed || r.x[i] != v
 	}
-	for place, v := range r.saved {
-		if w := v.join(other.saved[place]); w != v {
-			r.save(place, w)
-			changed = true
+	for _, saved := range []map[value]value{r.saved, other.saved} {
+		for place := range saved {
+			joined := r.saved[place].join(other.saved[place])
+			if joined != r.saved[place] {
+				r.save(place, joined)
+				changed = true
+			}
 		}
 	}
 	return changed
 }
 
 func (v value) join(w value) value {
+	switch {
+	case v.kind == cOnly:
+		return v
+	case w.kind == cOnly:
+		return w
+	}
 	v.origins |= w.origins
-	if w.origins = v.origins; v != w {
+	w.origins = v.origins
+	if v != w {
 		return value{}
 	}
 	return v
 }
 
+// tracked reports whether v is followed through the stack.
+func (v value) tracked() bool { return v.origins != 0 || v.kind == cOnly }
+
 func (r *registers) save(place, v value) {
-	if v.origins == 0 && r.saved[place].origins == 0 {
+	if !v.tracked() && !r.saved[place].tracked() {
 		return
 	}
 	saved := map[value]value{}
 	maps.Copy(saved, r.saved)
-	if saved[place], r.saved = v, saved; v.origins == 0 {
+	saved[place] = v
+	if !v.tracked() {
 		delete(saved, place)
 	}
+	r.saved = saved
 }
 
 // step applies p, which has that result, to the registers.
 func (r *registers) step(p *obj.Prog, result value) {
 	if p.As == riscv.ASD || p.As == riscv.ASW {
-		if place := r.get(p.To.Reg).plus(value{kind: number, n: int32(p.To.Offset)}); place.kind == stackAddress {
+		place := r.get(p.To.Reg).plus(value{kind: number, n: int32(p.To.Offset)})
+		if place.kind == stackAddress {
 			r.save(place, r.get(p.From.Reg))
 		}
 	}

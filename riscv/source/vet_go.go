@@ -15,16 +15,17 @@ const maxGoInstructions = 2_000_000
 
 func (f File) vetGo(ctxt *obj.Link, opts Options) {
 	f.ParseGo(ctxt, opts, plan9.Options{KeepProgs: true, MaxInstructions: maxGoInstructions})
-	f.VetGoFuncs(ctxt, opts)
+	f.VetGoFuncs(ctxt, opts, vet.Options{})
 	for _, s := range ctxt.Text {
 		riscv.Assemble(ctxt, s, riscv.GoOptions{})
 	}
 }
 
 // VetGoFuncs records what package vet finds in the functions that [File.ParseGo] has kept in ctxt.
-func (f File) VetGoFuncs(ctxt *obj.Link, opts Options) {
+// The hook of vetOpts applies too.
+func (f File) VetGoFuncs(ctxt *obj.Link, opts Options, vetOpts vet.Options) {
 	pkg := opts.packageOf(f)
-	vetOpts := vet.Options{ISA: opts.ISA, Resolve: goCode, GoRegisters: !isRuntime(pkg)}
+	vetOpts.ISA, vetOpts.Resolve, vetOpts.GoRegisters = opts.ISA, goCode, !isRuntime(pkg)
 	theadLines := f.theadWordLines(ctxt)
 	var lists []*obj.Prog
 	for _, s := range ctxt.Text {

@@ -31,6 +31,10 @@ type Options struct {
 
 	// Ignore, if set, says where findings are not wanted.
 	Ignore func(obj.Pos) bool
+
+	// Needs, if set, is told of each extension that a list needs for a width of its
+	// elements, as vfadd.vv needs zvfh under e16. The list is given by its first Prog.
+	Needs func(first *obj.Prog, ext riscv.Ext)
 }
 
 // Coverage counts what a check could and could not judge.
@@ -65,15 +69,21 @@ func CheckAll(ctxt *obj.Link, lists []*obj.Prog, opts Options) Coverage {
 	s := solver{graph: g, forFindings: true, keepsSavedRegs: opts.Syntax == riscv.GNUSyntax}
 	s.solve()
 
-	if opts.ISA == (riscv.ISA{}) {
-		opts.ISA = riscv.AllExtensions().With(riscv.ExtXTheadVector)
-	}
 	c := checker{ctxt: ctxt, Options: opts, entries: map[*obj.Prog]string{}}
+	if opts.ISA == (riscv.ISA{}) {
+		c.ISA, c.anyISA = riscv.AllExtensions().With(riscv.ExtXTheadVector), true
+	}
 	for _, e := range g.entries {
 		c.entries[e.Prog] = e.Name
 	}
 	for p, at := range s.points() {
+		if c.first == nil {
+			c.first = p
+		}
 		c.check(g.instruction(p), at)
+		if p.Link == nil {
+			c.first = nil
+		}
 	}
 	return c.coverage
 }
@@ -81,6 +91,8 @@ func CheckAll(ctxt *obj.Link, lists []*obj.Prog, opts Options) Coverage {
 type checker struct {
 	ctxt *obj.Link
 	Options
+	anyISA   bool                 // the caller named no target
+	first    *obj.Prog            // of the list at hand
 	entries  map[*obj.Prog]string // their names
 	saves    saves
 	coverage Coverage
@@ -108,6 +120,7 @@ func (c *checker) check(p *obj.Prog, at *point) {
 			c.checkElementGroup(p, &at.State)
 		}
 		c.checkRounding(p, at)
+		c.guessWidths(p, &at.State)
 	}
 }
 

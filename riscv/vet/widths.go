@@ -20,6 +20,24 @@ func needs(subject, extension string) *riscv.Violation {
 	}
 }
 
+// use notes that the code needs ext, and reports whether the target has it.
+func (c *checker) use(ext riscv.Ext) bool {
+	if c.Needs != nil && c.ISA.Has(ext) {
+		c.Needs(c.first, ext)
+	}
+	return c.ISA.Has(ext)
+}
+
+// guessWidths notes, where vtype is unknown, what p needs at each width that the named target has.
+func (c *checker) guessWidths(p *obj.Prog, state *State) {
+	if c.Needs == nil || c.anyISA || !state.opaque || isTHead(p) {
+		return
+	}
+	for sew := riscv.E8; sew <= riscv.E64; sew++ {
+		c.checkWidths(p, sew)
+	}
+}
+
 // checkWidths returns why the target cannot run p at that SEW, or nil.
 func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
 	inst := riscv.Info(p.As)
@@ -32,7 +50,7 @@ func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
 		switch {
 		case eew > c.widestElement().Bits():
 			return needs("64-bit elements need", "v or zve64x")
-		case o.Float && eew == 64 && !c.ISA.Has(riscv.ExtZve64d):
+		case o.Float && eew == 64 && !c.use(riscv.ExtZve64d):
 			return needs("64-bit floating-point elements need", "v or zve64d")
 		case o.Float && eew == 16 && !c.hasHalfFloats(p.As):
 			return needs("16-bit floating-point elements need", "zvfh")
@@ -44,11 +62,11 @@ func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
 	switch p.As {
 	case riscv.AVMULHVV, riscv.AVMULHVX, riscv.AVMULHUVV, riscv.AVMULHUVX, riscv.AVMULHSUVV, riscv.AVMULHSUVX,
 		riscv.AVSMULVV, riscv.AVSMULVX:
-		if !c.ISA.Has(riscv.ExtV) {
+		if !c.use(riscv.ExtV) {
 			return needs("the high half of a 64-bit product needs", "v")
 		}
 	case riscv.AVSHA2MSVV, riscv.AVSHA2CHVV, riscv.AVSHA2CLVV:
-		if !c.ISA.Has(riscv.ExtZvknhb) {
+		if !c.use(riscv.ExtZvknhb) {
 			return needs("SHA-512 needs", "zvknhb")
 		}
 	}
@@ -57,7 +75,7 @@ func (c *checker) checkWidths(p *obj.Prog, sew riscv.SEW) *riscv.Violation {
 
 func (c *checker) hasHalfFloats(as obj.As) bool {
 	if as == riscv.AVFWCVTFFV || as == riscv.AVFNCVTFFW {
-		return c.ISA.Has(riscv.ExtZvfhmin)
+		return c.use(riscv.ExtZvfhmin)
 	}
-	return c.ISA.Has(riscv.ExtZvfh)
+	return c.use(riscv.ExtZvfh)
 }

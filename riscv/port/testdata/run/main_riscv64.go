@@ -13,6 +13,7 @@ import (
 
 	"m/gcc"
 	"m/hand"
+	"m/linked"
 	"m/o0"
 	"m/o2"
 	"m/syntax"
@@ -39,6 +40,9 @@ func main() {
 	expect("Crowded", o0.Crowded(1, 100), crowded(1, 100))
 	expect("Crowded", o2.Crowded(1, 100), crowded(1, 100))
 	expect("Crowded", gcc.Crowded(1, 100), crowded(1, 100))
+	expect("Lookup", linked.Lookup(2), 110*5+1)
+	expect("Lookup", linked.Lookup(3), 110*7+2)
+	expect("Busy", linked.Busy(7), 30*7+406)
 	expect("AtLeast", syntax.AtLeast(&[16]int8{5, 6, 7, -8}, 6), 2)
 	expect("AddDown", syntax.AddDown(1, 0x1.8p-24), 1)
 	fmt.Print("ok")
