@@ -9,23 +9,31 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/obj/jit"
 	"github.com/rvasm/rvasm/riscv"
-	"github.com/rvasm/rvasm/vector/internal/cpu"
+	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // MachineVLEN returns the bits in one of this machine's vector registers, or 0
 // unless it is linux/riscv64 with RVV 1.0.
 func MachineVLEN() int {
-	if m := cpu.Detect(); m.Dialect == RVV1 {
-		return m.VLEN
+	m := cpu.Detect()
+	if m.THead {
+		return 0
 	}
-	return 0
+	return m.VLEN
 }
 
 // MachineTarget returns the dialect and the VLEN of this machine, or the zero Target if it cannot run vector code.
 func MachineTarget() Target {
 	m := cpu.Detect()
-	return Target{VLEN: m.VLEN, Dialect: m.Dialect}
+	return Target{VLEN: m.VLEN, Dialect: dialectOf(m)}
+}
+
+func dialectOf(m cpu.Machine) Dialect {
+	if m.THead {
+		return THead
+	}
+	return target.Resolve(Go, m.VLEN)
 }
 
 // A Compiled is a function that has been compiled into this process.
@@ -80,7 +88,7 @@ func Load(funcs ...*Func) (*jit.Module, error) {
 	machine := cpu.Detect()
 	forms := slices.Clone(funcs)
 	for i, f := range funcs {
-		if machine.Dialect != THead || !f.target.IsGo() {
+		if !machine.THead || !f.target.IsGo() {
 			continue
 		}
 		forms[i] = f.ForTHead()
@@ -109,10 +117,10 @@ func (f *Func) runsOn(m cpu.Machine) error {
 	lacks := func(mask uint64) bool { return m.Extensions&mask == 0 }
 	var problem string
 	switch dialect := target.Resolve(f.target.Dialect, f.ir.VLEN); {
-	case m.Dialect == Go:
+	case m.VLEN == 0:
 		problem = "running vector code in process needs linux/riscv64 with RVV 1.0 or 0.7.1"
-	case m.Dialect != dialect:
-		problem = fmt.Sprintf("%s is for %v, and this machine has %v", f.Name(), dialect, m.Dialect)
+	case dialectOf(m) != dialect:
+		problem = fmt.Sprintf("%s is for %v, and this machine has %v", f.Name(), dialect, dialectOf(m))
 	case m.VLEN < f.target.VLEN:
 		problem = fmt.Sprintf("%s needs VLEN %d, and this machine has %d", f.Name(), f.target.VLEN, m.VLEN)
 	case slices.ContainsFunc(cpu.Masks(info.Extensions, nil), lacks):

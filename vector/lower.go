@@ -3,7 +3,7 @@ package vector
 import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
-	"github.com/rvasm/rvasm/vector/internal/cpu"
+	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/rvv"
 	"github.com/rvasm/rvasm/vector/internal/target"

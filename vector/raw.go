@@ -6,7 +6,7 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
-	"github.com/rvasm/rvasm/vector/internal/cpu"
+	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 

@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"obj", "asmtest/qemu"},
 	{"obj/goobj", "obj/jit", "obj/outfile", "riscv"},
 	{"obj/elf"},
-	{"riscv/plan9", "riscv/gnu", "riscv/vet"},
+	{"riscv/plan9", "riscv/gnu", "riscv/vet", "riscv/cpu"},
 	{"riscv/goasm"},
 	{"riscv/source"},
 	{"riscv/dis", "riscv/port", "vector"},

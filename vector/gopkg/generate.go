@@ -13,9 +13,9 @@ import (
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/riscv/plan9"
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/cpu"
 )
 
 // oldestGo is the release whose assembler must accept the text.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/cpu"
 	"github.com/rvasm/rvasm/vector/internal/target"
 )
 

@@ -19,25 +19,29 @@ type vectorProbe struct {
 }
 
 // decide returns the VLEN of RVV 1.0 and that of RVV 0.7.1, of which at most one is not 0, and hwprobe's extensions.
+// Those that build on RVV 1.0 are left out unless that can be used.
 func (p vectorProbe) decide() (vlen, theadVLEN int, extensions uint64) {
 	const (
 		theadVendor = 0x5b7
 		listedV     = 1 << 2
-		float16     = 1<<27 | 1<<28 | 1<<30 | 1<<31 // Zfh, Zfhmin, Zvfh and Zvfhmin
+		float16     = 1<<27 | 1<<28 | 1<<30 | 1<<31                  // Zfh, Zfhmin, Zvfh and Zvfhmin
+		needsV      = listedV | 0x3ff<<17 | 3<<30 | 0x1f<<37 | 3<<53 // V and each Zv*
 	)
 	// The tag does not overrule a kernel that knows better. Linux turns the C910's vectors off by default.
 	promised := p.promisesTHead && !p.knowsTHead && (!p.hwprobe || p.vendor == theadVendor)
 	if p.disabled || !p.hwcapV && !p.listsTHead && !promised {
-		return 0, 0, 0
+		return 0, 0, p.extensions &^ needsV
+	}
+	extensions = p.extensions
+	if p.promisesZvfh {
+		extensions |= float16
 	}
 	vlen = p.tryRVV()
 	switch {
 	case vlen == 0:
-		return 0, p.tryTHead(), 0
+		return 0, p.tryTHead(), extensions &^ needsV
 	case !p.hwcapV || p.hwprobe && p.extensions&listedV == 0:
-		return 0, 0, 0
-	case p.promisesZvfh:
-		return vlen, 0, p.extensions | float16
+		return 0, 0, p.extensions &^ needsV
 	}
-	return vlen, 0, p.extensions
+	return vlen, 0, extensions
 }

@@ -1,20 +1,18 @@
-// Package cpu finds out whether vector code may run, and of which dialect. Generated
-// packages must not import rvasm, so they get a copy of its source.
+// Package cpu finds out which vector code and which extensions this process may use. Generated
+// and ported packages must not import rvasm, so they get a copy of its source.
 package cpu
 
 import (
 	"embed"
 	"strings"
 	"sync"
-
-	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // A Machine is what this process may use.
 type Machine struct {
-	Dialect    target.Dialect
-	VLEN       int    // 0 for Go
-	Extensions uint64 // of RVV 1.0 machines, as hwprobe lists them; see [Masks]
+	VLEN       int    // 0 if it may use no vectors
+	THead      bool   // its vectors are those of RVV 0.7.1
+	Extensions uint64 // as hwprobe lists them; see [Masks]
 }
 
 // Detect returns the machine that this process runs on.
@@ -22,10 +20,7 @@ func Detect() Machine { return detected() }
 
 var detected = sync.OnceValue(func() Machine {
 	vlen, theadVLEN, extensions := detectVectors()
-	if theadVLEN != 0 {
-		return Machine{target.THead, theadVLEN, extensions}
-	}
-	return Machine{target.Resolve(target.Go, vlen), vlen, extensions}
+	return Machine{VLEN: max(vlen, theadVLEN), THead: theadVLEN != 0, Extensions: extensions}
 })
 
 //go:embed decide.go detect_riscv64.go detect_riscv64.s tag_*.go

@@ -90,6 +90,14 @@ func decideOn(t *testing.T, b board, p vectorProbe) string {
 	return map[[2]int]string{{0, 0}: "go", {256, 0}: "rvv", {0, 128}: "xtheadvector"}[[2]int{vlen, theadVLEN}]
 }
 
+func TestScalarExtensionsNeedNoVectors(t *testing.T) {
+	_, _, extensions := vectorProbe{disabled: true, hwprobe: true, extensions: ^uint64(0)}.decide()
+	for bit, name := range strings.Fields(listed) {
+		isVector := name == "v" || strings.HasPrefix(name, "zv")
+		assert.Equal(t, !isVector, extensions>>bit&1 != 0, name)
+	}
+}
+
 func TestMask(t *testing.T) {
 	require.Len(t, strings.Fields(listed), 64)
 	assert.EqualValues(t, 1<<53|1<<54, Mask(riscv.ExtZvfbfmin), "Zvfbfwma implies it")
@@ -118,7 +126,13 @@ func TestWordsAreWhatTheirCommentsSay(t *testing.T) {
 func TestDetect(t *testing.T) {
 	if os.Getenv("ASMTEST_BACKEND") != "" {
 		m := Detect()
-		fmt.Println(m.Dialect, m.VLEN, m.Extensions&Mask(riscv.ExtZvfh) != 0)
+		backend := "rvv"
+		if m.THead {
+			backend = "xtheadvector"
+		} else if m.VLEN == 0 {
+			backend = "go"
+		}
+		fmt.Println(backend, m.VLEN, m.Extensions&Mask(riscv.ExtZvfh) != 0)
 		return
 	}
 	plain, tagged := asmtest.BuildTest(t, "."), asmtest.BuildTest(t, ".", "-tags=zvfh,xtheadvector")
