@@ -85,6 +85,9 @@ const (
 	NoCompressFloat
 	// PrologueEnd marks the instruction at which a debugger stops on entering a function.
 	PrologueEnd
+	// Untracked keeps an ADDI to SP out of the frame's size, so that it counts as any other write of SP.
+	// Go's assembler treats one that way if its constant has no $.
+	Untracked
 
 	// MarkUser is the lowest of the flags that the assembler leaves to its callers.
 	MarkUser Mark = 1 << 12

@@ -105,13 +105,28 @@ var classWords = [...]string{
 	ClassFence: "set", ClassFloatConst: "float", ClassRegList: "rlist", ClassStackAdj: "imm",
 }
 
-// operandList numbers the registers by their place in GNU order.
+func countClass(inst *Inst, class Class) (n int) {
+	for _, o := range inst.Operands {
+		if o.Class == class {
+			n++
+		}
+	}
+	return n
+}
+
+// operandList numbers the registers, and the immediates if there are several, by their place in GNU order.
 func operandList(inst *Inst, operands []Operand) string {
 	var words []string
 	for _, o := range operands {
 		word := classWords[o.Class]
 		if o.Class <= ClassV {
 			word += fmt.Sprint(1 + slices.Index(inst.Operands, o))
+		}
+		if o.Class == ClassImm && countClass(inst, ClassImm) > 1 {
+			word += fmt.Sprint(1 + slices.Index(inst.Operands, o))
+		}
+		if o.Parenthesized {
+			word = "(" + word + ")"
 		}
 		if o.Optional {
 			word = "[" + word + "]"

@@ -35,6 +35,10 @@ func Encode(p *obj.Prog, syntax Syntax) (uint32, error) {
 			Unalias(&q)
 			return Encode(&q, syntax)
 		}
+	case ATHLWD, ATHLWUD, ATHLDD:
+		if base := p.Reg; p.To.Reg == p.Reg3 || p.To.Reg == base || p.Reg3 == base {
+			return 0, fmt.Errorf("%s: the two destinations and the base must all differ", syntax.Mnemonic(p.As))
+		}
 	case ACMMVSA01:
 		if p.From.Reg == p.To.Reg {
 			return 0, fmt.Errorf("%s: the two registers must differ", syntax.Mnemonic(p.As))

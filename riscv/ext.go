@@ -79,6 +79,17 @@ const (
 	ExtSsctr
 	ExtSvinval
 	ExtXTheadVector
+	ExtXSMTVDot
+	ExtXTheadBa
+	ExtXTheadBb
+	ExtXTheadBs
+	ExtXTheadCmo
+	ExtXTheadCondMov
+	ExtXTheadFMemIdx
+	ExtXTheadMac
+	ExtXTheadMemIdx
+	ExtXTheadMemPair
+	ExtXTheadSync
 )
 
 type extension struct {
@@ -162,6 +173,18 @@ var extensions = [...]extension{
 	ExtSsctr:        {name: "ssctr", implies: "sscsrind"},
 	ExtSvinval:      {name: "svinval"},
 	ExtXTheadVector: {name: "xtheadvector", implies: "zicsr"},
+
+	ExtXSMTVDot:      {name: "xsmtvdot", implies: "zve32f"},
+	ExtXTheadBa:      {name: "xtheadba"},
+	ExtXTheadBb:      {name: "xtheadbb"},
+	ExtXTheadBs:      {name: "xtheadbs"},
+	ExtXTheadCmo:     {name: "xtheadcmo"},
+	ExtXTheadCondMov: {name: "xtheadcondmov"},
+	ExtXTheadFMemIdx: {name: "xtheadfmemidx"},
+	ExtXTheadMac:     {name: "xtheadmac"},
+	ExtXTheadMemIdx:  {name: "xtheadmemidx"},
+	ExtXTheadMemPair: {name: "xtheadmempair"},
+	ExtXTheadSync:    {name: "xtheadsync"},
 
 	// These add no instructions of their own.
 	{name: "zihpm", version: "2p0", implies: "zicsr"},

@@ -18,7 +18,9 @@ import (
 const (
 	wholeFeatures = "+m,+a,+f,+d,+q,+b,+v,+h,+zicbom,+zicbop,+zicboz,+experimental-zicfilp,+experimental-zicfiss,+zicond," +
 		"+zifencei,+zihintntl,+zihintpause,+zimop,+zabha,+zacas,+zawrs,+zfa,+zfbfmin,+zfh,+zbc,+zk,+zks,+zvbb,+zvbc," +
-		"+zvfbfwma,+zvfh,+zvkng,+zvks,+smctr,+smrnmi,+svinval"
+		"+zvfbfwma,+zvfh,+zvkng,+zvks,+smctr,+smrnmi,+svinval," +
+		"+xsmtvdot,+xtheadba,+xtheadbb,+xtheadbs,+xtheadcmo,+xtheadcondmov,+xtheadfmemidx,+xtheadmac," +
+		"+xtheadmemidx,+xtheadmempair,+xtheadsync"
 	shortFeatures = wholeFeatures + ",+c,+zcb,+zcmop"
 	pushFeatures  = "+zcmp,+zcmt"
 )
@@ -42,6 +44,8 @@ func gnuText(p *obj.Prog) string {
 		switch a := o.Get(p); {
 		case o.Class == riscv.ClassOrdering && a.Offset != 0:
 			name += "." + riscv.Ordering(a.Offset).String()
+		case o.Parenthesized:
+			args = append(args, "("+operandText(o.Class, a)+")")
 		case o.Class != riscv.ClassOrdering && a.Type != obj.TYPE_NONE:
 			args = append(args, operandText(o.Class, a))
 		}

@@ -9,6 +9,9 @@ type Operand struct {
 	Role     Role // of its register, or for ClassMem of its base
 	Optional bool // it may be left out; a register is then X0
 
+	// Parenthesized marks a ClassX that is written as an address without an offset.
+	Parenthesized bool
+
 	// These describe a vector register.
 	Width Width
 	Shape Shape

@@ -132,8 +132,8 @@ func (pp *preprocessor) rewrite(p *obj.Prog) {
 		resolveFrame(&p.To, pp.frame)
 	}
 	Canonicalize(p)
-	if p.To.Reg == REG_SP && p.To.Type == obj.TYPE_REG || p.Reg3 == REG_SP {
-		if p.As == AADDI && p.From.Offset != 0 {
+	if p.To.Reg == REG_SP && p.To.Type == obj.TYPE_REG || (p.Reg == REG_SP || p.Reg3 == REG_SP) && writesSP(p) {
+		if p.As == AADDI && p.From.Offset != 0 && p.Mark&obj.Untracked == 0 {
 			p.Spadj = int32(-p.From.Offset)
 		} else if p.Spadj == 0 {
 			pp.sym.Func.SPWrite = true
@@ -144,6 +144,17 @@ func (pp *preprocessor) rewrite(p *obj.Prog) {
 	} else {
 		pp.expand(p)
 	}
+}
+
+// writesSP looks at every destination: an atomic operation has one in Reg3, and a load may update its base.
+func writesSP(p *obj.Prog) bool {
+	operands := Info(p.As).Operands
+	for i := range operands {
+		if o := &operands[i]; o.Role&Def != 0 && *o.Reg(p) == REG_SP {
+			return true
+		}
+	}
+	return false
 }
 
 // emit adds an instruction to the sequence, with its operands in Go's order.

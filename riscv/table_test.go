@@ -54,6 +54,7 @@ func TestISAStringMatchesClang(t *testing.T) {
 	for _, march := range []string{
 		"rv64i", "rv64gc", "rv64imafdcv_zba_zbb", "rv64i2p1_m2p0_zve32x1p0", "rva20u64", "rva22u64_v", "rva23u64",
 		"rv64gcv_zk_zks_zvknc_zvksg_zfh_zvfh_zvl256b", "rv64gh_zacas_zabha_zvfbfwma_svinval",
+		"rv64gc_xsmtvdot_xtheadba_xtheadfmemidx_xtheadsync",
 	} {
 		isa, err := ParseISA(march)
 		require.NoError(t, err)

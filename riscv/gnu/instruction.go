@@ -37,7 +37,7 @@ func (p *parser) instruction(name string) {
 }
 
 func (p *parser) opcode(name string) obj.As {
-	if p.mode.thead && name[0] == 'v' {
+	if p.mode.thead {
 		if as := theadOpcode(name); as != obj.AXXX {
 			return as
 		}
@@ -46,6 +46,9 @@ func (p *parser) opcode(name string) obj.As {
 }
 
 func theadOpcode(name string) obj.As {
+	if name[0] != 'v' { // T-Head's scalar instructions always have their prefix
+		return obj.AXXX
+	}
 	var buf [32]byte
 	return riscv.LookupGNU(append(append(buf[:0], theadPrefix...), name...))
 }
@@ -93,7 +96,7 @@ func (p *parser) operands(in *instr, inst *riscv.Inst) {
 			p.missingOperand(inst)
 			return
 		}
-		if start := p.i; o.Class <= riscv.ClassV {
+		if start := p.i; o.Class <= riscv.ClassV && !o.Parenthesized {
 			r := p.anyRegister()
 			if riscv.RegClass(r) == o.Class {
 				in.setRegister(o, r)

@@ -56,7 +56,9 @@ type target struct {
 func targets(t *testing.T) []target {
 	const all = "+m,+a,+f,+d,+q,+c,+b,+v,+h,+zicbom,+zicbop,+zicboz,+experimental-zicfilp,+experimental-zicfiss,+zicond," +
 		"+zifencei,+zihintntl,+zihintpause,+zimop,+zabha,+zacas,+zawrs,+zfa,+zfbfmin,+zfh,+zbc,+zk,+zks,+zvbb,+zvbc," +
-		"+zvfbfwma,+zvfh,+zvkng,+zvks,+smctr,+smrnmi,+svinval,+zcb,+zcmop"
+		"+zvfbfwma,+zvfh,+zvkng,+zvks,+smctr,+smrnmi,+svinval,+zcb,+zcmop," +
+		"+xsmtvdot,+xtheadba,+xtheadbb,+xtheadbs,+xtheadcmo,+xtheadcondmov,+xtheadfmemidx,+xtheadmac," +
+		"+xtheadmemidx,+xtheadmempair,+xtheadsync"
 	return []target{
 		{"all", riscv.AllExtensions(), all},
 		{"push", elftest.Options(t, "rv64i_zcmp_zcmt_zicsr").ISA, "+zcmp,+zcmt"},

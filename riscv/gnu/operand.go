@@ -55,9 +55,17 @@ func (m *modifier) reloc(as obj.As, o *riscv.Operand) obj.RelocType {
 
 // operand takes one operand of in.
 func (p *parser) operand(in *instr, o *riscv.Operand) {
+	if o.Slot >= riscv.SlotAux || o.Class > riscv.ClassUpper {
+		p.knownOperand(in, o)
+		return
+	}
 	switch o.Class {
 	case riscv.ClassX, riscv.ClassF, riscv.ClassV:
-		in.setRegister(o, p.register(o.Class))
+		if o.Parenthesized {
+			in.setRegister(o, p.base())
+		} else {
+			in.setRegister(o, p.register(o.Class))
+		}
 	case riscv.ClassMask, riscv.ClassCarry:
 		want := "v0"
 		if o.Class == riscv.ClassMask {
@@ -80,10 +88,13 @@ func (p *parser) operand(in *instr, o *riscv.Operand) {
 			p.errorf("%s: %d is not between 0 and 0xfffff", riscv.Info(in.As).Name, e.n)
 		}
 		in.set(o, obj.Addr{Type: obj.TYPE_CONST, Reloc: reloc}, e)
-	default:
-		if n := p.special(o.Class); !o.Set(&in.Prog, obj.ConstAddr(n)) {
-			p.errorf("%s: %d is out of range", riscv.Info(in.As).Name, n)
-		}
+	}
+}
+
+// knownOperand takes an operand whose value cannot wait for a later line.
+func (p *parser) knownOperand(in *instr, o *riscv.Operand) {
+	if n := p.special(o.Class); !o.Set(&in.Prog, obj.ConstAddr(n)) {
+		p.errorf("%s: %d is out of range", riscv.Info(in.As).Name, n)
 	}
 }
 

@@ -62,6 +62,9 @@ func appendTarget(b []byte, a obj.Addr, target string) []byte {
 func appendOperand(b []byte, o *riscv.Operand, a obj.Addr) []byte {
 	switch o.Class {
 	case riscv.ClassX, riscv.ClassF, riscv.ClassV, riscv.ClassCarry:
+		if o.Parenthesized {
+			return append(appendRegister(append(b, '('), a.Reg), ')')
+		}
 		return appendRegister(b, a.Reg)
 	case riscv.ClassMask:
 		return append(b, "v0.t"...)

@@ -122,6 +122,11 @@ func TestLanguageMatchesGoToolAsm(t *testing.T) {
 	})
 }
 
+func TestLooseSpellingsMatchGoToolAsm(t *testing.T) {
+	c := &goasm.Config{Toolchain: asmtest.GoToolchain(t, "", riscv.RVA20U64), Package: "p"}
+	asmtest.CompareFile(t, c, filepath.Join("testdata", "loose.s"))
+}
+
 func abs(t *testing.T, path string) string {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -132,7 +137,7 @@ func abs(t *testing.T, path string) string {
 
 func TestGoldenFiles(t *testing.T) {
 	c := &goasm.Config{Toolchain: asmtest.GoToolchain(t, "", riscv.RVA20U64), Package: "p"}
-	for _, name := range []string{"differences.s", "errors.s"} {
+	for _, name := range []string{"differences.s", "errors.s", "vendors.s"} {
 		asmtest.Golden(t, c, filepath.Join("testdata", name))
 	}
 }

@@ -38,7 +38,7 @@ func (f *formatter) prog(p *obj.Prog) string {
 	for i := range inst.GoOperands {
 		o := &inst.GoOperands[i]
 		if a := o.Get(p); a.Type != obj.TYPE_NONE && (o.Class != riscv.ClassFence || p.Aux != uint16(inst.GoAux)) {
-			operands = append(operands, f.operand(p, o.Class, a))
+			operands = append(operands, f.operand(p, o, a))
 		} else if o.Optional && o.Class == riscv.ClassX {
 			operands = append(operands, regName(riscv.REG_ZERO))
 		}
@@ -115,11 +115,13 @@ func flagNames(attrs obj.Attribute) string {
 	return strings.Join(names, "|")
 }
 
-func (f *formatter) operand(p *obj.Prog, class riscv.Class, a obj.Addr) string {
-	switch v := a.Offset; {
-	case class == riscv.ClassMem && a.Type == obj.TYPE_REG:
+func (f *formatter) operand(p *obj.Prog, o *riscv.Operand, a obj.Addr) string {
+	switch class, v := o.Class, a.Offset; {
+	case (class == riscv.ClassMem || o.Parenthesized) && a.Type == obj.TYPE_REG:
 		a.Type = obj.TYPE_MEM
 	case a.Type != obj.TYPE_CONST || a.Sym != nil:
+	case p.Mark&obj.Untracked != 0 && p.As == riscv.AADDI && p.To.Reg == riscv.REG_SP:
+		return strconv.FormatInt(v, 10)
 	case class == riscv.ClassUpper && 1<<19 <= v && v < 1<<20:
 		a.Offset -= 1 << 20
 	case class == riscv.ClassCSR && riscv.CSR(v).Name() != "":

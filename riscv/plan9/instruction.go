@@ -90,7 +90,13 @@ func countOptional(operands []riscv.Operand) (n int) {
 // placeShorthand handles the forms with more or fewer operands than the row, and reports whether ops is one.
 func (p *parser) placeShorthand(prog *obj.Prog, inst *riscv.Inst, ops []operand) bool {
 	want := inst.GoOperands
-	switch n := len(ops); {
+	n := len(ops)
+	ops = withoutImplied(prog.As, ops)
+	switch {
+	case len(ops) < n:
+		p.place(prog, inst, ops)
+	case n == 0 && (prog.As == riscv.ARDCYCLE || prog.As == riscv.ARDTIME || prog.As == riscv.ARDINSTRET):
+		prog.To = obj.RegAddr(riscv.REG_ZERO)
 	case n == 2 && inst.HasTwoOperandForm():
 		p.place(prog, inst, []operand{ops[0], ops[1], ops[1]})
 	case n == 1 && (prog.As == riscv.ANEG || prog.As == riscv.ANEGW || prog.As == riscv.ANOT):
@@ -113,28 +119,63 @@ func (p *parser) placeShorthand(prog *obj.Prog, inst *riscv.Inst, ops []operand)
 }
 
 func (p *parser) placeOperand(prog *obj.Prog, o *riscv.Operand, op *operand) {
+	inst := riscv.Info(prog.As)
 	switch {
+	case op.isBareNumber():
+		p.bareNumber(prog, op, o.Class == riscv.ClassImm || o.Class == riscv.ClassUpper)
 	case o.Class == riscv.ClassTarget:
 		p.target(prog, op, prog.As == riscv.AJAL)
 		return
 	case op.name != nil || op.Type == obj.TYPE_FCONST && o.Class == riscv.ClassFloatConst:
 		op.Addr = obj.ConstAddr(p.special(prog, o.Class, op))
-	case op.Type == obj.TYPE_REG && o.Class == riscv.ClassMem:
-		// Go lets a bare register stand for an address where there is no offset to give.
-		if _, greatest, _ := o.Range(); greatest == 0 || prog.As == riscv.AJALR {
+	case o.Class == riscv.ClassMem && (op.Type == obj.TYPE_REG || op.Type == obj.TYPE_ADDR && op.Sym == nil):
+		// Go lets X5 and $(X5) stand for (X5), except in the loads and stores that it may expand.
+		if _, greatest, _ := o.Range(); greatest == 0 || inst.Size == 2 || prog.As == riscv.AJALR {
 			op.Type = obj.TYPE_MEM
 		}
-	case op.Type == obj.TYPE_MEM && o.Class == riscv.ClassX && op.Addr == obj.MemAddr(op.Reg, 0) && riscv.Info(prog.As).Is(riscv.Jumps):
+	case op.Addr == obj.MemAddr(op.Reg, 0) && o.Class == riscv.ClassX && (o.Parenthesized || inst.Is(riscv.Jumps)):
 		op.Type = obj.TYPE_REG
 	case o.Class == riscv.ClassFence && op.Offset != 0:
 		p.errorf("FENCE: expected a selection of the letters IORW, or $0 for none")
 	case op.Type == obj.TYPE_BRANCH:
-		p.errorf("%s cannot take an offset from PC", riscv.Info(prog.As).GoName)
+		p.errorf("%s cannot take an offset from PC", inst.GoName)
 	}
 	if !o.Set(prog, op.Addr) {
-		inst := riscv.Info(prog.As)
 		p.errorf("%s takes %s", inst.GoName, usage(inst))
 	}
+}
+
+// bareNumber makes a constant of a number without a $, which Go allows where nothing but a constant can stand.
+func (p *parser) bareNumber(prog *obj.Prog, op *operand, allowed bool) {
+	if !allowed {
+		p.errorf("a constant needs a $ before it, and an offset a (register) after it")
+	}
+	op.Type = obj.TYPE_CONST
+	if prog.As == riscv.AADDI {
+		prog.Mark |= obj.Untracked
+	}
+}
+
+// withoutImplied removes an operand that Go accepts beyond the instruction's own, if it only says what
+// the instruction does anyway: the link register of a jump, or the zero of a comparison or negation.
+func withoutImplied(as obj.As, ops []operand) []operand {
+	count, at, implied := 2, 0, obj.RegAddr(riscv.REG_ZERO)
+	switch as {
+	case obj.AJMP, riscv.ACJ, riscv.ACJR:
+	case obj.ACALL, riscv.ACJALR:
+		implied = obj.RegAddr(riscv.REG_LR)
+	case riscv.ABEQZ, riscv.ABNEZ, riscv.ABLTZ, riscv.ABLEZ, riscv.ABGTZ, riscv.ABGEZ, riscv.ACBEQZ, riscv.ACBNEZ,
+		riscv.ANEG, riscv.ANEGW, riscv.ASNEZ:
+		count, at = 3, 1
+	case riscv.ACNOP:
+		count, implied = 1, obj.ConstAddr(0)
+	default:
+		return ops
+	}
+	if len(ops) != count || ops[at].Addr != implied {
+		return ops
+	}
+	return slices.Delete(ops, at, at+1)
 }
 
 // special returns the value of an operand that is spelled by name.
@@ -214,6 +255,9 @@ func (p *parser) target(prog *obj.Prog, op *operand, far bool) {
 
 // placePseudo fills in what only Go has. Preprocessing checks the forms of its operands.
 func (p *parser) placePseudo(prog *obj.Prog, ops []operand) {
+	if prog.As == obj.ACALL || prog.As == obj.AJMP {
+		ops = withoutImplied(prog.As, ops)
+	}
 	as, n := prog.As, len(ops)
 	mnemonic := riscv.Info(as).GoName
 	if n == 1 && (as == obj.ACALL || as == obj.AJMP) && (ops[0].name != nil || ops[0].Type == obj.TYPE_BRANCH) {
@@ -225,6 +269,8 @@ func (p *parser) placePseudo(prog *obj.Prog, ops []operand) {
 			p.errorf("%s: %s", mnemonic, notRegister(ops[i].name.text))
 		} else if ops[i].Type == obj.TYPE_BRANCH {
 			p.errorf("%s cannot take an offset from PC", mnemonic)
+		} else if ops[i].isBareNumber() {
+			p.bareNumber(prog, &ops[i], as == riscv.AWORD || as == obj.ANOP)
 		}
 	}
 	are := func(types ...obj.AddrType) bool {
@@ -284,7 +330,11 @@ func usage(inst *riscv.Inst) string {
 	}
 	words := make([]string, len(inst.GoOperands))
 	for i, o := range inst.GoOperands {
-		if words[i] = classUsage[o.Class]; o.Optional {
+		words[i] = classUsage[o.Class]
+		if o.Parenthesized {
+			words[i] = "(" + words[i] + ")"
+		}
+		if o.Optional {
 			words[i] = "[" + words[i] + "]"
 		}
 	}

@@ -100,3 +100,14 @@ func (part vtypePart) String() string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// isSpecial reports whether w names a CSR or a part of a vtype.
+func isSpecial(w *word) bool {
+	for _, part := range vtypeParts {
+		if _, ok := part.lookup(w); ok {
+			return true
+		}
+	}
+	_, ok := riscv.LookupCSR(w.text)
+	return ok && w.text == strings.ToUpper(w.text)
+}

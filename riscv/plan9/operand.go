@@ -16,11 +16,17 @@ type operand struct {
 	name *word
 }
 
+// isBareNumber reports whether the operand is a number with neither a $ nor a register.
+func (o *operand) isBareNumber() bool {
+	return o.Type == obj.TYPE_MEM && o.Reg == obj.REG_NONE && o.Name == obj.NAME_NONE
+}
+
 // operandList parses the rest of the statement.
 func (p *parser) operandList() []operand {
 	if p.atEnd() {
 		return nil
 	}
+	colon := 0 // the number of the operand after a colon; Go reads a:b as b, a
 	for n := range p.operands {
 		o := &p.operands[n]
 		if t := p.peek(); t.kind == tIdent && t.word.reg > riscv.REG_GP { // most are, and need no more checks
@@ -30,12 +36,20 @@ func (p *parser) operandList() []operand {
 		} else {
 			p.operand(o)
 		}
-		if !p.accept(',') {
-			if !p.atEnd() {
-				p.errorf("unexpected %v after operand %d", p.peek(), n+1)
-			}
-			return p.operands[:n+1]
+		if p.accept(',') {
+			continue
 		}
+		if !p.atEnd() {
+			if colon == 0 && p.accept(':') {
+				colon = n + 1
+				continue
+			}
+			p.errorf("unexpected %v after operand %d", p.peek(), n+1)
+		}
+		if colon > 0 {
+			p.operands[colon-1], p.operands[colon] = p.operands[colon], p.operands[colon-1]
+		}
+		return p.operands[:n+1]
 	}
 	p.errorf("too many operands")
 	return nil
@@ -46,6 +60,10 @@ func (p *parser) operand(o *operand) {
 	immediate := p.accept('$')
 	switch t := p.peek(); {
 	case t.kind == tIdent && t.word.reg != obj.REG_NONE && !immediate:
+		o.Type, o.Reg = obj.TYPE_REG, p.register()
+		return
+	case t.kind == '*' && !immediate: // as in CALL *X5
+		p.next()
 		o.Type, o.Reg = obj.TYPE_REG, p.register()
 		return
 	case t.kind == tIdent:
@@ -60,13 +78,14 @@ func (p *parser) operand(o *operand) {
 	case t.kind != '(' || p.toks[p.at+1].kind != tIdent:
 		o.Offset = int64(p.expr())
 	}
+	o.Type = obj.TYPE_MEM
 	if !p.accept('(') {
-		if o.Type = obj.TYPE_CONST; !immediate {
-			p.errorf("a constant needs a $ before it, and an offset a (register) after it")
+		if immediate {
+			o.Type = obj.TYPE_CONST
 		}
 		return
 	}
-	if o.Type = obj.TYPE_MEM; immediate {
+	if immediate {
 		o.Type = obj.TYPE_ADDR
 	}
 	if t := p.peek(); t.kind == tIdent && t.word.reg == obj.REG_NONE && t.word.text == "PC" && !immediate {
@@ -106,7 +125,8 @@ func notRegister(name string) string {
 func (p *parser) named(o *operand, immediate bool) {
 	w := p.next().word
 	if p.peek().kind == ',' || p.atEnd() {
-		if o.name = w; immediate {
+		o.name = w
+		if immediate && !isSpecial(w) {
 			p.errorf("$%s is not a constant; is an #include or a #define missing?", w.text)
 		}
 		return
@@ -125,6 +145,8 @@ func (p *parser) named(o *operand, immediate bool) {
 	switch {
 	case base == "SB":
 		o.Name, o.Sym = p.symbol(w, static, abi)
+	case base == "PC" && !immediate: // the name means nothing
+		o.Type = obj.TYPE_BRANCH
 	case base == "FP" || base == "SP":
 		if w.local == nil {
 			w.local = &obj.LSym{Name: w.text}
@@ -181,10 +203,11 @@ func (p *parser) symbol(w *word, static bool, abi obj.ABI) (obj.AddrName, *obj.L
 
 func isSymbol(a obj.Addr) bool { return a.Name == obj.NAME_EXTERN || a.Name == obj.NAME_STATIC }
 
-// symbolOperand parses name+offset(SB). After an error, the symbol is one of no consequence.
+// symbolOperand parses name+offset(SB), with or without a $. After an error, the symbol is one of no consequence.
 func (p *parser) symbolOperand(directive string) obj.Addr {
 	var o operand
-	if p.operand(&o); o.Type != obj.TYPE_MEM || !isSymbol(o.Addr) {
+	p.operand(&o)
+	if !isSymbol(o.Addr) {
 		p.errorf("%s: expected a symbol, as in ·name(SB)", directive)
 		return new(obj.LSym).Addr()
 	}

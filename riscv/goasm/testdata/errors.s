@@ -19,6 +19,8 @@ TEXT ·h(SB), $0
 	ADD	X27, X5				// ERROR "write g"
 	ADD	$SIZE, X5			// ERROR "is an #include or a #define missing?"
 	AND	$0xffffffff, X5			// ERROR "constant 4294967295 must be in the signed 32-bit range"
+	THLDD	$4, $0, (X10), X11, X10		// ERROR "must all differ"
+	SMTVMADOT	V9, V8, V3		// ERROR "an even register"
 	ADD	$(1/0), X5			// ERROR "division by zero"
 	ADD	$(-4>>1), X5			// ERROR "top bit set"
 	ADD	$(1, X5				// ERROR "expected ')'"
@@ -43,7 +45,7 @@ TEXT ·h(SB), $0
 	BEQZ	X5, ·g(SB)			// ERROR "expected a label"
 	CALL	$4				// ERROR "expected a label, a symbol or a register"
 twice:	NOP
-twice:	NOP					// ERROR "already defined at line 45"
+twice:	NOP					// ERROR "already defined at line 47"
 	FUNCDATA	$2, no_pointers_stackmap(SB)	// ERROR "belongs in FUNCDATA $1"
 	BYTE	$1				// ERROR "another must follow"
 	PCDATA	$1000, $1			// ERROR "table number 1000"

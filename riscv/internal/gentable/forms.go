@@ -13,6 +13,7 @@ type operand struct {
 	width, shape      string
 	count             int
 	float, optional   bool
+	parenthesized     bool
 	reg               regField
 	place             uint32 // a bit at each position that the register number goes to
 	imm               string
@@ -20,7 +21,7 @@ type operand struct {
 }
 
 var classNames = map[string]string{
-	"x": "X", "f": "F", "v": "V", "vm": "Mask", "v0": "Carry", "imm": "Imm", "upper": "Upper", "mem": "Mem",
+	"x": "X", "base": "X", "f": "F", "v": "V", "vm": "Mask", "v0": "Carry", "imm": "Imm", "upper": "Upper", "mem": "Mem",
 	"target": "Target", "csr": "CSR", "vtype": "VType", "theadvtype": "THeadVType", "rounding": "Rounding",
 	"ordering": "Ordering", "fence": "Fence", "floatconst": "FloatConst", "reglist": "RegList", "stackadj": "StackAdj",
 }
@@ -101,7 +102,7 @@ func (n *notes) parseOperand(word string) operand {
 	word, both := strings.CutPrefix(word, "+")
 	modifiers := strings.Split(word, ":")
 	parts := strings.Split(modifiers[0], ".")
-	o.class = classNames[parts[0]]
+	o.class, o.parenthesized = classNames[parts[0]], parts[0] == "base"
 	switch o.class {
 	case "":
 		log.Fatalf("unknown operand %q", word)
@@ -136,7 +137,7 @@ func (n *notes) setRegFields(o *operand, names string) {
 		o.reg = n.reg(name)
 		if o.reg.width > 0 {
 			o.place |= 1 << o.reg.position
-			o.mask |= bitRange(o.reg.position+o.reg.width-1, o.reg.position)
+			o.mask |= o.reg.encoded << o.reg.position
 		}
 	}
 }
@@ -145,6 +146,8 @@ func (o *operand) modify(m string) {
 	switch {
 	case widthNames[m] != "":
 		o.width = widthNames[m]
+	case m == "aux":
+		o.slot = "Aux"
 	case m == "f":
 		o.float = true
 	case m == "m":

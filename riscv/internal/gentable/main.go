@@ -6,7 +6,7 @@
 //	gentable CHECKOUT
 //
 // CHECKOUT is a checkout of github.com/riscv/riscv-opcodes. What that lacks
-// comes from annotations.txt and xtheadvector.txt.
+// comes from annotations.txt, vendors.txt and xtheadvector.txt.
 package main
 
 import (

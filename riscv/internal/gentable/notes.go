@@ -28,6 +28,7 @@ type rule struct {
 type regField struct {
 	position, width int
 	allowed, hints  uint32
+	encoded         uint32 // the bits of the register's number that the field holds
 }
 
 type immField struct {
@@ -106,12 +107,15 @@ func (n *notes) reg(name string) regField {
 
 func parseRegField(words []string) regField {
 	f := regField{position: number(words[0]), width: number(words[1]), allowed: ^uint32(0)}
+	f.encoded = 1<<f.width - 1
 	for _, w := range words[2:] {
 		switch key, list, _ := strings.Cut(w, "="); key {
 		case "only":
 			f.allowed = parseRegSet(list)
 		case "not":
 			f.allowed = ^parseRegSet(list)
+		case "even":
+			f.allowed, f.encoded = 0x55555555, f.encoded&^1
 		case "hint":
 			f.hints = parseRegSet(list)
 		}

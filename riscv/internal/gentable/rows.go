@@ -14,6 +14,9 @@ import (
 //go:embed xtheadvector.txt
 var theadText string
 
+//go:embed vendors.txt
+var vendorsText string
+
 // A row is one line of the table.
 type row struct {
 	name   string // in GNU syntax; in capitals for a pseudo-instruction of Go
@@ -142,6 +145,9 @@ func ownRows(n *notes, upstream map[string]*row) []*row {
 	}
 	for _, w := range n.lines["pseudo"] {
 		rows = append(rows, &row{name: w[0], file: "i", pseudo: true})
+	}
+	for _, w := range records(vendorsText) {
+		rows = append(rows, &row{name: w[0], file: w[1], bits: uint32(number(w[2]))})
 	}
 	for _, w := range records(theadText) {
 		rows = append(rows, &row{name: w[0], bits: uint32(number(w[1])), base: strings.Join(w[2:], "")})
