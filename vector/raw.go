@@ -143,6 +143,12 @@ func (r *rawInst) refuse(format string, args ...any) {
 	r.failf("%s "+format, append([]any{r.GoName}, args...)...)
 }
 
+// takesPairs reports whether inst is one of the vendors' instructions with more operands than a raw one can have.
+func takesPairs(inst *riscv.Inst) bool {
+	isBase := func(o riscv.Operand) bool { return o.Parenthesized }
+	return inst.Ext == riscv.ExtXSMTVDot || slices.ContainsFunc(inst.Operands, isBase)
+}
+
 func (r *rawInst) checkKind() {
 	isVector := slices.ContainsFunc(r.Operands, func(o riscv.Operand) bool { return o.Class == riscv.ClassV })
 	switch {
@@ -152,6 +158,8 @@ func (r *rawInst) checkKind() {
 		r.refuse("changes the flow of control; use If, Loop, Break or Return")
 	case r.Is(riscv.SetsVType):
 		r.refuse("changes vl, which the builder keeps; use Strip or Lanes")
+	case takesPairs(r.Inst):
+		r.refuse("works on a pair of registers or updates its base, which the builder cannot express")
 	case isVector && r.op.Shape == nil:
 		r.refuse("is a vector instruction; use Strip.Raw")
 	case !isVector && r.op.Shape != nil:

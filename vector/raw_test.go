@@ -150,6 +150,11 @@ func TestEachInstructionCanBeRaw(t *testing.T) {
 		if as == riscv.AAMOCASQ || as == riscv.ASSPUSH || as == riscv.ASSPOPCHK { // they take only certain registers
 			continue
 		}
+		isBase := func(o riscv.Operand) bool { return o.Parenthesized }
+		if inst.Ext == riscv.ExtXSMTVDot || slices.ContainsFunc(inst.Operands, isBase) {
+			assert.ErrorContains(t, buildRaw(as, inst, riscv.E8, 16), "cannot express", inst.Name)
+			continue
+		}
 		var err error
 	search:
 		for _, lanes := range []int{4, 2, 8, 16, 32, 64, 128} {
