@@ -108,6 +108,9 @@ func (c CPU) Command(t testing.TB, program string, args ...string) *exec.Cmd {
 		"QEMU_LD_PREFIX=/usr/riscv64-linux-gnu",
 		fmt.Sprint("ASMTEST_VLEN=", c.VLEN),
 		"ASMTEST_BACKEND="+c.Backend())
+	if c.Kind == THead {
+		cmd.Env = append(cmd.Env, qemu.THeadEnv)
+	}
 	return cmd
 }
 

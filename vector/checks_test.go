@@ -67,11 +67,22 @@ func runEverywhere(t *testing.T, p *vector.Package, name string) {
 	main, err := os.ReadFile("testdata/" + name + "/main.go")
 	require.NoError(t, err)
 	dir := writeModule(t, p, string(main))
-	exe := asmtest.Build(t, dir)
-	for _, cpu := range asmtest.CPUs() {
-		assert.Equal(t, cpu.Backend(), strings.TrimSpace(cpu.Run(t, exe)), cpu)
-	}
+	onEachCPU(t, dir, func(t *testing.T, cpu asmtest.CPU, output string) {
+		assert.Equal(t, cpu.Backend(), strings.TrimSpace(output))
+	})
 	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet"))
+}
+
+// onEachCPU builds the program in dir, runs it on each machine, and passes on what it prints.
+func onEachCPU(t *testing.T, dir string, check func(t *testing.T, cpu asmtest.CPU, output string)) {
+	plain, thead := asmtest.Build(t, dir), asmtest.Build(t, dir, asmtest.THeadCPU().BuildFlags()...)
+	for _, cpu := range asmtest.AllCPUs() {
+		program := plain
+		if cpu.Kind == asmtest.THead {
+			program = thead
+		}
+		t.Run(cpu.String(), func(t *testing.T) { check(t, cpu, cpu.Run(t, program)) })
+	}
 }
 
 func TestChecksAreExact(t *testing.T) { runEverywhere(t, checkedFuncs(), "checks") }

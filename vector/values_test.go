@@ -75,8 +75,8 @@ func TestDocumentedValues(t *testing.T) {
 		func main() {
 			fmt.Println(Backend())
 		`
-	exe := asmtest.Build(t, writeModule(t, p, head+calls.String()+"}\n"))
-	for _, cpu := range asmtest.CPUs() {
-		assert.Equal(t, cpu.Backend()+"\n"+want.String(), cpu.Run(t, exe), cpu)
-	}
+	dir := writeModule(t, p, head+calls.String()+"}\n")
+	onEachCPU(t, dir, func(t *testing.T, cpu asmtest.CPU, output string) {
+		assert.Equal(t, cpu.Backend()+"\n"+want.String(), output)
+	})
 }

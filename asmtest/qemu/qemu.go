@@ -113,6 +113,10 @@ func RecentCPU(vlen int) string {
 	return fmt.Sprintf("max,vlen=%d,rvv_vl_half_avl=true,%s", vlen, fillAgnostic)
 }
 
+// THeadEnv belongs in the environment of a Go program under the [THead] emulator. That
+// ignores MADV_DONTNEED, after which Go would hand out used memory as if it were zero.
+const THeadEnv = "GODEBUG=madvdontneed=0"
+
 // THeadCPU returns the -cpu flag of the [THead] emulator for a machine with RVV 0.7.1. VLEN is 128 or 256.
 func THeadCPU(vlen int) string {
 	return fmt.Sprintf("rv64,x-v=true,vlen=%d,elen=64,vext_spec=v0.7.1", vlen)

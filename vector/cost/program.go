@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rvasm/rvasm/asmtest/qemu"
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/vector/graph"
 	"github.com/rvasm/rvasm/vector/modelpkg"
@@ -175,9 +176,9 @@ func (t *tracer) trace(ctx context.Context, cpu CPU, parts []int, visit func(*re
 	for _, part := range parts {
 		cmd.Args = append(cmd.Args, strconv.Itoa(part))
 	}
-	// QEMU 7.2 loses the vector registers over a signal.
+	// QEMU 7.2 loses the vector registers over a signal. What QEMU 5.2 needs does the others no harm.
 	var stderr strings.Builder
-	cmd.Env, cmd.Stderr = []string{"GODEBUG=asyncpreemptoff=1"}, &stderr
+	cmd.Env, cmd.Stderr = []string{qemu.THeadEnv + ",asyncpreemptoff=1"}, &stderr
 	log, err := cmd.StdoutPipe()
 	if err != nil {
 		return err

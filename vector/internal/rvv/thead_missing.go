@@ -166,22 +166,25 @@ func (l *legalizer) widenInLoads() {
 		in.reads(func(r *vreg, _ bool) { uses[*r] = append(uses[*r], in) })
 	}
 	for r, readers := range uses {
-		if len(readers) != 1 {
+		if len(readers) == 0 {
 			continue
 		}
 		extension := readers[0]
 		sign, extends := extensions[extension.as]
+		differs := func(in *inst) bool { return in.as != extension.as || in.config.sew != extension.config.sew }
 		unfit := func(load *inst) bool { return !load.isPlainLoadFor(extension) }
-		if !extends || slices.ContainsFunc(defs[r], unfit) {
+		if !extends || slices.ContainsFunc(readers, differs) || slices.ContainsFunc(defs[r], unfit) {
 			continue
 		}
-		wide := extension.config
+		wide, size := extension.config.sew, uint8(extension.config.registers())
 		for _, load := range defs[r] {
 			load.as = theadAccess(load.row(), sizeLetter(load.config.sew, sign))
-			load.config, load.group = load.config.at(wide.sew), uint8(wide.registers())
+			load.config, load.group = load.config.at(wide), size
 		}
-		l.regs[r].size, l.regs[r].align = uint8(wide.registers()), uint8(wide.registers())
-		extension.as, extension.config, extension.src[0].clash = copyAs, config{}, false
+		for _, in := range readers {
+			in.as, in.config, in.src[0].clash = copyAs, config{}, false
+		}
+		l.regs[r].size, l.regs[r].align = size, size
 		l.widened = true
 	}
 }
@@ -189,7 +192,7 @@ func (l *legalizer) widenInLoads() {
 // isPlainLoadFor reports whether in loads the elements that extension reads, in all lanes and by no index.
 func (in *inst) isPlainLoadFor(extension *inst) bool {
 	row := in.row()
-	if !row.Is(riscv.Loads) || row.Operands[0].Shape != riscv.ShapeGroup || in.indexOperand() != nil {
+	if !row.Is(riscv.Loads) || ir.Fields(&row.Operands[0]) != 1 || in.indexOperand() != nil {
 		return false
 	}
 	return in.keep.reg == none && in.config.ratio == extension.config.ratio && in.config.sew == extension.sourceSEW()

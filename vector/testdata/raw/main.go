@@ -94,7 +94,7 @@ func main() {
 		got, want := data(1), data(1)
 		fallbacks = nil
 		pair[0](got, data(7))
-		if ran, should := len(fallbacks) > 0, Backend() == "go" || i == 2 && machineExtensions&zvkb == 0; ran != should {
+		if ran, should := len(fallbacks) > 0, Backend() != "rvv" || i == 2 && machineExtensions&zvkb == 0; ran != should {
 			fmt.Println("function", i, "ran the fallbacks", fallbacks)
 		}
 		if pair[1](want, data(7)); !slices.Equal(got, want) {
