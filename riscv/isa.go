@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -246,4 +247,16 @@ func (e extension) rank() int {
 		return len(letters) + strings.IndexByte(letters, e.name[1])
 	}
 	return 2*len(letters) + int(e.name[0])
+}
+
+// MinVLEN returns the least VLEN that isa promises, or 0.
+func (isa ISA) MinVLEN() (vlen int) {
+	for e := ExtI; int(e) < len(extensions); e++ {
+		bits, ok := strings.CutPrefix(extensions[e].name, "zvl")
+		if ok && isa.Has(e) {
+			n, _ := strconv.Atoi(strings.TrimSuffix(bits, "b"))
+			vlen = max(vlen, n)
+		}
+	}
+	return vlen
 }

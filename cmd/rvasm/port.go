@@ -13,8 +13,9 @@ var portCommand = &command{
 	summary: "turn assembly in either syntax into a package that stock Go builds",
 	usage: "[-march=ISA] [-I DIR] [-D NAME[=VALUE]] [-p PACKAGE] -pkg NAME -o DIR " +
 		"[-func 'sym=GoName(x *int32, n int) int32']... FILE.s...",
-	help: `Port writes a package that needs only stock Go. It refuses code in which
-rvasm vet finds anything.
+	help: `Port writes a package that needs only stock Go and builds on every architecture.
+Its Supported, and GoNameSupported for each function, say whether the machine has
+the extensions that the code needs. Port refuses code in which vet finds anything.
 
 From Go syntax, the instructions that Go lacks or gets wrong become WORDs. A function
 that neither -func nor a Go file in DIR declares gets the declaration from a Go

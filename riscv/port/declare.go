@@ -39,6 +39,34 @@ func declarations(dir string, skip []string) map[string]declaration {
 	return found
 }
 
+// declaredNames returns what the Go files of package pkg in dir, but for those named in skip, declare in any build.
+func declaredNames(pkg, dir string, skip []string) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range goFiles(dir, skip) {
+		if file.Name.Name != pkg {
+			continue
+		}
+		ast.Inspect(file, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.File, *ast.GenDecl:
+				return true
+			case *ast.FuncDecl:
+				if n.Recv == nil {
+					names[n.Name.Name] = true
+				}
+			case *ast.TypeSpec:
+				names[n.Name.Name] = true
+			case *ast.ValueSpec:
+				for _, name := range n.Names {
+					names[name.Name] = true
+				}
+			}
+			return false
+		})
+	}
+	return names
+}
+
 func hasNoEscape(f *ast.FuncDecl) bool {
 	return f.Doc != nil && slices.ContainsFunc(f.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:noescape" })
 }

@@ -2,6 +2,7 @@ package port_test
 
 import (
 	"go/build"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,12 @@ import (
 )
 
 func TestFileNameLimitsCodeAndDeclarationsAlike(t *testing.T) {
-	for name, systems := range map[string]string{"a_freebsd_riscv64.s": "freebsd", "a_linux.s": "linux", "linux.s": "linux freebsd", "a_amd64.s": "linux freebsd"} {
+	for name, systems := range map[string]string{
+		"a_freebsd_riscv64.s": "freebsd",
+		"a_linux.s":           "linux",
+		"linux.s":             "linux freebsd",
+		"a_amd64.s":           "linux freebsd",
+	} {
 		files, err := portFile(t, "p", source.File{Name: name, Text: "f: ret\n"}, source.Options{}, "f=F()")
 		require.NoError(t, err)
 		dir := t.TempDir()
@@ -23,7 +29,9 @@ func TestFileNameLimitsCodeAndDeclarationsAlike(t *testing.T) {
 			pkg, err := (&build.Context{GOOS: goos, GOARCH: "riscv64", Compiler: "gc"}).ImportDir(dir, 0)
 			require.NoError(t, err)
 			assert.Equal(t, strings.Contains(systems, goos), len(pkg.SFiles) == 1, "%s on %s", name, goos)
-			assert.Len(t, pkg.GoFiles, 1+len(pkg.SFiles), "%s on %s", name, goos)
+			hasStubs := slices.ContainsFunc(pkg.GoFiles, func(name string) bool { return strings.HasSuffix(name, "_port.go") })
+			assert.Equal(t, len(pkg.SFiles) == 0, hasStubs, "%s on %s", name, goos)
+			assert.Len(t, pkg.GoFiles, 2, "%s on %s", name, goos)
 		}
 	}
 }

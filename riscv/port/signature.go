@@ -95,6 +95,15 @@ func (f *Func) declaration(keepsPointers bool) string {
 	return text + "func " + f.goName + f.signatureText() + "\n"
 }
 
+// stub returns the function for the builds that lack its assembly.
+func (f *Func) stub(pkg string) string {
+	message := fmt.Sprintf("%s: this build has no %s; ask %[2]s%s first", pkg, f.goName, supported)
+	return fmt.Sprintf("\n// %s panics, since this build lacks its assembly.\nfunc %[1]s%s {\npanic(%q)\n}\n",
+		f.goName, f.signatureText(), message)
+}
+
+func (f *Func) usesUnsafe() bool { return strings.Contains(f.signatureText(), "unsafe.Pointer") }
+
 func isPointer(t types.Type) bool {
 	_, ok := t.(*types.Pointer)
 	return ok || t == types.Typ[types.UnsafePointer]

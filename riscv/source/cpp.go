@@ -110,7 +110,6 @@ func targetMacros(isa riscv.ISA) []string {
 		"__riscv", "__riscv_xlen=64", "__riscv_flen=64", "__riscv_float_abi_double", "__riscv_arch_test",
 		"__riscv_cmodel_medany", "__ELF__", "__linux__", "__unix__", "__LP64__", "_LP64", "__SIZEOF_POINTER__=8",
 	}
-	minVLEN := 0
 	for ext := range strings.SplitSeq(strings.TrimPrefix(isa.String(), "rv64"), "_") {
 		parts := extensionVersion.FindStringSubmatch(ext)
 		if parts == nil {
@@ -119,10 +118,6 @@ func targetMacros(isa riscv.ISA) []string {
 		major, _ := strconv.Atoi(parts[2])
 		minor, _ := strconv.Atoi(parts[3])
 		macros = append(macros, fmt.Sprintf("__riscv_%s=%d", parts[1], major*1_000_000+minor*1000))
-		var vlen int
-		if _, err := fmt.Sscanf(parts[1], "zvl%db", &vlen); err == nil {
-			minVLEN = max(minVLEN, vlen)
-		}
 	}
 	addIf := func(ext riscv.Ext, names ...string) {
 		if isa.Has(ext) {
@@ -134,6 +129,7 @@ func targetMacros(isa riscv.ISA) []string {
 	addIf(riscv.ExtF, "__riscv_fdiv", "__riscv_fsqrt")
 	addIf(riscv.ExtZca, "__riscv_compressed")
 	// With every extension the code is still for any machine with V, not for the longest vectors that there are.
+	minVLEN := isa.MinVLEN()
 	if isa == riscv.AllExtensions() {
 		minVLEN = 128
 	}

@@ -2,44 +2,10 @@ package port
 
 import (
 	"go/build"
-	"go/format"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/rvasm/rvasm/obj"
-	"github.com/rvasm/rvasm/obj/outfile"
 )
-
-func packageFiles(name, dir string, units []*unit, generated []string) (files []outfile.File, err error) {
-	for _, u := range units {
-		header := "// " + outfile.Marker + "\n\n"
-		constrained := header
-		c := u.comments[u.filePos().File].constraint
-		if c != nil {
-			constrained += "//go:build " + c.String() + "\n\n"
-		}
-		var decls strings.Builder
-		keepsPointers := !u.fromC || slices.ContainsFunc(u.ctxt.Data, func(s *obj.LSym) bool { return s.Type != obj.SRODATA })
-		for _, f := range u.funcs {
-			decls.WriteString(f.declaration(keepsPointers))
-		}
-		imports := ""
-		if slices.ContainsFunc(u.funcs, func(f *Func) bool { return strings.Contains(f.signatureText(), "unsafe.") }) {
-			imports = "import \"unsafe\"\n"
-		}
-		text, err := format.Source([]byte(constrained + "package " + name + "\n" + imports + decls.String()))
-		if err != nil {
-			return nil, err
-		}
-		files = append(files,
-			outfile.File{Name: u.assemblyName(), Data: append([]byte(constrained+u.heading), u.assembly...)},
-			outfile.File{Name: u.stubsName(), Data: []byte(header + "package " + name + "\n")},
-			outfile.File{Name: u.declarationsName(), Data: text})
-	}
-	return files, nil
-}
 
 func (u *unit) assemblyName() string { return u.stem() + "_riscv64.s" }
 
@@ -77,6 +43,9 @@ func (u *unit) stem() string {
 	name = strings.TrimLeft(identifier(name), "_")
 	if name == "" {
 		return "asm"
+	}
+	if strings.HasPrefix(name, machineStem) {
+		return "asm_" + name
 	}
 	return name
 }
