@@ -64,8 +64,10 @@ func GoToolAsm(t testing.TB, c *goasm.Config, args ...string) *exec.Cmd {
 	add(c.LinkShared, "-linkshared")
 	add(c.Std, "-std")
 	add(c.NoCompress, "-d=compressinstructions=0")
-	cmd := exec.CommandContext(t.Context(), filepath.Join(root, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH, "asm"), append(flags, args...)...)
-	cmd.Env = append(cmd.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64="+c.Toolchain.Profile.String(), "GOEXPERIMENT=", "GOROOT="+root)
+	tool := filepath.Join(root, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH, "asm")
+	cmd := exec.CommandContext(t.Context(), tool, append(flags, args...)...)
+	cmd.Env = append(cmd.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64="+c.Toolchain.Profile.String(),
+		"GOEXPERIMENT=", "GOROOT="+root)
 	return cmd
 }
 
@@ -166,7 +168,8 @@ func cloneFunc(s *obj.LSym) *obj.LSym {
 func reportDiff(t testing.TB, what, stock, ours string) {
 	t.Helper()
 	const most = 4000
-	if d := diff.Diff("go tool asm", []byte(stock), "rvasm", []byte(ours)); d != nil {
+	d := diff.Diff("go tool asm", []byte(stock), "rvasm", []byte(ours))
+	if d != nil {
 		t.Errorf("the assemblers differ on %s:\n%s", what, d[:min(len(d), most)])
 	}
 }
@@ -176,8 +179,10 @@ func describeObject(f *goobj.File) string {
 	fmt.Fprintf(&b, "%s\n%q\n", f.Header, f.Sources)
 	for _, s := range f.Symbols {
 		b.WriteString(describeContents(s.LSym, func(name string) string { return name }))
-		fmt.Fprintf(&b, "\tkind=%d fips=%t abi=%d flags=%#x size=%d align=%d\n", s.Type, s.FIPS, s.ABI, s.Attribute, s.Size, s.Align)
-		if t := s.Tables; t != nil {
+		fmt.Fprintf(&b, "\tkind=%d fips=%t abi=%d flags=%#x size=%d align=%d\n",
+			s.Type, s.FIPS, s.ABI, s.Attribute, s.Size, s.Align)
+		t := s.Tables
+		if t != nil {
 			fmt.Fprintf(&b, "\tinfo %x\n\tfuncdata %q\n", t.Info, t.Funcdata)
 			for i, table := range append([][]byte{t.SP, t.File, t.Line, t.Inline}, t.PCData...) {
 				name := [...]string{"pcsp", "pcfile", "pcline", "pcinline", fmt.Sprint("pcdata", i-4)}[min(i, 4)]
@@ -197,14 +202,16 @@ func describeContents(s *obj.LSym, name func(string) string) string {
 	fmt.Fprintf(&b, "%s\n", name(s.Name))
 	for rest, size := s.P, 16; len(rest) > 0; rest = rest[min(size, len(rest)):] {
 		if s.Func != nil {
-			if size = 2; rest[0]&3 == 3 {
+			size = 2
+			if rest[0]&3 == 3 {
 				size = 4
 			}
 		}
 		fmt.Fprintf(&b, "\t%x\n", rest[:min(size, len(rest))])
 	}
 	for _, r := range s.R {
-		fmt.Fprintf(&b, "\trel %d+%d %v %s%+d abi=%d static=%t\n", r.Off, r.Siz, r.Type, name(r.Sym.Name), r.Add, r.Sym.ABI, r.Sym.Has(obj.AttrStatic))
+		fmt.Fprintf(&b, "\trel %d+%d %v %s%+d abi=%d static=%t\n",
+			r.Off, r.Siz, r.Type, name(r.Sym.Name), r.Add, r.Sym.ABI, r.Sym.Has(obj.AttrStatic))
 	}
 	return b.String()
 }

@@ -81,10 +81,14 @@ func CheckGolden(c *goasm.Config, path string) ([]Mismatch, error) {
 			m.Got = errorNote + " " + strconv.Quote(message)
 		}
 		ok := !refused
-		if _, note, found := strings.Cut(line, "// "+errorNote); found && m.Code != "" {
-			m.Want = errorNote + strings.TrimRight(note, " \t\r")
-			ok = refused && strings.Contains(message, strings.Trim(strings.TrimSpace(note), `"`))
-		} else if note := strings.TrimSpace(parts[len(parts)-1]); len(parts) > 1 && m.Code != "" && hexNote.MatchString(note) {
+		_, wantedError, wantsError := strings.Cut(line, "// "+errorNote)
+		note := strings.TrimSpace(parts[len(parts)-1])
+		switch {
+		case m.Code == "":
+		case wantsError:
+			m.Want = errorNote + strings.TrimRight(wantedError, " \t\r")
+			ok = refused && strings.Contains(message, strings.Trim(strings.TrimSpace(wantedError), `"`))
+		case len(parts) > 1 && hexNote.MatchString(note):
 			m.Want = note
 			ok = slices.Contains(strings.Split(note, " or "), m.Got)
 		}
@@ -97,8 +101,9 @@ func CheckGolden(c *goasm.Config, path string) ([]Mismatch, error) {
 
 // assembleLines returns each line's error or code. It replaces the lines in
 // error and tries again, so that they hide no other line's result.
-func assembleLines(c goasm.Config, path string, lines []string) (refusals map[int]string, code map[int][]byte, err error) {
-	c.KeepProgs, refusals = true, map[int]string{}
+func assembleLines(c goasm.Config, path string, lines []string) (map[int]string, map[int][]byte, error) {
+	c.KeepProgs = true
+	refusals := map[int]string{}
 	for {
 		object, err := goasm.Assemble(&c, goasm.Source{Name: path, Text: strings.Join(lines, "\n")})
 		if err == nil {
@@ -111,7 +116,7 @@ func assembleLines(c goasm.Config, path string, lines []string) (refusals map[in
 			if d.File != path || i < 0 || i >= len(lines) || lines[i] != before[i] {
 				continue
 			}
-			if _, again := refusals[d.Line]; again {
+			if _, ok := refusals[d.Line]; ok {
 				lines[i] = ""
 			} else {
 				refusals[d.Line], lines[i] = d.Msg, standIn(lines[i], d.Line)
@@ -142,7 +147,8 @@ func codeByLine(ctxt *obj.Link, path string) map[int][]byte {
 			if p.Link != nil {
 				end = int(p.Link.Pc)
 			}
-			if line := int(p.Pos.Line); ctxt.FileName(p.Pos.File) == path {
+			if ctxt.FileName(p.Pos.File) == path {
+				line := int(p.Pos.Line)
 				code[line] = append(code[line], s.P[p.Pc:end]...)
 			}
 		}

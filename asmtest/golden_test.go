@@ -23,7 +23,8 @@ func TestCheckGoldenFindsEachKindOfMismatch(t *testing.T) {
 	SLL	$66, X5
 	RET			// a remark
 `})
-	mismatches, err := CheckGolden(&goasm.Config{Toolchain: GoToolchain(t, "", riscv.RVA20U64)}, filepath.Join(dir, "golden.s"))
+	config := &goasm.Config{Toolchain: GoToolchain(t, "", riscv.RVA20U64)}
+	mismatches, err := CheckGolden(config, filepath.Join(dir, "golden.s"))
 	require.NoError(t, err)
 	require.Len(t, mismatches, 4)
 	assert.Equal(t, Mismatch{3, "ADD\tX5, X6, X8", "b3035300", "33045300"}, mismatches[0])

@@ -14,7 +14,8 @@ func StandInHeader(source string) string {
 	var header strings.Builder
 	seen := map[string]bool{}
 	for i, m := range field.FindAllStringSubmatch(source, -1) {
-		if name := m[1]; !seen[name] && !strings.Contains(source, "#define "+name) {
+		name := m[1]
+		if !seen[name] && !strings.Contains(source, "#define "+name) {
 			seen[name] = true
 			fmt.Fprintf(&header, "#define %s %d\n", name, i%100*8)
 		}

@@ -28,15 +28,18 @@ func RandomOperands(rng *rand.Rand, as obj.As) *obj.Prog {
 	favourite := rng.IntN(32)
 	register := func(o *riscv.Operand) obj.Reg {
 		for {
-			n := [...]int{0, 2, favourite, favourite, 8 + rng.IntN(8), 8 * rng.IntN(4), rng.IntN(32), rng.IntN(32)}[rng.IntN(8)]
-			if r := o.RegClass().Reg(n); o.Allows(r) {
+			compressible, aligned := 8+rng.IntN(8), 8*rng.IntN(4)
+			numbers := [...]int{0, 2, favourite, favourite, compressible, aligned, rng.IntN(32), rng.IntN(32)}
+			r := o.RegClass().Reg(numbers[rng.IntN(len(numbers))])
+			if o.Allows(r) {
 				return r
 			}
 		}
 	}
 	operands := riscv.Info(as).Operands
 	for i := range operands {
-		switch o := &operands[i]; o.Class {
+		o := &operands[i]
+		switch o.Class {
 		case riscv.ClassX, riscv.ClassF, riscv.ClassV, riscv.ClassCarry:
 			o.Set(p, obj.RegAddr(register(o)))
 		case riscv.ClassMask:

@@ -22,7 +22,8 @@ func CompareXArch(p *obj.Prog, code []byte) (known bool, err error) {
 	q := *p
 	riscv.Unalias(&q)
 	name := riscv.Info(q.As).Name
-	if ordering := riscv.Ordering(q.Aux); riscv.Info(q.As).Operand(riscv.ClassOrdering) != nil && ordering != riscv.Relaxed {
+	ordering := riscv.Ordering(q.Aux)
+	if riscv.Info(q.As).Operand(riscv.ClassOrdering) != nil && ordering != riscv.Relaxed {
 		name += "." + ordering.String()
 	}
 	got, want := xarchOperands(theirs), ourOperands(&q)
@@ -60,7 +61,8 @@ func ourOperands(p *obj.Prog) (operands []string) {
 		a := o.Get(p)
 		reg := func() string { return fmt.Sprintf("%c%d", "xfv"[o.RegClass()-riscv.ClassX], riscv.RegNum(a.Reg)) }
 		switch {
-		case a.Type == obj.TYPE_NONE, o.Class == riscv.ClassRounding, o.Class == riscv.ClassOrdering, o.Class == riscv.ClassCarry:
+		case a.Type == obj.TYPE_NONE:
+		case o.Class == riscv.ClassRounding, o.Class == riscv.ClassOrdering, o.Class == riscv.ClassCarry:
 		case a.Type == obj.TYPE_REG:
 			operands = append(operands, reg())
 		case a.Type == obj.TYPE_MEM:

@@ -55,21 +55,25 @@ func JIT[F any](f *Func) (*Compiled[F], error) {
 	if err != nil {
 		return nil, err
 	}
-	if t := reflect.TypeFor[F](); !info.matches(t) {
+	t := reflect.TypeFor[F]()
+	if !info.matches(t) {
 		return nil, f.Errorf("%s does not have the type %v", f.Name(), t)
 	}
 	c := new(Compiled[F])
-	if c.module, err = Load(f); err != nil {
+	c.module, err = Load(f)
+	if err != nil {
 		return nil, err
 	}
 	var failed func(int, []reflect.Value)
-	if name := f.pkg.name + "." + f.Name(); info.Checked {
+	if info.Checked {
+		name := f.pkg.name + "." + f.Name()
 		failed = func(fault int, args []reflect.Value) {
 			param, length := info.Params[fault-1].Name, args[fault-1].Len()
 			panic(fmt.Sprintf("%s: index out of range for %s with length %d", name, param, length))
 		}
 	}
-	if c.Call, err = jit.BindStatus[F](c.module, f.Name(), failed); err != nil {
+	c.Call, err = jit.BindStatus[F](c.module, f.Name(), failed)
+	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -92,7 +96,7 @@ func Load(funcs ...*Func) (*jit.Module, error) {
 			continue
 		}
 		forms[i] = f.ForTHead()
-		if err := forms[i].Allocate(); errors.Is(err, ErrDialect) {
+		if err := forms[i].Allocate(); errors.Is(err, ErrDialect) || errors.Is(err, ErrRegisters) {
 			return nil, fmt.Errorf("%w: %w", err, errors.ErrUnsupported)
 		}
 	}
@@ -116,7 +120,8 @@ func (f *Func) runsOn(m cpu.Machine) error {
 	}
 	lacks := func(mask uint64) bool { return m.Extensions&mask == 0 }
 	var problem string
-	switch dialect := target.Resolve(f.target.Dialect, f.ir.VLEN); {
+	dialect := target.Resolve(f.target.Dialect, f.ir.VLEN)
+	switch {
 	case m.VLEN == 0:
 		problem = "running vector code in process needs linux/riscv64 with RVV 1.0 or 0.7.1"
 	case dialectOf(m) != dialect:

@@ -49,7 +49,8 @@ func (f *Func) Progs(ctxt *obj.Link, cursym *obj.LSym) error {
 	}
 	before := len(ctxt.Diagnostics())
 	f.code.Emit(ctxt, cursym)
-	if found := ctxt.Diagnostics()[before:]; len(found) > 0 {
+	found := ctxt.Diagnostics()[before:]
+	if len(found) > 0 {
 		return found
 	}
 	return nil
@@ -126,7 +127,8 @@ func (f *Func) Info() (Info, error) {
 		}
 	}
 	if ext, ok := info.undetectable(); ok {
-		return Info{}, f.rawSite.Errorf("Linux does not tell whether a machine has %v; promise it with Func.Assume", ext)
+		const problem = "Linux does not tell whether a machine has %v; promise it with Func.Assume"
+		return Info{}, f.rawSite.Errorf(problem, ext)
 	}
 	return info, nil
 }

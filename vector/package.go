@@ -67,7 +67,7 @@ func (p *Package) FuncFor(target Target, signature string) *Func {
 	p.funcs = append(p.funcs, f)
 	if err := parseSignature(f.ir, signature); err != nil {
 		f.failf("signature %q: %v", signature, err)
-	} else if other := p.names[f.Name()]; other != nil {
+	} else if other, ok := p.names[f.Name()]; ok {
 		f.failf("%s is already declared at %v", f.Name(), other.ir.Site)
 	} else {
 		p.names[f.Name()] = f

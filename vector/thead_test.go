@@ -46,10 +46,12 @@ func loopLength(t *testing.T, f *vector.Func) (n int) {
 	position := map[*obj.Prog]int{}
 	for p := sym.Func.Text; p != nil; p = p.Link {
 		position[p] = len(position)
-		if row := riscv.Info(p.As); row.Is(riscv.UsesVType | riscv.SetsVType) {
+		row := riscv.Info(p.As)
+		if row.Is(riscv.UsesVType | riscv.SetsVType) {
 			assert.Equal(t, f.Target().Dialect == vector.THead, row.Ext == riscv.ExtXTheadVector, row.Name)
 		}
-		if top, backward := position[p.Target]; backward && n == 0 {
+		top, backward := position[p.Target]
+		if backward && n == 0 {
 			n = position[p] - top
 		}
 	}
@@ -68,7 +70,8 @@ func TestTilesAreAsShortOnTHead(t *testing.T) {
 	} {
 		for _, lanes := range []int{16, 13, 8, 4, 1} {
 			tile := func(target vector.Target) *vector.Func {
-				f := vector.NewPackage("p").FuncFor(target, fmt.Sprintf("F(a *%v, b *%v, c *%v, k int)", c.a, c.b, c.sum))
+				signature := fmt.Sprintf("F(a *%v, b *%v, c *%v, k int)", c.a, c.b, c.sum)
+				f := vector.NewPackage("p").FuncFor(target, signature)
 				s := f.Lanes(lanes)
 				var sums [rows]vector.VecVar
 				for i := range sums {
@@ -81,7 +84,8 @@ func TestTilesAreAsShortOnTHead(t *testing.T) {
 				f.Loop(vector.Const(0), f.Scalar("k"), func(k vector.Scalar) {
 					b := s.Convert(c.factor, s.Load(f.Slice("b").From(k.Times(lanes))))
 					for i, sum := range sums {
-						s.Set(sum, mulAdd(f.Load(f.Slice("a").From(k.Times(rows)).Skip(i)).Convert(c.factor), b, sum))
+						a := f.Load(f.Slice("a").From(k.Times(rows)).Skip(i)).Convert(c.factor)
+						s.Set(sum, mulAdd(a, b, sum))
 					}
 				})
 				for i, sum := range sums {
@@ -89,7 +93,8 @@ func TestTilesAreAsShortOnTHead(t *testing.T) {
 				}
 				return f
 			}
-			assert.LessOrEqual(t, loopLength(t, tile(c906)), loopLength(t, tile(vector.Target{VLEN: 128})), "%v, %d", c, lanes)
+			thead, rvv := tile(c906), tile(vector.Target{VLEN: 128})
+			assert.LessOrEqual(t, loopLength(t, thead), loopLength(t, rvv), "%v, %d", c, lanes)
 		}
 	}
 }

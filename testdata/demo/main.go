@@ -52,7 +52,8 @@ func demo() error {
 // makeModule copies the classifier into dir, with the checkout's own
 // requirements, since those are downloaded already.
 func makeModule(dir string) error {
-	for _, name := range []string{"go.mod", "go.sum", "testdata/demo/classify/main.go", "testdata/demo/classify/digits.txt"} {
+	const classify = "testdata/demo/classify/"
+	for _, name := range []string{"go.mod", "go.sum", classify + "main.go", classify + "digits.txt"} {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			return err

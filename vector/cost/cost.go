@@ -38,7 +38,8 @@ func cpuOf(core *target.Core) CPU {
 // CPUs returns the cores that LLVM has a model of, the commonest first.
 func CPUs() (cpus []CPU) {
 	for _, core := range target.Cores() {
-		if cpu := cpuOf(core); cpu.HasModel() {
+		cpu := cpuOf(core)
+		if cpu.HasModel() {
 			cpus = append(cpus, cpu)
 		}
 	}

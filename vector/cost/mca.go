@@ -59,7 +59,8 @@ func simulateBatch(ctx context.Context, mca string, cpu CPU, pieces [][]uint32) 
 		}
 	}
 	if len(cycles) != len(pieces) {
-		return nil, toolError(mca, fmt.Errorf("it modelled %d of %d pieces of code", len(cycles), len(pieces)), stderr.String())
+		err := fmt.Errorf("it modelled %d of %d pieces of code", len(cycles), len(pieces))
+		return nil, toolError(mca, err, stderr.String())
 	}
 	return cycles, nil
 }

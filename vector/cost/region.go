@@ -52,7 +52,8 @@ func (r *region) add(b *block) {
 	r.instructions += int64(len(b.code))
 	r.vector += int64(b.vector)
 	r.blocks = append(r.blocks, b)
-	if r.size += len(b.code); r.size >= windowSize {
+	r.size += len(b.code)
+	if r.size >= windowSize {
 		r.cut()
 	}
 }

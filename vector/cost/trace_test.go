@@ -39,7 +39,8 @@ func TestLogLeavesOutWhatDidNotRunAndTheScheduler(t *testing.T) {
 		return nil
 	}))
 	assert.Equal(t, [][2]int64{{2 + 2*4, 2 * 2}, {0, 0}}, got)
-	assert.ErrorContains(t, readLog(strings.NewReader("Trace 0: 0x7f00 [0/1/0/0]\n"), mark, nil), "does not give the code")
+	err := readLog(strings.NewReader("Trace 0: 0x7f00 [0/1/0/0]\n"), mark, nil)
+	assert.ErrorContains(t, err, "does not give the code")
 }
 
 // With a model in which an instruction takes as many cycles as its bits say, the answer is known.

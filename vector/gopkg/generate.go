@@ -101,7 +101,8 @@ type text struct {
 func (t *text) print() {
 	ctxt := new(obj.Link)
 	sym := ctxt.Lookup("." + t.name)
-	if t.err = t.f.Progs(ctxt, sym); t.err == nil {
+	t.err = t.f.Progs(ctxt, sym)
+	if t.err == nil {
 		t.data = plan9.Printer{Stock: oldestGo}.Append(t.data, ctxt, sym)
 		t.err = ctxt.Err()
 	}

@@ -42,7 +42,10 @@ func TestBackends(t *testing.T) {
 	require.NoError(t, gopkg.Package{
 		Name:  "main",
 		Funcs: []*vector.Func{scale(p.Func("Root(x []float32, n int)"))},
-		Bare:  []*vector.Func{scale(p.Func("plain(x *float32, n int)")), scale(p.FuncFor(vector.Target{VLEN: 256}, "wide(x *float32, n int)"))},
+		Bare: []*vector.Func{
+			scale(p.Func("plain(x *float32, n int)")),
+			scale(p.FuncFor(vector.Target{VLEN: 256}, "wide(x *float32, n int)")),
+		},
 	}.Write(dir))
 
 	exe := asmtest.Build(t, dir)
@@ -74,7 +77,8 @@ func TestBuildsEverywhere(t *testing.T) {
 	require.NoError(t, gopkg.Write(dir, p))
 	systems := []string{"linux/riscv64"}
 	if asmtest.Long() { // each needs its own standard library
-		systems = append(systems, "linux/386", "freebsd/riscv64", "windows/amd64", "darwin/arm64", "js/wasm", "plan9/arm")
+		systems = append(systems, "linux/386", "freebsd/riscv64", "windows/amd64",
+			"darwin/arm64", "js/wasm", "plan9/arm")
 	}
 	for _, system := range systems {
 		goos, goarch, _ := strings.Cut(system, "/")

@@ -100,7 +100,8 @@ func detected() string {
 }
 
 // undetected has them for all other builds.
-const undetected = machine + "const " + machineNames + " = 0, 0, 0\n" + float16Comment + "const " + Float16 + " = false\n"
+const undetected = machine + "const " + machineNames + " = 0, 0, 0\n" +
+	float16Comment + "const " + Float16 + " = false\n"
 
 // tagFiles returns a file for each build tag that promises an extension.
 func (g *generator) tagFiles() (files []outfile.File) {

@@ -129,7 +129,8 @@ func (w wrapper) call(pkg, name string, checked, mustReturn bool) string {
 	}
 	if checked {
 		fault := w.local("fault")
-		text = fmt.Sprintf("%s := %sif %s != 0 {\nswitch %[3]s {\n", strings.Join(append(results, fault), ", "), text, fault)
+		assigned := strings.Join(append(results, fault), ", ")
+		text = fmt.Sprintf("%s := %sif %s != 0 {\nswitch %[3]s {\n", assigned, text, fault)
 		for i, p := range w.Params {
 			slice := p.Name
 			if p.Type == "string" {

@@ -88,18 +88,19 @@ func (e *emitter) block(b *block) {
 			e.setState(state)
 		}
 	}
-	if label := e.labels[b]; label != nil {
-		e.last.Link, e.last, label.As, label.Pos = label, label, obj.ANOP, e.pos
+	if label, ok := e.labels[b]; ok {
+		label.As, label.Pos = obj.ANOP, e.pos
+		e.last.Link, e.last = label, label
 	}
 	runs := runsOf(b.insts)
 	for i, in := range b.insts {
 		e.at(in.site)
-		switch starts := len(runs) > 0 && runs[0].start == i; {
+		switch {
 		case in.setsLength():
 			e.add(riscv.AVSETVLI, e.operand(in.dst), e.operand(in.src[0]), runs[0].config.vtype())
 			runs = runs[1:]
 			continue
-		case starts:
+		case len(runs) > 0 && runs[0].start == i:
 			e.setState(runs[0].config)
 			runs = runs[1:]
 		}
@@ -180,7 +181,8 @@ func (e *emitter) inst(in *inst, target *obj.Prog) {
 
 func (e *emitter) copy(in *inst) {
 	dst, src := e.phys(in.dst), e.phys(in.src[0])
-	switch info := e.regs[in.dst.reg]; {
+	info := e.regs[in.dst.reg]
+	switch {
 	case dst == src:
 	case info.class == riscv.ClassX:
 		e.add(riscv.AMOV, dst, src)

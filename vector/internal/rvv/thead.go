@@ -161,7 +161,7 @@ func isMask(o *riscv.Operand) bool { return o.Class != riscv.ClassV || o.Shape =
 // isCopyOfVector reports whether in copies vector registers.
 func (in *inst) isCopyOfVector() bool { return in.as == copyAs && in.group > 0 }
 
-// resultState returns the state in which vmv.v.v covers the lanes that in writes. It is the zero config if in needs none.
+// resultState returns the state in which vmv.v.v covers the lanes that in writes.
 func (in *inst) resultState() config {
 	if in.as == copyAs || !in.config.needed() {
 		return in.config

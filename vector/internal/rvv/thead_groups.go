@@ -23,10 +23,11 @@ func (l *legalizer) giveCopiesStates() {
 			continue
 		}
 		size := int(min(in.group, l.regs[in.dst.reg].align))
-		in.config = written[in.src[0].reg]
-		if state := in.config; !state.needed() || state == anyLanes || !state.loose && state.registers() != size {
-			in.config = config{sew: riscv.E8, ratio: uint8(3 - log2(size))}.allLanes()
+		state := written[in.src[0].reg]
+		if !state.needed() || state == anyLanes || !state.loose && state.registers() != size {
+			state = config{sew: riscv.E8, ratio: uint8(3 - log2(size))}.allLanes()
 		}
+		in.config = state
 	}
 }
 
@@ -68,7 +69,8 @@ func covering(a, b config) config {
 func (l *legalizer) roundUpGroups() {
 	var pairs []vreg
 	l.rewrite(func(in *inst) {
-		switch state := &in.config; {
+		state := &in.config
+		switch {
 		case !state.needed() || !state.isFractional():
 		case state.loose:
 			state.sew = state.leastWholeSEW()

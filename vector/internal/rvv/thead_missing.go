@@ -93,7 +93,7 @@ func (l *legalizer) one(sew riscv.SEW) arg {
 	}))
 }
 
-// convertBytes converts between bytes and float16 by way of 16-bit integers, since nothing of floating point runs at SEW 8.
+// convertBytes converts between bytes and float16 by way of 16-bit integers. No conversion runs at SEW 8.
 func (l *legalizer) convertBytes(in *inst) {
 	bytes, halves := in.config, in.config.at(riscv.E16)
 	wide := l.vectorFor(halves)

@@ -58,7 +58,8 @@ func theadName(row *riscv.Inst) string {
 	if name, ok := renamed[row.Name]; ok {
 		return name
 	}
-	narrows := len(row.Operands) > 1 && row.Operands[0].Width == riscv.WidthSEW && row.Operands[1].Width == riscv.WidthDouble
+	o := row.Operands
+	narrows := len(o) > 1 && o[0].Width == riscv.WidthSEW && o[1].Width == riscv.WidthDouble
 	if narrows { // its wide source is a v too
 		return strings.Replace(row.Name, ".w", ".v", 1)
 	}
@@ -88,7 +89,8 @@ func sizeLetter(size riscv.SEW, sign signedness) string {
 	return letter
 }
 
-// respellStates turns each vsetvli and vsetivli into RVV 0.7.1's vsetvli. That takes no constant, which so goes by way of X31.
+// respellStates turns each vsetvli and vsetivli into RVV 0.7.1's vsetvli.
+// That cannot take a constant length, so X31 holds one.
 func respellStates(ctxt *obj.Link, text *obj.Prog) {
 	const unknown = -1
 	inScratch := int64(unknown)
@@ -122,7 +124,8 @@ func refill(ctxt *obj.Link, p *obj.Prog, as obj.As, args ...obj.Arg) {
 	}
 }
 
-// keepsScratch reports whether X31 is the same after p as before it. The assembler needs it for what does not fit an instruction.
+// keepsScratch reports whether X31 is the same after p as before it.
+// The assembler uses it for a constant or an offset that does not fit in an instruction.
 func keepsScratch(p *obj.Prog) bool {
 	fits := func(a obj.Addr) bool { return a.Name == obj.NAME_NONE && fits12(a.Offset) }
 	isLabel := p.As == obj.ANOP

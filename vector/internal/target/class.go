@@ -114,7 +114,8 @@ func classifyArithmetic(row *riscv.Inst) Class {
 	float := has(func(o riscv.Operand) bool { return o.Float || o.Class == riscv.ClassF })
 	resizes := has(func(o riscv.Operand) bool { return o.Width == riscv.WidthDouble })
 	readsGroup := has(func(o riscv.Operand) bool { return o.Class == riscv.ClassV && o.Shape == riscv.ShapeGroup })
-	switch dst := row.Operands[0]; {
+	dst := row.Operands[0]
+	switch {
 	case dst.Shape == riscv.ShapeElement && readsGroup:
 		return Reduction
 	case float && resizes:
