@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A Space is the tensors that a kernel walks together. All have one shape, with the same open axes.
+// One that holds what is optional, such as a bias, may be empty.
 type Space []tensor.Tensor
 
 // NewSpace returns the space of first, with others that have its shape.
@@ -18,6 +20,15 @@ func NewSpace(first tensor.Tensor, others ...tensor.Tensor) Space {
 		s = append(s, t)
 	}
 	return s
+}
+
+// Load returns the lanes of each tensor, as [Stage.LoadLanes] does.
+func (s Space) Load(stage Stage, v vector.Strip, along int, index ...vector.Scalar) []vector.Value {
+	values := make([]vector.Value, len(s))
+	for i, t := range s {
+		values[i] = stage.LoadLanes(v, t, along, index...)
+	}
+	return values
 }
 
 // Shape returns the largest shape.

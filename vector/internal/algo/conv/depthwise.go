@@ -1,0 +1,136 @@
+package conv
+
+import (
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
+)
+
+// A depthwise runs the lanes along the channels of a convolution that keeps them
+// apart, or of a pool. Each input of a tile is loaded once, for all windows that hold it.
+type depthwise struct {
+	job
+	lmul          int
+	rows, columns int // the pixels of a tile
+
+	// resident says that all weights stay in registers. A tile is then done from
+	// left to right, with only the windows under way in registers. Otherwise all
+	// of a tile's windows are, and the weights come row by row.
+	resident bool
+}
+
+const (
+	maxResidentTaps = 25 // more leave no registers for the windows
+	maxResidentRows = 3  // more save few loads
+	maxSharedTaps   = 8  // in a wider window, the taps of a row are a loop
+
+	// These bound the code of a tile.
+	maxTileTerms, maxResidentColumns, maxTilePixels = 160, 16, 12
+
+	// goPixels is as many windows as amd64's registers hold beside their weights.
+	goPixels = 4
+)
+
+func (j job) depthwise() tile.Method {
+	var methods []tile.Method
+	if j.groupIn() != 1 || j.taps() > j.arithmetic.LongestChain() {
+		return tile.Method{}
+	}
+	for lmul := 1; lmul <= min(j.LMUL(j.groups), 4, j.widestGroup()); lmul *= 2 {
+		for _, d := range append(j.residentTiles(lmul), j.rowByRowTile(lmul)...) {
+			cycles := d.cycles()
+			methods = append(methods, tile.Method{Cycles: cycles, Build: func() { d.build(cycles) }})
+		}
+	}
+	return tile.Cheapest(methods...)
+}
+
+// windowsBeside returns how many windows fit in registers beside the weights of that many taps.
+func (j job) windowsBeside(taps, lmul int) int {
+	const inputGroups = 2 // one is loaded while the other is in use
+	free := int(j.Budget) - inputGroups*lmul
+	if len(j.weights) > 0 {
+		free -= taps * max(lmul*j.products.Factor.Bits()/j.Type.Bits(), 1)
+	}
+	return free / (lmul * j.arithmetic.Vectors())
+}
+
+// residentTiles returns the tiles whose weights all fit in registers of that size.
+func (j job) residentTiles(lmul int) (tiles []depthwise) {
+	if j.taps() > maxResidentTaps || j.IsGo() {
+		return nil
+	}
+	underWay := tensor.CeilDiv(j.x.Dilation*(j.x.Size-1)+1, j.x.Stride) // windows in a row
+	for rows := j.poolY; rows <= min(max(maxResidentRows, j.poolY), j.y.Out); rows += j.poolY {
+		columns := max(maxTileTerms/(j.taps()*rows)/j.poolX, 1) * j.poolX
+		pooled := min(j.poolPixels()-1, rows) * tile.Greatest{Of: j.Type}.Vectors()
+		if rows*min(underWay, columns)+pooled+min(len(j.weights), 1) <= j.windowsBeside(j.taps(), lmul) {
+			tiles = append(tiles, depthwise{j, lmul, rows, min(columns, maxResidentColumns/j.poolX*j.poolX), true})
+		}
+	}
+	return tiles
+}
+
+// rowByRowTile returns the tile that holds one row of weights at a time, if it fits.
+func (j job) rowByRowTile(lmul int) []depthwise {
+	pixels := min(j.windowsBeside(min(j.x.Size, maxSharedTaps), lmul), maxTilePixels)
+	if j.IsGo() {
+		pixels = goPixels / lmul
+	}
+	if lmul == 1 {
+		pixels = max(pixels, j.poolPixels())
+	}
+	columns := pixels / j.poolPixels() * j.poolX
+	if columns < 1 {
+		return nil
+	}
+	return []depthwise{{j, lmul, j.poolY, columns, false}}
+}
+
+func (d depthwise) cycles() float64 {
+	cycles := 0.0
+	for _, channels := range tile.Cut(d.groups, d.Lanes(d.lmul)) {
+		for _, y := range cutAround(d.y.Out, d.rows, d.poolY) {
+			for _, x := range cutAround(d.x.Out, d.columns, d.poolX) {
+				cycles += float64(channels.Count*y.Count*x.Count) * d.tileCycles(d.LMUL(channels.Size), y.Size, x.Size)
+			}
+		}
+	}
+	return cycles * float64(d.batch()*d.groupOut())
+}
+
+func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
+	const loopCycles = 12
+	pixels := rows * columns
+	inputs, others := d.y.reach(rows)*d.x.reach(columns), pixels // the loads of pixels, and all other accesses
+	if !d.resident {
+		inputs = rows * d.y.Size * d.x.reach(columns)
+		others += min(len(d.weights), 1) * (pixels + rows*d.taps())
+	}
+	if !d.resident && d.x.Size > maxSharedTaps {
+		inputs = pixels * d.taps()
+	}
+	memory := float64(inputs)*d.TransferCycles(d.image.Type, lmul, d.image.Strides[axisC]) + float64(others)*d.AccessCycles(lmul, 1)
+	arithmetic := float64(pixels*d.taps()*lmul*d.arithmetic.Vectors()) + float64(inputs)*d.inputCycles(lmul)
+	arithmetic += float64(inputs+others) * d.PointerCycles(lmul)
+	output := float64(pixels) * d.outputCycles(lmul, d.groupOut()*d.out.Strides[axisC])
+	return max(memory, arithmetic) + output + loopCycles
+}
+
+func (d depthwise) build(cycles float64) {
+	d.Algorithm = d.algorithm("depthwise", "pooling")
+	t := &depthwiseTile{depthwise: d}
+	t.packed = d.packWeights(func(w tensor.Tensor) tensor.Tensor {
+		const group, output, y, x = 0, 1, 3, 4
+		return w.Split(0, d.groups, d.groupOut()).Pick(output, y, x, group)
+	})
+	d.DescribeTile(min(d.rows, d.y.Out)*min(d.columns, d.x.Out), min(d.Lanes(d.lmul), d.groups))
+	y, x := d.pixelAxes(d.rows, d.columns)
+	d.Emit(tile.Nest{
+		Name:    "Window",
+		Tensors: append(d.tensors(d.image), t.packed...),
+		Axes:    []tile.Axis{tile.Each(d.groupOut()), d.images(), tile.Cut(d.groups, d.Lanes(d.lmul)), y, x},
+		Cycles:  cycles,
+		Enter:   t.enter,
+		Body:    t.body,
+	})
+}

@@ -1,0 +1,142 @@
+package conv
+
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
+)
+
+// direct multiplies a tile of pixels, as scalars straight from the image, by a panel of output channels.
+func (j job) direct() tile.Method {
+	panels, cycles := j.ChoosePanels(j.groupOut(), j.directCycles)
+	return tile.Method{Cycles: cycles + j.weightCycles(), Build: func() {
+		j.Algorithm = "direct"
+		if !j.products.TakesScalars() {
+			factors, products := j.products.Factors(j.image)
+			j.copyImage(factors)
+			j.arithmetic = products
+		}
+		for _, r := range panels {
+			j.addDirectStep(j.packPanels(r)[0], r)
+		}
+	}}
+}
+
+// packPanels lays a run of panels out as (group, panel, y, x, input channel, lane).
+func (j job) packPanels(r tile.Run) tile.Space {
+	return j.packWeights(func(w tensor.Tensor) tensor.Tensor {
+		const group, panel, lane, input, y, x = 0, 1, 2, 3, 4, 5
+		w = w.Split(0, j.groups, j.groupOut()).Slice(panel, r.Start, r.Count*r.Size, 1).Split(panel, r.Count, r.Size)
+		return w.Pick(group, panel, y, x, input, lane)
+	})
+}
+
+// directTile returns the pixels of a tile, or none if there is no tile with groups of that size.
+func (j job) directTile(lmul int) (rows, columns int) {
+	const fewPixels = 2
+	pixels := j.Accumulators(j.arithmetic, lmul, j.terms())
+	switch {
+	case j.IsGo() && lmul == 1:
+		pixels = max(pixels, j.poolPixels())
+	case lmul == tile.MaxLMUL && j.y.Out*j.x.Out > fewPixels, lmul > j.widestGroup():
+		return 0, 0
+	case j.terms() <= tile.StraightTerms:
+		pixels = min(pixels, max(tile.StraightProducts/j.terms(), j.poolPixels()))
+	}
+	if pixels < j.poolPixels() {
+		return 0, 0
+	}
+	pixels = tile.RowsWithin(pixels, j.image.Type, j.x.Stride*j.image.Strides[axisX])
+	across := max(pixels/j.poolPixels(), 1) * j.poolX
+	columns = min(across, j.x.Out)
+	return min(max(across/columns, 1)*j.poolY, j.y.Out), columns
+}
+
+// directCycles returns what one panel takes, for all groups and images.
+func (j job) directCycles(lmul int) float64 {
+	rows, columns := j.directTile(lmul)
+	if rows == 0 {
+		return tile.Never()
+	}
+	terms := int(math.Ceil(j.meanTerms()))
+	load := j.TransferCycles(j.products.Factor, lmul, 1)
+	cycles := float64(j.y.Out*j.x.Out) * j.outputCycles(lmul, j.out.Strides.Last())
+	for _, y := range cutAround(j.y.Out, rows, j.poolY) {
+		for _, x := range cutAround(j.x.Out, columns, j.poolX) {
+			cycles += float64(y.Count*x.Count) * j.TileCycles(y.Size*x.Size, lmul, terms, load)
+		}
+	}
+	return cycles * float64(j.batch()*j.groups)
+}
+
+func (j job) addDirectStep(packed tensor.Tensor, panels tile.Run) {
+	lmul := j.LMUL(panels.Size)
+	rows, columns := j.directTile(lmul)
+	j.DescribeTile(rows*columns, panels.Size)
+	y, x := j.pixelAxes(rows, columns)
+
+	// One of image and weights is read again and again: the one that costs less if neither stays in the cache.
+	image, weights := j.y.In*j.x.In*j.groupIn(), j.terms()*panels.Count*panels.Size
+	rowsFirst := image > j.Level2(j.image.Type) && (weights <= j.Level2(packed.Type) || weights*y.Tiles() < image*panels.Count)
+	axes := []tile.Axis{j.images(), tile.Each(j.groups), {panels}, y, x}
+	if rowsFirst {
+		axes[2], axes[3] = y, tile.Axis{panels}
+	}
+	body := func(s tile.Stage, at []tile.Tile) {
+		n, group, panel, y, x := at[0].Scalar, at[1].Scalar, at[2], at[3], at[4]
+		if rowsFirst {
+			panel, y = y, panel
+		}
+		weights := s.At(packed, group).From(panel.Plus(-panels.Start).Times(j.terms()))
+		j.multiplyPixels(s, weights, n, group, panel, y, x)
+	}
+	cycles := float64(panels.Count) * j.directCycles(lmul)
+	j.Emit(tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Body: body})
+}
+
+// longSum is the number of terms from which a sum starts from its bias, which
+// makes less code. A shorter one starts with its first product, which is faster.
+const longSum = 64
+
+// multiplyPixels is the microkernel: one tile of pixels by one panel.
+func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.Scalar, panel, y, x tile.Tile) {
+	v, channel := s.Lanes(panel.Size), group.Times(j.groupOut()).Add(panel)
+	rows, columns := j.unpooled(y, x)
+	out := j.outputTile(s, v, n, y.Scalar, x.Scalar, channel)
+	sums := s.NewBlock(v, j.arithmetic, rows.Size*columns.Size)
+	if len(j.bias) > 0 && j.terms() >= longSum {
+		sums.Start(func(int) vector.Value { return v.Load(s.At(j.bias[0], channel)) })
+		out.bias = nil
+	}
+	image := j.corner(s, n, rows.Scalar, columns.Scalar, group.Times(j.groupIn()))
+	rowStep, columnStep := j.y.Stride*j.image.Strides[axisY], j.x.Stride*j.image.Strides[axisX]
+	for _, down := range j.y.tapGroups(rows) {
+		for _, across := range j.x.tapGroups(columns) {
+			spans, firstPixel, firstWeight := j.spans(down.tapRange, across.tapRange, panel.Size)
+			sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
+				factor := v.Load(weights.Skip(firstWeight).From(b))
+				for _, dy := range down.outputs {
+					for _, dx := range across.outputs {
+						pixel := s.Load(image.Skip(firstPixel + dy*rowStep + dx*columnStep).From(a))
+						sums.Add(dy*columns.Size+dx, j.arithmetic.Input(v, pixel), factor)
+					}
+				}
+			})
+		}
+	}
+	for i := range rows.Size * columns.Size {
+		out.put(i/columns.Size, i%columns.Size, sums.Result(i))
+	}
+}
+
+// spans returns the axes of a sum over some of the taps, and where it starts in
+// the image and in weights that are laid out as (y, x, input channel, width).
+func (s slide) spans(down, across tapRange, width int) (spans []tile.Span, image, weights int) {
+	strides := s.image.Strides
+	channels := tile.Span{N: s.groupIn(), A: strides[axisC], B: width}
+	x := tile.Span{N: across.len(), A: s.x.Dilation * strides[axisX], B: s.groupIn() * width}
+	y := tile.Span{N: down.len(), A: s.y.Dilation * strides[axisY], B: s.x.Size * x.B}
+	return []tile.Span{y, x, channels}, down.first*y.A + across.first*x.A, down.first*y.B + across.first*x.B
+}

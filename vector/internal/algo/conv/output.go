@@ -1,0 +1,129 @@
+package conv
+
+import (
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
+)
+
+// An outputTile takes the results of a tile of pixels as they become complete, and
+// does the bias, the epilogue, the pooling and the store.
+type outputTile struct {
+	slide
+	stage  tile.Stage
+	v      vector.Strip
+	origin [imageRank]vector.Scalar // the first result's index, with y and x counted in pooled pixels
+	along  int                      // the axis of the lanes
+	step   int                      // how far along it the lanes lie apart
+
+	biasValues []vector.Value // loaded when the first result needs them
+	windows    map[[2]int]poolWindow
+}
+
+// A poolWindow is a window of the fused pool that has some of its pixels.
+type poolWindow struct {
+	greatest tile.Partial
+	pixels   int
+}
+
+// outputTile returns the output for lanes of channels, from the pooled pixel (y, x).
+func (s slide) outputTile(stage tile.Stage, v vector.Strip, n, y, x, channel vector.Scalar) *outputTile {
+	origin := [...]vector.Scalar{n, y, x, channel}
+	return &outputTile{slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1, windows: map[[2]int]poolWindow{}}
+}
+
+// put takes the result for the pixel that lies (dy, dx) from the tile's first.
+func (o *outputTile) put(dy, dx int, result vector.Value) {
+	switch {
+	case !o.pools():
+		o.store(dy, dx, o.finish(dy, dx, result))
+	case o.poolsFirst():
+		if pooled := o.pool(dy, dx, o.arithmetic.Type(), result); pooled != nil {
+			o.store(dy, dx, o.finish(dy, dx, pooled))
+		}
+	default:
+		if pooled := o.pool(dy, dx, o.out.Type, o.finish(dy, dx, result)); pooled != nil {
+			o.store(dy, dx, pooled)
+		}
+	}
+}
+
+// poolsFirst reports whether the epilogue commutes with the pool, and so is done only once for each window.
+func (s slide) poolsFirst() bool {
+	return s.epilogue.Expr.MonotoneGiven(func(i int) bool {
+		strides := s.epilogue.Operands[i].Strides
+		return strides[axisY] == 0 && strides[axisX] == 0
+	})
+}
+
+// pool adds a pixel to its window, and returns the greatest once that is complete.
+func (o *outputTile) pool(dy, dx int, t tensor.Type, x vector.Value) vector.Value {
+	place, arithmetic := [2]int{dy / o.poolY, dx / o.poolX}, tile.Greatest{Of: t}
+	window := o.windows[place]
+	window.greatest = arithmetic.Add(o.v, window.greatest, x)
+	window.pixels++
+	o.windows[place] = window
+	if window.pixels < o.poolPixels() {
+		return nil
+	}
+	return arithmetic.Finish(o.v, window.greatest)
+}
+
+// laneStride returns how far apart the lanes lie in t.
+func (o *outputTile) laneStride(t tensor.Tensor) vector.Value {
+	return vector.Const(o.step * t.Strides[o.along])
+}
+
+func (o *outputTile) load(t tensor.Tensor, index [imageRank]vector.Scalar) vector.Value {
+	x := o.stage.At(t, index[:]...)
+	if t.Strides[o.along] == 0 {
+		return o.stage.Load(x)
+	}
+	return o.v.LoadStrided(x, o.laneStride(t))
+}
+
+func (o *outputTile) finish(dy, dx int, result vector.Value) vector.Value {
+	for i, bias := range o.bias {
+		if i == len(o.biasValues) {
+			o.biasValues = append(o.biasValues, o.load(bias.Broadcast(o.out), o.origin))
+		}
+		result = o.v.Add(result, o.biasValues[i])
+	}
+	index := o.origin
+	index[axisY] = index[axisY].Times(o.poolY).Plus(dy)
+	index[axisX] = index[axisX].Times(o.poolX).Plus(dx)
+	return o.epilogue.Expr.Build(o.v, result, func(i int) vector.Value { return o.load(o.epilogue.Operands[i], index) })
+}
+
+func (o *outputTile) store(dy, dx int, value vector.Value) {
+	offset := dy/o.poolY*o.out.Strides[axisY] + dx/o.poolX*o.out.Strides[axisX]
+	o.v.StoreStrided(o.stage.At(o.out, o.origin[:]...).Skip(offset), o.laneStride(o.out), value)
+}
+
+// sameAlong returns whether two outputs along an axis can share their code.
+func (s slide) sameAlong(axis int) func(o, p int) bool {
+	w := s.window(axis)
+	return func(o, p int) bool { return w.sameTaps(o, p) && s.divisor(axis, o) == s.divisor(axis, p) }
+}
+
+// pixelAxes cuts the output into tiles of at most rows by columns pixels, in runs
+// that share their code. They count pooled pixels; see [slide.unpooled].
+func (s slide) pixelAxes(rows, columns int) (y, x tile.Axis) {
+	cut := func(axis, size, pool int) tile.Axis {
+		runs := classify(cutAround(s.window(axis).Out, size, pool), s.sameAlong(axis))
+		for i := range runs {
+			runs[i].Start /= pool
+			runs[i].Size /= pool
+		}
+		return runs
+	}
+	return cut(axisY, rows, s.poolY), cut(axisX, columns, s.poolX)
+}
+
+// unpooled returns the pixels of the convolution that tiles of pooled pixels come from.
+func (s slide) unpooled(y, x tile.Tile) (rows, columns tile.Tile) {
+	widen := func(t tile.Tile, pool int) tile.Tile {
+		return tile.Tile{Scalar: t.Times(pool), Size: t.Size * pool, Sample: t.Sample * pool}
+	}
+	return widen(y, s.poolY), widen(x, s.poolX)
+}

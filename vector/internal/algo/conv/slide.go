@@ -1,0 +1,149 @@
+package conv
+
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/algo/elementwise"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
+)
+
+// The axes of an image.
+const (
+	axisN = iota
+	axisY
+	axisX
+	axisC
+	imageRank
+)
+
+// A slide is a window that slides over an image: a convolution, or a pool, whose weights and bias are empty.
+type slide struct {
+	y, x         Window
+	groups       int
+	poolY, poolX int // of a max-pool after the epilogue; 1 for none
+
+	image, out tensor.Tensor
+	weights    tile.Space // and perhaps their zero points
+	bias       tile.Space // packed
+	epilogue   tile.Epilogue
+
+	arithmetic tile.Arithmetic
+	padding    tensor.Number // what a pixel holds that changes no window
+
+	// Of a convolution:
+	products tile.Products // the arithmetic
+	exact    bool          // Winograd's algorithm is ruled out
+
+	// Of an average:
+	averages bool
+	counted  [2][2]int // the padding that it counts, along y and x
+}
+
+// A job is a slide with the registers that it may use.
+type job struct {
+	slide
+	tile.Vectors
+}
+
+func (s slide) job(p *tile.Planner, budget tile.Budget) job {
+	return job{s, p.Vectors(s.arithmetic.Type(), budget)}
+}
+
+func (s slide) choose(p *tile.Planner, methods func(job) []tile.Method) {
+	p.Choose(func(budget tile.Budget) []tile.Method { return methods(s.job(p, budget)) })
+}
+
+// slidingWindows returns the candidates that serve any arithmetic.
+func (j job) slidingWindows() []tile.Method { return []tile.Method{j.depthwise(), j.alongPixels()} }
+
+func (s slide) batch() int       { return s.image.Shape[axisN] }
+func (s slide) inChannels() int  { return s.image.Shape[axisC] }
+func (s slide) outChannels() int { return s.out.Shape[axisC] }
+func (s slide) groupIn() int     { return s.inChannels() / s.groups }
+func (s slide) groupOut() int    { return s.outChannels() / s.groups }
+func (s slide) taps() int        { return s.y.Size * s.x.Size }
+func (s slide) terms() int       { return s.groupIn() * s.taps() }
+func (s slide) poolPixels() int  { return s.poolY * s.poolX }
+func (s slide) pools() bool      { return s.poolPixels() > 1 }
+
+// resultShape is that of the output before pooling.
+func (s slide) resultShape() []int { return []int{s.batch(), s.y.Out, s.x.Out, s.outChannels()} }
+
+func (s slide) window(axis int) Window { return [...]Window{axisY: s.y, axisX: s.x}[axis] }
+
+// meanTerms returns the terms of a sum that do not fall on padding, on average.
+func (s slide) meanTerms() float64 { return float64(s.groupIn()) * s.y.meanTaps() * s.x.meanTaps() }
+
+// require checks what convolutions and pools have in common.
+func (s slide) require(p *tile.Planner) bool {
+	if !p.Require(s.image.Rank() == imageRank && s.out.Rank() == imageRank, "the image and the output need %d axes", imageRank) {
+		return false
+	}
+	isOpen := func(t tensor.Tensor) bool { return t.WithLength(axisN, tensor.Fixed).IsOpen() }
+	divides := s.groups > 0 && s.inChannels()%s.groups == 0 && s.outChannels()%s.groups == 0
+	return p.Require(divides, "%d groups do not divide %d input and %d output channels", s.groups, s.inChannels(), s.outChannels()) &&
+		s.y.require(p, "y") && s.x.require(p, "x") &&
+		p.Require(!isOpen(s.image) && !isOpen(s.out), "only the batch of a sliding window may be open") &&
+		p.RequireShape("the image", s.image, s.batch(), s.y.In, s.x.In, s.inChannels()) &&
+		p.RequireShape("the output", s.out, s.batch(), s.y.Out/s.poolY, s.x.Out/s.poolX, s.outChannels()) &&
+		p.RequireEpilogue(s.epilogue, s.arithmetic.Type(), s.resultShape(), s.out)
+}
+
+// dropUnpooled leaves out the last pixels, which no pool takes.
+func (s *slide) dropUnpooled() {
+	s.y.Out -= s.y.Out % s.poolY
+	s.x.Out -= s.x.Out % s.poolX
+	s.epilogue = s.epilogue.Restate(func(t tensor.Tensor) tensor.Tensor {
+		return t.Slice(axisY, 0, s.y.Out, 1).Slice(axisX, 0, s.x.Out, 1)
+	})
+}
+
+// images returns the axis of the batch.
+func (s slide) images() tile.Axis { return tile.CutAlong(s.out, axisN, 1) }
+
+// tensors lists what a step reaches that takes others in to compute the output.
+func (s slide) tensors(others ...tensor.Tensor) []tensor.Tensor {
+	return slices.Concat([]tensor.Tensor{s.out}, others, s.epilogue.Operands, s.bias)
+}
+
+// corner returns the image from where the first tap of the output (y, x) would lie, which may be in the padding.
+func (s slide) corner(stage tile.Stage, n, y, x, channel vector.Scalar) vector.Slice {
+	return stage.At(s.image, n, y.Times(s.y.Stride).Plus(-s.y.Pad), x.Times(s.x.Stride).Plus(-s.x.Pad), channel)
+}
+
+// packWeights packs the weights, if there are any, in row-major order of the axes that arrange gives them.
+func (j job) packWeights(arrange func(weights tensor.Tensor) tensor.Tensor) tile.Space {
+	if len(j.weights) == 0 {
+		return nil
+	}
+	from := j.weights.Restate(arrange)
+	packed := j.Reserve(tensor.Packed, j.products.Factor, from.Shape()...)
+	elementwise.Compute(j.Planner, "Copy", packed, j.products.Weights(from))
+	return tile.Space{packed}
+}
+
+// weightCycles returns what it takes to read the packed weights once.
+func (j job) weightCycles() float64 {
+	if len(j.weights) == 0 {
+		return 0
+	}
+	return j.StreamCycles(j.products.Factor, j.terms()*j.outChannels())
+}
+
+// widestGroup returns the largest LMUL at which the lanes of each type still fit in a group.
+func (j job) widestGroup() int {
+	return j.WidestGroup(j.epilogue.Expr.Widest(tile.Space{j.image, j.out}.Widest()))
+}
+
+// outputCycles returns what the epilogue and the store of one group of results take beyond a plain store.
+func (j job) outputCycles(lmul, stride int) float64 {
+	return j.OutputCycles(j.epilogue, j.out.Type, lmul, stride) / float64(j.poolPixels())
+}
+
+// copyImage makes the image a row-major copy, which holds the value of from.
+func (j *job) copyImage(from tile.Epilogue) {
+	j.image = j.Reserve(tensor.Scratch, from.Expr.Type, j.image.Shape...).WithLength(axisN, j.out.Length(axisN))
+	elementwise.Compute(j.Planner, "Copy", j.image, from)
+}

@@ -1,0 +1,219 @@
+package conv
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
+)
+
+// The transforms of a winograd go down the columns of a row of tiles and along
+// it in two passes, each of which needs only one line of a tile in registers.
+
+// A transform is how one of the two cuts its channels into vectors.
+type transform struct {
+	tile.Vectors
+	channels int
+	lmul     int
+}
+
+func (w winograd) inputTransform() transform {
+	vectors := w.Planner.Vectors(w.products.Factor, w.Budget)
+	return transform{vectors, w.inChannels(), w.Budget.Group(4)}
+}
+
+func (w winograd) outputTransform() transform {
+	return transform{w.Vectors, w.outChannels(), min(w.Budget.Group(4), w.widestGroup())}
+}
+
+// width returns how many of n adjacent elements are taken at once.
+func (t transform) width(n int) int {
+	if t.IsGo() {
+		return min(t.Line(t.Type), n)
+	}
+	return min(t.Lanes(t.lmul), n)
+}
+
+// units cuts the channels into units. A few ragged vectors stay together,
+// since a pass down the columns can then run across the ends of pixels.
+func (t transform) units() tile.Axis {
+	const fewVectors = 4
+	width := t.width(t.channels)
+	if t.channels%width != 0 && t.channels <= fewVectors*width {
+		width = t.channels
+	}
+	return tile.Cut(t.channels, width)
+}
+
+// accessCycles returns what one load or store of all channels takes, with the arithmetic that goes with it.
+func (t transform) accessCycles() float64 {
+	return t.CoverCycles(t.channels, t.width(t.channels), func(lmul int) float64 {
+		return t.AccessCycles(lmul, 1) + 1 + t.PointerCycles(lmul)/2
+	})
+}
+
+// overLanes calls body for n adjacent elements, a vector at a time; in plain Go, one at a time.
+func (t transform) overLanes(s tile.Stage, n int, body func(v vector.Strip, i vector.Scalar)) {
+	lanes := t.width(n)
+	if t.IsGo() {
+		lanes = 1
+	}
+	s.Over(tile.Cut(n, lanes), s.Int(0), func(at tile.Tile) { body(s.Lanes(at.Size), at.Scalar) })
+}
+
+// overColumns calls body for the channels of each of n columns. If all those are adjacent, vectors span several columns.
+func (t transform) overColumns(s tile.Stage, n, channels int, adjacent bool, body func(v vector.Strip, column, channel vector.Scalar)) {
+	if adjacent {
+		n, channels = 1, n*channels
+	}
+	s.Repeat(n, 1, func(column vector.Scalar) {
+		t.overLanes(s, channels, func(v vector.Strip, channel vector.Scalar) { body(v, column, channel) })
+	})
+}
+
+func (w winograd) inputTransformCycles() float64 {
+	accesses := 2*w.fy.size()*w.fx.m + 2*w.places()
+	return float64(accesses*w.tileRows()*w.across) * w.inputTransform().accessCycles()
+}
+
+func (w winograd) outputTransformCycles() float64 {
+	const lmul = 4
+	accesses := w.places() + 2*w.fy.m*w.fx.size() + w.fy.m*w.fx.m
+	vectors := float64(tensor.Product(w.resultShape()...)) / float64(w.Lanes(lmul))
+	return float64(accesses*w.tileRows()*w.across)*w.outputTransform().accessCycles() + vectors*w.outputCycles(lmul, w.out.Strides[axisC])
+}
+
+// tileWindow returns the window whose outputs are the tiles, and whose taps are a tile's inputs.
+func tileWindow(w Window, t toomCook, tiles int) Window {
+	read := max(w.input(w.Out-1, w.Size-1)+1, 0)
+	return Window{In: min(w.In, read), Out: tiles, Size: t.size(), Stride: t.m, Dilation: 1, Pad: w.Pad}
+}
+
+// bandRow returns where in its band a row of tiles lies.
+func (w winograd) bandRow(n, y vector.Scalar) vector.Scalar {
+	row := n.Times(w.down).Add(y)
+	if w.band == w.tileRows() {
+		return row
+	}
+	return row.Rem(vector.Const(w.band))
+}
+
+func orZero(x vector.Value) vector.Value {
+	if x == nil {
+		return vector.Const(0)
+	}
+	return x
+}
+
+// inputStep transforms the image into tiles. Neighbouring tiles share columns,
+// so the first pass does each column of the image once, and leaves it in lines.
+func (w winograd) inputStep(tiles tensor.Tensor) tile.Step {
+	t := w.inputTransform()
+	down, across := tileWindow(w.y, w.fy, w.down), tileWindow(w.x, w.fx, w.across)
+	firstColumn := max(-across.Pad, 0)
+	columns := max(across.In-firstColumn, 0)
+	lines := w.Reserve(tensor.Scratch, tiles.Type, w.band, t.channels, w.fy.size(), max(columns, 1))
+	strides := w.image.Strides
+
+	body := func(s tile.Stage, at []tile.Tile) {
+		n, y, channels := at[0].Scalar, at[1], at[2]
+		row := w.bandRow(n, y.Scalar)
+		image := s.At(w.image, n, y.Times(w.fy.m).Plus(-down.Pad), s.Int(firstColumn), channels.Scalar)
+		line := func(i, column, channel vector.Scalar) vector.Slice { // a unit's share of lines is over (i, column, channel)
+			return s.At(lines, row, channels.Scalar).From(i.Times(columns).Add(column).Times(channels.Size).Add(channel))
+		}
+		t.overColumns(s, columns, channels.Size, strides[axisX] == channels.Size, func(v vector.Strip, column, channel vector.Scalar) {
+			pixel := func(i int) vector.Value {
+				if !down.taps(y.Sample).has(i) {
+					return nil
+				}
+				return w.products.Input(v, v.Load(image.Skip(i*strides[axisY]).From(column.Times(strides[axisX])).From(channel)))
+			}
+			w.fy.transformInput(v, pixel, func(i int, x vector.Value) { v.Store(line(s.Int(i), column, channel), orZero(x)) })
+		})
+		s.Over(classify(tile.Each(w.across), across.sameTaps), s.Int(0), func(x tile.Tile) {
+			s.Repeat(w.fy.size(), 1, func(i vector.Scalar) {
+				t.overLanes(s, channels.Size, func(v vector.Strip, channel vector.Scalar) {
+					load := func(k int) vector.Value {
+						if !across.taps(x.Sample).has(k) {
+							return nil
+						}
+						return v.Load(line(i, x.Times(w.fx.m).Plus(k-across.Pad-firstColumn), channel))
+					}
+					w.fx.transformInput(v, load, func(k int, value vector.Value) {
+						place := i.Times(w.fx.size()).Plus(k)
+						v.Store(s.At(tiles, place, row.Times(w.across).Add(x), channels.Add(channel)), orZero(value))
+					})
+				})
+			})
+		})
+	}
+	return w.Step(tile.Nest{
+		Name:       "In",
+		Tensors:    []tensor.Tensor{tiles, w.image, lines},
+		Axes:       []tile.Axis{w.images(), classify(tile.Each(w.down), down.sameTaps), t.units()},
+		Cycles:     w.inputTransformCycles(),
+		WholeUnits: true,
+		Body:       body,
+	})
+}
+
+// tilesOver returns the tiles of that size over n outputs, with a run of its own for a last one that is not full.
+func tilesOver(n, size int) tile.Axis { return tile.Axis{}.Then(n/size, 1).Then(min(n%size, 1), 1) }
+
+// outputStep transforms the results of the products into the output. The first pass works in place.
+func (w winograd) outputStep(results tensor.Tensor) tile.Step {
+	t := w.outputTransform()
+	body := func(s tile.Stage, at []tile.Tile) {
+		n, y, channels := at[0].Scalar, at[1], at[2]
+		rows := min(w.fy.m, w.y.Out-y.Sample*w.fy.m)
+		firstTile := w.bandRow(n, y.Scalar).Times(w.across)
+		place := func(i int, k, x, channel vector.Scalar) vector.Slice {
+			return s.At(results, k.Plus(i*w.fx.size()), firstTile.Add(x), channels.Add(channel))
+		}
+		if w.fy.size() > 1 {
+			s.Repeat(w.fx.size(), 1, func(k vector.Scalar) {
+				t.overColumns(s, w.across, channels.Size, channels.Size == t.channels, func(v vector.Strip, x, channel vector.Scalar) {
+					w.fy.transformOutput(v, rows,
+						func(i int) vector.Value { return v.Load(place(i, k, x, channel)) },
+						func(i int, value vector.Value) { v.Store(place(i, k, x, channel), value) })
+				})
+			})
+		}
+		s.Over(tilesOver(w.x.Out, w.fx.m), s.Int(0), func(x tile.Tile) {
+			columns := min(w.fx.m, w.x.Out-x.Sample*w.fx.m)
+			t.overLanes(s, channels.Size, func(v vector.Strip, channel vector.Scalar) {
+				out := w.outputTile(s, v, n, y.Times(w.fy.m/w.poolY), x.Times(w.fx.m/w.poolX), channels.Add(channel))
+				for i := range rows {
+					w.fx.transformOutput(v, columns,
+						func(k int) vector.Value { return v.Load(place(i, s.Int(k), x.Scalar, channel)) },
+						func(k int, value vector.Value) { out.put(i, k, divideExactly(v, value, w.scale())) })
+				}
+			})
+		})
+	}
+	return w.Step(tile.Nest{
+		Name:       "Out",
+		Tensors:    w.tensors(results),
+		Axes:       []tile.Axis{w.images(), tilesOver(w.y.Out, w.fy.m), t.units()},
+		Cycles:     w.outputTransformCycles(),
+		WholeUnits: true,
+		Body:       body,
+	})
+}
+
+// divideExactly divides an int32 by a number of which it is a multiple, modulo 2**32. An odd number has an inverse there.
+func divideExactly(v vector.Strip, x vector.Value, by int) vector.Value {
+	shift := bits.TrailingZeros(uint(by))
+	odd := int64(by >> shift)
+	if odd > 1 {
+		inverse := new(big.Int).ModInverse(big.NewInt(odd), big.NewInt(1<<32))
+		x = v.Mul(x, vector.Const(int32(inverse.Int64())))
+	}
+	if shift > 0 {
+		x = v.Shr(x, vector.Const(shift))
+	}
+	return x
+}
