@@ -22,13 +22,31 @@ func NewArray(t Tensor) Array {
 	return Array{t, make([]byte, (high-low+1)*Size(t.Type))}
 }
 
-func (a Array) element(index []int) []byte {
+// address returns the first byte of an element.
+func (a Array) address(index []int) int {
 	offset := 0
 	for axis, i := range index {
 		offset += i * a.Strides[axis]
 	}
-	return a.Data[a.Place.Offset+offset*Size(a.Type):]
+	return a.Place.Offset + offset*Size(a.Type)
 }
+
+func (a Array) element(index []int) []byte { return a.Data[a.address(index):] }
+
+// A Line is the elements of an array along one axis, for inner loops.
+type Line struct {
+	elem        Type
+	data        []byte
+	first, step int // in bytes
+}
+
+// Line returns the elements along an axis, from the one with the given index.
+func (a Array) Line(axis int, index ...int) Line {
+	return Line{a.Type, a.Data, a.address(index), a.Strides[axis] * Size(a.Type)}
+}
+
+// At returns element i of the line.
+func (l *Line) At(i int) Number { return Decode(l.elem, l.data[l.first+i*l.step:]) }
 
 // At returns the element with the given index.
 func (a Array) At(index ...int) Number { return Decode(a.Type, a.element(index)) }
@@ -41,6 +59,9 @@ func (a Array) Set(index []int, n Number) { Encode(a.Type, a.element(index), n) 
 
 // Decode returns the element of type t with which data starts.
 func Decode(t Type, data []byte) Number {
+	if t == vector.Float32 { // the commonest comes first
+		return Float(float64(math.Float32frombits(binary.LittleEndian.Uint32(data))))
+	}
 	var bits uint64
 	switch Size(t) {
 	case 1:
@@ -55,8 +76,6 @@ func Decode(t Type, data []byte) Number {
 	switch t {
 	case vector.Float16:
 		return Float(float64(ir.Float16FromBits(uint16(bits))))
-	case vector.Float32:
-		return Float(float64(math.Float32frombits(uint32(bits))))
 	case vector.Float64:
 		return Float(math.Float64frombits(bits))
 	}

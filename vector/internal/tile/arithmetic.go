@@ -153,14 +153,6 @@ func (a Products) Add(v vector.Strip, sofar Partial, x vector.Value, weight ...v
 // Finish implements [Arithmetic].
 func (Products) Finish(_ vector.Strip, sofar Partial) vector.Value { return sofar[0] }
 
-// Term returns what a naive evaluation adds for an element of data and a weight, less its zero point.
-func (a Products) Term(sum, x, weight tensor.Number) tensor.Number {
-	if a.Sum.IsInteger() {
-		return tensor.Int(sum.Int + (x.Int-int64(a.Zero))*weight.Int).Fit(a.Sum)
-	}
-	return tensor.Float(sum.Float + x.Fit(a.Factor).Float*weight.Fit(a.Factor).Float)
-}
-
 // Total is the arithmetic of a plain sum, in float32.
 type Total struct{ Products }
 

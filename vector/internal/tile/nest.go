@@ -1,6 +1,7 @@
 package tile
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
@@ -81,8 +82,12 @@ func (p *Planner) Step(n Nest) Step {
 	if p.err == nil && !p.IsGo() {
 		p.err = s.Allocate()
 	}
-	grain := int(CallCycles * float64(units) / max(n.Cycles, 1))
-	return Step{Func: s.Func, Args: args, Hi: units, Grain: min(max(grain, 1), units), Cycles: int64(n.Cycles)}
+	step := Step{Func: s.Func, Args: args, Hi: units, Cycles: int64(n.Cycles)}
+	step.Grain = min(max(int(CallCycles*float64(units)/max(n.Cycles, 1)), 1), units)
+	if errors.Is(p.err, vector.ErrDialect) {
+		step.InGo, p.err = true, nil
+	}
+	return step
 }
 
 // A walker writes the loops of a nest.

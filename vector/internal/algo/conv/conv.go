@@ -93,11 +93,8 @@ func (c Conv) evaluateSum(a op.Arrays, pixel []int) tensor.Number {
 	sum, zero := gemm.StartOf(arithmetic, a.In[portBias:], channel)
 	for ky, y := range c.Y.inputs(pixel[axisY], [2]int{}) {
 		for kx, x := range c.X.inputs(pixel[axisX], [2]int{}) {
-			for k := range depth {
-				weight := weights.At(channel, k, ky, kx)
-				weight.Int -= zero
-				sum = arithmetic.Term(sum, image.At(pixel[axisN], y, x, first+k), weight)
-			}
+			data := image.Line(axisC, pixel[axisN], y, x, first)
+			sum = gemm.Dot(arithmetic, sum, data, weights.Line(1, channel, 0, ky, kx), zero, depth)
 		}
 	}
 	return sum

@@ -4,6 +4,7 @@ package gemm
 import (
 	"slices"
 
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/algo/elementwise"
 	"github.com/rvasm/rvasm/vector/internal/op"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
@@ -54,14 +55,25 @@ func (m MatMul) Evaluate(c op.Arrays) {
 	for index := range tensor.Indices(c.Out[0].Shape...) {
 		sum, zero := StartOf(arithmetic, c.In[portBias:], index[column])
 		inA, inB := slices.Clone(index), slices.Clone(index)
-		for k := range a.Shape[column] {
-			inA[column], inB[row] = k, k
-			weight := b.At(inB...)
-			weight.Int -= zero
-			sum = arithmetic.Term(sum, a.At(inA...), weight)
-		}
-		c.Store(sum, index)
+		inA[column], inB[row] = 0, 0
+		c.Store(Dot(arithmetic, sum, a.Line(column, inA...), b.Line(row, inB...), zero, a.Shape[column]), index)
 	}
+}
+
+// Dot adds to sum, for a naive evaluation, n products of data and of weights that have the given zero point.
+func Dot(a tile.Products, sum tensor.Number, data, weights tensor.Line, zero int64, n int) tensor.Number {
+	for k := range n {
+		x, weight := data.At(k), weights.At(k)
+		if a.Factor == vector.Float16 {
+			x, weight = x.Fit(a.Factor), weight.Fit(a.Factor)
+		}
+		sum.Float += x.Float * weight.Float
+		sum.Int += (x.Int - int64(a.Zero)) * (weight.Int - zero)
+	}
+	if a.Sum.IsInteger() {
+		return sum.Fit(a.Sum)
+	}
+	return sum
 }
 
 // StartOf returns, for a naive evaluation, the bias and the weights' zero point of a column, given those of the two inputs that there are.
