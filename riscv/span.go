@@ -2,6 +2,7 @@ package riscv
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/rvasm/rvasm/obj"
 )
@@ -219,6 +220,9 @@ func (s *spanner) relocate(p *obj.Prog, a *obj.Addr, size int) {
 		size = 8
 	case a.Reloc == obj.R_CALLIND:
 		size = 0
+	}
+	if len(s.sym.R) == cap(s.sym.R) { // append grows a long list by too little at a time
+		s.sym.R = slices.Grow(s.sym.R, len(s.sym.R)+1)
 	}
 	s.sym.R = append(s.sym.R, obj.Reloc{Off: p.Pc, Siz: uint8(size), Type: a.Reloc, Sym: a.Sym, Add: a.Offset})
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -114,17 +113,12 @@ func runAsm(c *command, args []string, toolchain toolchainFinder) error {
 	return f.shorten(f.assemble(fs.Args()))
 }
 
-// largeSource is the size from which the collector would start to run during an assembly.
-const largeSource = 256 << 10
-
 func (f *asmFlags) assemble(paths []string) error {
 	for _, path := range paths {
 		f.inputs.add(path)
-		// Nearly all that an assembly allocates stays in use, so collecting early gains nothing.
-		if info, err := os.Stat(path); err == nil && info.Size() > largeSource {
-			debug.SetGCPercent(1000)
-			debug.SetMemoryLimit(500 << 20)
-		}
+	}
+	if size := totalSize(paths); size > largeSource {
+		prepareHeap(size)
 	}
 	if err := f.inputs.protect(f.output); err != nil {
 		return err

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,7 +61,7 @@ func runGas(c *command, args []string) error {
 	if err := flags.parse(args); err != nil {
 		return err
 	}
-	collectLate()
+	prepareHeap(totalSize(flags.files))
 	files, err := flags.read()
 	if err != nil {
 		return err
@@ -109,17 +107,6 @@ func (f *gasFlags) write(object *elf.File) error {
 	})
 }
 
-// collectLate puts off the first garbage collection until the heap is large.
-// Nearly all that is allocated stays in use, so an earlier one would gain nothing.
-func collectLate() {
-	debug.SetGCPercent(-1)
-	limit := debug.SetMemoryLimit(192 << 20)
-	runtime.AddCleanup(new([4]*byte), func(limit int64) {
-		debug.SetGCPercent(25)
-		debug.SetMemoryLimit(limit)
-	}, limit)
-}
-
 func (f *gasFlags) read() ([]gnu.File, error) {
 	if len(f.files) == 0 {
 		f.files = []string{"-"}
@@ -132,13 +119,24 @@ func (f *gasFlags) read() ([]gnu.File, error) {
 			f.inputs.stdin = true
 		} else {
 			f.inputs.add(path)
-			files[i], err = gnu.ReadFile(path)
+			files[i], err = readGNU(path)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return files, f.inputs.protect(f.output, f.rule)
+}
+
+// readGNU maps a large file into memory, which spares both a copy and the pages for one.
+func readGNU(path string) (gnu.File, error) {
+	info, err := os.Stat(path)
+	if err == nil && largeSource < info.Size() && info.Size() <= gnu.MaxFileSize {
+		if text, ok := mapFile(path, int(info.Size())); ok {
+			return gnu.File{Name: path, Text: text}, nil
+		}
+	}
+	return gnu.ReadFile(path)
 }
 
 func (f *gasFlags) parse(args []string) (err error) {

@@ -26,7 +26,7 @@ var le = binary.LittleEndian
 // Write writes the object to w. It changes the Index of the file's LSyms.
 func (f *File) Write(w io.Writer) error {
 	l := layout{
-		file: f, strings: []byte{0}, parts: make([]part, 1),
+		file: f, strings: make([]byte, 1, f.namesSize()), parts: make([]part, 1),
 		indexOf: map[*obj.LSym]uint32{}, mappingNames: map[string]uint32{},
 	}
 	l.placeSections()
@@ -37,6 +37,18 @@ func (f *File) Write(w io.Writer) error {
 		return err
 	}
 	return l.write(w)
+}
+
+// namesSize returns about the size of the table of names.
+func (f *File) namesSize() int {
+	size := len("\x00.symtab\x00.strtab\x00")
+	for _, s := range f.Sections {
+		size += len(".rela.group") + 2*len(s.Name) + 3
+	}
+	for _, s := range f.Symbols {
+		size += len(s.Name) + 1
+	}
+	return size
 }
 
 // A part is a section of the output.

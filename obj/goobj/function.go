@@ -198,7 +198,9 @@ func (w *Writer) walk(s *obj.LSym) {
 			t.file.set(p.Pc, int32(pos.File)-1)
 			t.line.set(p.Pc, pos.Line)
 			t.lines.row(p.Pc, pos, prologueEnd)
-			t.setPCData(p)
+			if len(t.pcdata) > 0 || p.Mark&obj.UsesTmp != 0 {
+				t.setPCData(p)
+			}
 			prologueEnd = false
 		}
 		frame += p.Spadj

@@ -22,11 +22,16 @@ func (t *pcTable) set(pc, val int32) {
 }
 
 func (t *pcTable) change(pc, val int32) {
-	if len(t.buf) > 0 {
-		t.buf = binary.AppendUvarint(t.buf, uint64(pc-t.pc)/pcQuantum)
-	}
-	t.buf = binary.AppendVarint(t.buf, int64(val-t.val))
+	distance, delta := uint64(pc-t.pc)/pcQuantum, int64(val-t.val)
 	t.pc, t.val = pc, val
+	switch {
+	case len(t.buf) == 0:
+		t.buf = binary.AppendVarint(t.buf, delta)
+	case distance < 0x80 && uint64(delta) < 0x40: // a byte each, as from one line to the next
+		t.buf = append(t.buf, byte(distance), byte(delta<<1))
+	default:
+		t.buf = binary.AppendVarint(binary.AppendUvarint(t.buf, distance), delta)
+	}
 }
 
 // finish returns the table of a function of the given size.

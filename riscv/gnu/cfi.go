@@ -187,10 +187,23 @@ func (p *parser) checkFramesClosed() {
 	}
 }
 
+// byCommonEntry puts frames that share an entry together, in the order that llvm-mc gives them.
+func byCommonEntry(a, b *frame) int {
+	return cmp.Or(cmp.Compare(a.personality(), b.personality()), cmp.Compare(a.LSDA.Encoding, b.LSDA.Encoding))
+}
+
+func (f *frame) personality() string {
+	if f.Personality.Sym == nil {
+		return ""
+	}
+	return f.Personality.Sym.Name
+}
+
 func (p *parser) writeFrames() {
 	if len(p.frames.all) == 0 {
 		return
 	}
+	slices.SortStableFunc(p.frames.all, byCommonEntry)
 	list := make([]dwarf.Frame, len(p.frames.all))
 	for i, f := range p.frames.all {
 		f.Start.Add = f.start.offset()
@@ -205,11 +218,6 @@ func (p *parser) writeFrames() {
 		f.Steps = steps
 		list[i] = f.Frame
 	}
-	// Frames that share an entry go together, in the order that llvm-mc gives them.
-	personality := func(f *dwarf.Frame) string { return cmp.Or(f.Personality.Sym, new(obj.LSym)).Name }
-	slices.SortStableFunc(list, func(a, b dwarf.Frame) int {
-		return cmp.Or(cmp.Compare(personality(&a), personality(&b)), cmp.Compare(a.LSDA.Encoding, b.LSDA.Encoding))
-	})
 	if !p.frames.noEH {
 		dwarf.AppendFrames(p.table(".eh_frame", elf.SHF_ALLOC, 8), list, false)
 	}

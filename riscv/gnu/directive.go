@@ -10,7 +10,7 @@ import (
 
 func (p *parser) directive(name string) {
 	switch {
-	case p.dataDirective(name), p.symbolDirective(name), p.sectionDirective(name), p.textDirective(name), p.objectDirective(name):
+	case p.symbolDirective(name), p.sectionDirective(name), p.textDirective(name), p.objectDirective(name):
 	case strings.HasPrefix(name, ".cfi_"):
 		p.cfi(name)
 	default:

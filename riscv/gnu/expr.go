@@ -93,18 +93,28 @@ func (p *parser) expr() expr {
 	return p.binary(1)
 }
 
-// plainNumber takes the commonest expression of all, a short decimal number, if that is all of it.
+// plainNumber takes the commonest expression of all, a short decimal or hexadecimal number, if that is all of it.
 func (sc *scanner) plainNumber() (n int64, ok bool) {
-	const mostDigits = 18
+	const mostDigits = 15 // fit in 63 bits
 	s, start, sign := sc.s, sc.i, int64(1)
 	if start < len(s) && s[start] == '-' {
 		start, sign = start+1, -1
 	}
 	i := start
-	for ; i < len(s) && isDigit(s[i]); i++ {
-		n = n*10 + int64(s[i]-'0')
+	if strings.HasPrefix(s[start:], "0x") {
+		start += len("0x")
+		for i = start; i < len(s) && digitValue(s[i]) < 16; i++ {
+			n = n<<4 | int64(digitValue(s[i]))
+		}
+	} else {
+		for ; i < len(s) && isDigit(s[i]); i++ {
+			n = n*10 + int64(s[i]-'0')
+		}
+		if i > start+1 && s[start] == '0' { // octal
+			return 0, false
+		}
 	}
-	if i == start || i-start > mostDigits || s[start] == '0' && i > start+1 || i < len(s) && s[i] != ',' && s[i] != '(' {
+	if i == start || i-start > mostDigits || i < len(s) && s[i] != ',' && s[i] != '(' {
 		return 0, false
 	}
 	sc.i = i

@@ -190,6 +190,6 @@ func (p *parser) add(in *instr) {
 			q.Mark |= obj.NoCompress
 		}
 		p.count(2)
-		p.uses = grown(p.uses, use{q, in.operand, in.symbolic, p.out.section})
+		p.uses.add(use{q, in.operand, in.symbolic, p.out.section})
 	}
 }

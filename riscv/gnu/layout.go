@@ -19,7 +19,7 @@ type elastic struct {
 
 func (p *parser) duringLayout(resize func() bool) {
 	p.count(2)
-	p.elastic = append(p.elastic, elastic{resize, p.pos, p.out.section})
+	p.elastic.add(elastic{resize, p.pos, p.out.section})
 }
 
 // finish does what can be done once all statements are read.
@@ -30,8 +30,8 @@ func (p *parser) finish() {
 	p.checkDefined()
 	p.epoch++
 	p.labelAliases()
-	for i := range p.uses {
-		if u := &p.uses[i]; p.resume(u.prog.Pos) {
+	for u := range p.uses.all {
+		if p.resume(u.prog.Pos) {
 			p.bindUse(u)
 		}
 	}
@@ -84,8 +84,8 @@ func (p *parser) layOut() {
 		}
 		p.epoch++
 		var changed *elastic
-		for i := range p.elastic {
-			if e := &p.elastic[i]; p.ctxt.Errors == 0 && p.resume(e.pos) && e.action() {
+		for e := range p.elastic.all {
+			if p.ctxt.Errors == 0 && p.resume(e.pos) && e.action() {
 				changed, e.section.stale = e, true
 			}
 		}

@@ -17,7 +17,6 @@ const maxFileNumber = 1 << 20
 type lines struct {
 	source  string // the name of the file symbol
 	files   []dwarf.File
-	rows    map[*Section][]placedRow
 	notStmt bool
 	isa     int32
 	view    int64 // how many rows before the last one share its place
@@ -80,8 +79,9 @@ func (p *parser) loc() {
 	if isDigit(p.peek()) {
 		row.Column = p.locNumber("column", math.MaxInt32)
 	}
-	rows := l.rows[p.out.section]
-	if l.view++; len(rows) == 0 || rows[len(rows)-1].at != row.at {
+	rows := &p.out.section.rows
+	l.view++
+	if last := rows.newest(); last == nil || last.at != row.at {
 		l.view = 0
 	}
 	for !p.atEnd() {
@@ -90,11 +90,8 @@ func (p *parser) loc() {
 	if row.ISA = l.isa; !l.notStmt {
 		row.Flags |= dwarf.IsStmt
 	}
-	if l.rows == nil {
-		l.rows = map[*Section][]placedRow{}
-	}
 	p.count(2)
-	l.rows[p.out.section] = grown(rows, row)
+	rows.add(row)
 }
 
 func (p *parser) locOption(row *dwarf.Row) {
@@ -135,8 +132,8 @@ func (p *parser) writeLines() {
 	}
 	p.nameFiles(table.Files)
 	for _, s := range p.Sections {
-		rows := make([]dwarf.Row, 0, len(p.lines.rows[s]))
-		for _, r := range p.lines.rows[s] {
+		rows := make([]dwarf.Row, 0, s.rows.len)
+		for r := range s.rows.all {
 			r.PC = r.at.offset()
 			rows = append(rows, r.Row)
 		}

@@ -1,79 +1,118 @@
 package gnu
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+	"strings"
+)
 
-// A nameTable finds a symbol by name. Source has a label every few lines, and
-// with a third of a map's memory this table stays in the cache where that does not.
+// A nameTable finds a symbol by name. Compiler output has a label every few lines, so look-ups
+// wait for memory. This table takes fewer cache misses than a map: the key of a short .L
+// name is the name itself, and names that differ in their last byte lie next to each other.
 type nameTable struct {
-	seed  maphash.Seed
-	slots []nameSlot // a power of two of them, at most half in use
-	used  int
+	slots      []nameSlot // a power of two of them, at most half in use
+	used       int
+	seed       maphash.Seed
+	multiplier uint64 // odd and random, so that no source can make its names collide
 }
 
 type nameSlot struct {
-	hash   uint32
-	symbol uint32 // one more than its index; 0 in a free slot
+	key    nameKey
+	symbol *Symbol // nil in a free slot
 }
 
+// A nameKey is the bytes of a name, or else a hash with hashedKey set. Its low byte is the name's last.
+type nameKey uint64
+
+const hashedKey nameKey = 1 << 63
+
 func newNameTable() nameTable {
-	return nameTable{seed: maphash.MakeSeed(), slots: make([]nameSlot, 64)}
+	return nameTable{slots: make([]nameSlot, 64), seed: maphash.MakeSeed(), multiplier: rand.Uint64() | 1}
+}
+
+func (t *nameTable) key(name string) nameKey {
+	if rest, ok := strings.CutPrefix(name, ".L"); ok && len(rest) < 8 {
+		key := nameKey(1) // marks the length
+		for i := range len(rest) {
+			key = key<<8 | nameKey(rest[i])
+		}
+		return key
+	}
+	if name == "" {
+		return hashedKey
+	}
+	last := len(name) - 1
+	return hashedKey | nameKey(maphash.String(t.seed, name[:last]))<<8 | nameKey(name[last])
+}
+
+// home returns the index at which the search for key starts. It may lie past the end.
+func (t *nameTable) home(key nameKey) uint64 {
+	// Two rounds, since one would leave runs of numbers in long clusters under some multipliers.
+	high, low := bits.Mul64(uint64(key>>8), t.multiplier)
+	high, low = bits.Mul64(high^low, t.multiplier)
+	return (high ^ low) + uint64(key&0xff)
 }
 
 // slot returns the slot that has the name, or else the free one where it belongs.
-func (t *nameTable) slot(name string, symbols []*Symbol) (*nameSlot, uint32) {
-	hash, mask := uint32(maphash.String(t.seed, name)), uint32(len(t.slots)-1)
-	for i := hash; ; i++ {
-		if s := &t.slots[i&mask]; s.symbol == 0 || s.hash == hash && symbols[s.symbol-1].Name == name {
-			return s, hash
+func (t *nameTable) slot(name string) (*nameSlot, nameKey) {
+	key, mask := t.key(name), uint64(len(t.slots)-1)
+	for i := t.home(key); ; i++ {
+		s := &t.slots[i&mask]
+		if s.symbol == nil || s.key == key && (key&hashedKey == 0 || s.symbol.Name == name) {
+			return s, key
 		}
 	}
 }
 
 // fill makes a slot stand for s. It may move the slots.
-func (t *nameTable) fill(slot *nameSlot, hash uint32, s *Symbol) {
-	if slot.symbol == 0 {
+func (t *nameTable) fill(slot *nameSlot, key nameKey, s *Symbol) {
+	if slot.symbol == nil {
 		t.used++
 	}
-	if *slot = (nameSlot{hash, uint32(s.Index) + 1}); 2*t.used <= len(t.slots) {
-		return
+	*slot = nameSlot{key, s}
+	if 2*t.used > len(t.slots) {
+		t.grow()
 	}
+}
+
+func (t *nameTable) grow() {
 	old := t.slots
-	t.slots = make([]nameSlot, 4*len(old))
-	mask := uint32(len(t.slots) - 1)
+	t.slots = make([]nameSlot, 2*len(old))
+	mask := uint64(len(t.slots) - 1)
 	for _, s := range old {
-		i := s.hash
-		for s.symbol != 0 && t.slots[i&mask].symbol != 0 {
+		if s.symbol == nil {
+			continue
+		}
+		i := t.home(s.key)
+		for t.slots[i&mask].symbol != nil {
 			i++
 		}
-		if s.symbol != 0 {
-			t.slots[i&mask] = s
-		}
+		t.slots[i&mask] = s
 	}
 }
 
 // Lookup returns the symbol with the given name, or nil.
 func (prog *Program) Lookup(name string) *Symbol {
-	if slot, _ := prog.names.slot(name, prog.Symbols); slot.symbol != 0 {
-		return prog.Symbols[slot.symbol-1]
-	}
-	return nil
+	slot, _ := prog.names.slot(name)
+	return slot.symbol
 }
 
 // symbol returns the symbol with the given name, which it creates if need be.
 func (p *parser) symbol(name string) *Symbol {
-	slot, hash := p.names.slot(name, p.Symbols)
-	if slot.symbol != 0 {
-		return p.Symbols[slot.symbol-1]
+	slot, key := p.names.slot(name)
+	if slot.symbol != nil {
+		return slot.symbol
 	}
 	s := p.newSymbol(name)
-	p.names.fill(slot, hash, s)
+	p.names.fill(slot, key, s)
 	return s
 }
 
 // successor returns a new symbol that takes over the name of old.
 func (p *parser) successor(old *Symbol) *Symbol {
-	slot, hash := p.names.slot(old.Name, p.Symbols)
+	slot, key := p.names.slot(old.Name)
 	s := p.newSymbol(old.Name)
-	p.names.fill(slot, hash, s)
+	p.names.fill(slot, key, s)
 	return s
 }

@@ -55,11 +55,11 @@ type parser struct {
 	frames     frames
 	lines      lines
 
-	uses    []use    // of symbols by instructions
-	fixups  []fixup  // of symbols by data
-	early   []action // before layout
-	elastic []elastic
-	late    []action // after layout
+	uses    chunkList[use]    // of symbols by instructions
+	fixups  chunkList[fixup]  // of symbols by data
+	early   chunkList[action] // before layout
+	elastic chunkList[elastic]
+	late    chunkList[action] // after layout
 	laidOut bool
 }
 
@@ -190,9 +190,10 @@ func (p *parser) operation(name string) {
 			return
 		}
 	}
-	if name[0] != '.' {
+	switch {
+	case name[0] != '.':
 		p.instruction(name)
-	} else if !p.conditional(name) {
+	case !p.dataDirective(name) && !p.conditional(name): // most directives are data
 		p.directive(name)
 	}
 }
@@ -279,23 +280,15 @@ func (p *parser) grow(n int64) bool {
 	return true
 }
 
-// grown is append, except that a long list keeps doubling, which leaves less garbage behind.
-func grown[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = append(make([]T, 0, 2*len(list)+4), list...)
+func (p *parser) beforeLayout(do func()) { p.schedule(&p.early, do) }
+
+func (p *parser) later(do func()) { p.schedule(&p.late, do) }
+
+func (p *parser) schedule(list *chunkList[action], do func()) {
+	p.count(3)
+	if !p.failed {
+		list.add(action{p.pos, do})
 	}
-	return append(list, item)
-}
-
-func (p *parser) beforeLayout(do func()) { p.early = p.schedule(p.early, do) }
-
-func (p *parser) later(do func()) { p.late = p.schedule(p.late, do) }
-
-func (p *parser) schedule(list []action, do func()) []action {
-	if p.count(3); p.failed {
-		return list
-	}
-	return grown(list, action{p.pos, do})
 }
 
 // resume makes errors refer to an earlier statement, and reports whether to go on.
@@ -304,8 +297,8 @@ func (p *parser) resume(pos obj.Pos) bool {
 	return !p.stopped
 }
 
-func (p *parser) run(actions []action) {
-	for _, a := range actions {
+func (p *parser) run(actions chunkList[action]) {
+	for a := range actions.all {
 		if p.resume(a.pos) {
 			a.do()
 		}

@@ -2,6 +2,7 @@ package gnu
 
 import (
 	"cmp"
+	"debug/elf"
 	"slices"
 
 	"github.com/rvasm/rvasm/obj"
@@ -19,8 +20,7 @@ type place struct {
 func (p *parser) resolvePCRelative() (left []*use) {
 	distances := map[place]int64{}
 	var lows []*use
-	for i := range p.uses {
-		u := &p.uses[i]
+	for u := range p.uses.all {
 		if u.operand.Class == riscv.ClassTarget {
 			continue
 		}
@@ -82,10 +82,20 @@ func (p *parser) resolve(s *Section, q obj.Prog, o *riscv.Operand, n int64) {
 
 // checkPaired checks that the linker will find the relocation that each %pcrel_lo completes.
 func (p *parser) checkPaired(lows []*use) {
+	if len(lows) == 0 {
+		return
+	}
 	highs := make(map[place]bool, len(lows))
+	hasLow := map[*Section]bool{}
+	for _, u := range lows {
+		hasLow[u.section] = true
+	}
 	for _, s := range p.Sections {
+		if s.Flags&elf.SHF_ALLOC == 0 && !hasLow[s] { // debugging data has most of the relocations
+			continue
+		}
 		for _, r := range s.R {
-			if m := modifierFor(r.Type); len(lows) > 0 && m != nil && m.auipc == r.Type {
+			if m := modifierFor(r.Type); m != nil && m.auipc == r.Type {
 				highs[place{s.LSym, int64(r.Off)}] = true
 			}
 		}

@@ -1,7 +1,6 @@
 package gnu
 
 import (
-	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"encoding/hex"
@@ -27,7 +26,7 @@ func (pr *Printer) variable(s *objelf.Section) {
 	if s.Type == elf.SHT_NOBITS {
 		data = nil
 	}
-	slices.SortStableFunc(s.R, func(a, b obj.Reloc) int { return cmp.Compare(a.Off, b.Off) })
+	slices.SortStableFunc(s.R, byOffset)
 	if len(s.R) > 0 && s.Type != elf.SHT_NOBITS {
 		// A relocation may lie in the zeros that P leaves out.
 		end := min(int64(s.R[len(s.R)-1].Off)+8, s.Size)

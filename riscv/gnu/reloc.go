@@ -33,7 +33,10 @@ func (p *parser) addFixup(at location, size int, e expr, reloc obj.RelocType) {
 		p.errorf("section %s has no contents; it can only take zeros", p.out.section.Name)
 		return
 	}
-	p.fixups = grown(p.fixups, fixup{at, e, p.out.section, p.pos, uint8(size), reloc})
+	p.fixups.add(fixup{at, e, p.out.section, p.pos, uint8(size), reloc})
+	if e.tree == nil {
+		p.out.section.addresses++
+	}
 }
 
 func operandOf(q *obj.Prog, o *riscv.Operand) *obj.Addr {
@@ -146,14 +149,19 @@ func (p *parser) addReloc(s *Section, at int64, size int, typ obj.RelocType, e e
 // settle fills in all that waited for addresses.
 func (p *parser) settle() {
 	unpaired := p.resolvePCRelative()
-	for i := range p.fixups {
-		if f := &p.fixups[i]; p.resume(f.pos) {
+	for _, s := range p.Sections {
+		s.R = slices.Grow(s.R, s.addresses)
+	}
+	for f := range p.fixups.all {
+		if p.resume(f.pos) {
 			p.applyFixup(f)
 		}
 	}
 	p.run(p.late)
 	for _, s := range p.Sections {
-		slices.SortStableFunc(s.R, func(a, b obj.Reloc) int { return cmp.Compare(a.Off, b.Off) })
+		if !slices.IsSortedFunc(s.R, byOffset) {
+			slices.SortStableFunc(s.R, byOffset)
+		}
 		for _, r := range s.R {
 			if r.Sym != nil {
 				p.noteRelocation(p.Symbols[r.Sym.Index], r.Type)
@@ -162,6 +170,8 @@ func (p *parser) settle() {
 	}
 	p.checkPaired(unpaired)
 }
+
+func byOffset(a, b obj.Reloc) int { return cmp.Compare(a.Off, b.Off) }
 
 func (p *parser) noteRelocation(s *Symbol, typ obj.RelocType) {
 	s.needed = true

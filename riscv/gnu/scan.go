@@ -132,7 +132,12 @@ func (p *parser) appendString(b []byte) []byte {
 		return b
 	}
 	for p.i++; !p.atEnd() && p.s[p.i] != '"'; {
-		b = append(b, p.character())
+		if c := p.s[p.i]; c != '\\' {
+			b = append(b, c)
+			p.i++
+		} else {
+			b = append(b, p.character())
+		}
 	}
 	if !p.accept('"') {
 		p.errorf("string is not closed")
@@ -174,12 +179,15 @@ func (p *parser) character() byte {
 }
 
 // digitValue returns the value of a digit in any base up to 16, and else 16.
-func digitValue(c byte) int {
-	switch {
-	case isDigit(c):
-		return int(c - '0')
-	case (c|0x20)-'a' < 6:
-		return int((c|0x20)-'a') + 10
+func digitValue(c byte) int { return int(digitValues[c]) }
+
+// digitValues spares digitValue a branch between digits and letters, which nothing can predict.
+var digitValues = func() (values [256]uint8) {
+	for c := range values {
+		values[c] = 16
 	}
-	return 16
-}
+	for value := range uint8(16) {
+		values["0123456789abcdef"[value]], values["0123456789ABCDEF"[value]] = value, value
+	}
+	return values
+}()

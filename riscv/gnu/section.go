@@ -15,10 +15,12 @@ import (
 // A Section is a section of the source. Assembly fills in the bytes and relocations of its LSym.
 type Section struct {
 	objelf.Section
-	streams map[int64]*stream
-	start   *Symbol // a label at its beginning, if one was needed
-	shift   int64   // what has been added to its size since the last span
-	stale   bool    // a size has changed since the last span
+	streams   map[int64]*stream
+	start     *Symbol              // a label at its beginning, if one was needed
+	shift     int64                // what has been added to its size since the last span
+	rows      chunkList[placedRow] // of its line table
+	addresses int                  // data items that will need a relocation each
+	stale     bool                 // a size has changed since the last span
 }
 
 // IsCode reports whether the section is executable.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"slices"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
@@ -37,7 +36,8 @@ func (s *scanner) scanLine(toks []token) []token {
 	i := s.off
 	s.plain = true
 	for {
-		if toks, i = s.scanCommon(toks, i); len(toks) > maxLineTokens {
+		toks, i = s.scanCommon(toks, i)
+		if len(toks) > maxLineTokens {
 			s.off = len(s.src)
 			return append(toks[:0], s.invalid("line has more than %d tokens", maxLineTokens), token{kind: tEnd})
 		}
@@ -46,76 +46,90 @@ func (s *scanner) scanLine(toks []token) []token {
 			break
 		}
 		var t token
-		if t, i = s.scanAny(i); t.kind != 0 {
+		t, i = s.scanAny(i)
+		if t.kind != 0 {
 			toks = append(toks, t)
 		}
 	}
-	toks = slices.Grow(toks, 1)
-	spare(toks, s.line).kind = tEnd
+	toks = append(toks, token{kind: tEnd, line: s.line})
 	s.off = i + 1
 	s.line++
-	return toks[:len(toks)+1]
+	return toks
 }
+
+// lookahead is how many bytes scanCommon needs at a token: 8 of its own, and the ", " after them.
+const lookahead = 10
 
 // scanCommon takes the short names, short decimal numbers and punctuation that
 // make up most of any source, and stops at anything else. It looks at 8 bytes at
 // once, because a loop over a token's bytes ends in a mispredicted branch.
 func (s *scanner) scanCommon(toks []token, i int) ([]token, int) {
-	src, line := s.src, s.line
-	for i+9 < len(src) && len(toks)+2 <= cap(toks) {
-		chunk := binary.LittleEndian.Uint64(src[i:])
-		t, n := spare(toks, line), 1
+	rest, free := s.src[i:], toks[len(toks):cap(toks)]
+	if len(rest) > 0 && rest[0] == '\t' {
+		rest = rest[1:]
+	}
+scan:
+	for len(rest) > lookahead && len(free) > 2 {
+		chunk := binary.LittleEndian.Uint64(rest)
+		t, size := &free[0], 1
 		switch c := byte(chunk); {
-		case c-'A' < 26 || c-'a' < 26:
-			n = leadingBytes(digitBytes(chunk) | letterBytes(chunk) | bytesIn(chunk, '_', '_'))
-			key := chunk << (64 - 8*n)
-			slot := s.words.slot(key)
-			if after := src[i+n]; after >= utf8.RuneSelf || isIdentByte(after) {
-				return toks, i
+		case c|0x20-'a' < 26:
+			// The cache holds only names, so what it finds needs no closer look.
+			size = bytesBefore(chunk, '0')
+			key := chunk << ((64 - 8*size) & 63)
+			latest := &s.words.set(key)[0]
+			w := latest.word
+			if latest.key != key || rest[size] >= '0' {
+				w, size = s.shortName(rest)
+				if w == nil {
+					break scan
+				}
 			}
-			if slot.key != key {
-				*slot = cached{key, s.words.lookup(src[i : i+n])}
-			}
-			if t.kind, t.word = tIdent, slot.word; t.word.macro != nil {
+			if w.macro != nil {
 				s.plain = false
 			}
+			t.word, t.val, t.line, t.kind = w, 0, s.line, tIdent
+		case c == '\n':
+			break scan
 		case isDigit(c):
-			n = leadingBytes(digitBytes(chunk))
-			if after := src[i+n]; after == '.' || isIdentByte(after) || c == '0' && n > 1 {
-				return toks, i
+			size = leadingBytes(digitBytes(chunk))
+			if after := rest[size]; after == '.' || isIdentByte(after) || c == '0' && size > 1 {
+				break scan
 			}
-			t.kind, t.val = tInt, decimal(chunk<<(64-8*n))
-		case c == ' ' || c == '\t':
-			i++
-			continue
-		case c == ')' || c == '$' || c == '-' || c == ',' || c == ':' || c == '+' || c == '/' && isDigit(src[i+1]):
-			t.kind = kind(c)
+			t.word, t.val, t.line, t.kind = nil, decimal(chunk<<((64-8*size)&63)), s.line, tInt
 		case c == '(':
-			t.kind, t.val = '(', s.touches(i)
+			t.word, t.val, t.line, t.kind = nil, s.touches(len(s.src)-len(rest)), s.line, '('
+		case c == ')' || c == '$' || c == '-' || c == ',' || c == ':' || c == '+' || c == '/' && isDigit(byte(chunk>>8)):
+			t.word, t.val, t.line, t.kind = nil, 0, s.line, kind(c)
+		case c == ' ' || c == '\t':
+			rest = rest[1:]
+			continue
 		default:
-			return toks, i
+			break scan
 		}
-		toks = toks[:len(toks)+1]
-		i += n
 		// What follows most tokens is taken here, where it is easier to predict.
-		if src[i] == ',' && src[i+1] == ' ' {
-			spare(toks, line).kind = ','
-			toks = toks[:len(toks)+1]
-			i += 2
-		} else if src[i] == '\t' {
-			i++
+		switch after := rest[size]; {
+		case after == ',' && rest[size+1] == ' ':
+			t = &free[1]
+			t.word, t.val, t.line, t.kind = nil, 0, s.line, ','
+			rest, free = rest[size+2:], free[2:]
+		case after == '\t':
+			rest, free = rest[size+1:], free[1:]
+		default:
+			rest, free = rest[size:], free[1:]
 		}
 	}
-	return toks, i
+	return toks[:cap(toks)-len(free)], len(s.src) - len(rest)
 }
 
-// spare clears the token past the end of toks. Filling it in place is much
-// faster than building a token and copying it.
-func spare(toks []token, line int32) *token {
-	t := &toks[:len(toks)+1][len(toks)]
-	*t = token{}
-	t.line = line
-	return t
+// shortName returns the name of up to 8 ASCII bytes that text starts with, which it caches, or else nil.
+func (s *scanner) shortName(text []byte) (w *word, size int) {
+	chunk := binary.LittleEndian.Uint64(text)
+	size = leadingBytes(digitBytes(chunk) | letterBytes(chunk) | bytesIn(chunk, '_', '_'))
+	if after := text[size]; after >= utf8.RuneSelf || isIdentByte(after) {
+		return nil, 0
+	}
+	return s.words.lookupShort(chunk<<(64-8*size), text[:size]), size
 }
 
 func (s *scanner) touches(i int) uint64 {

@@ -21,6 +21,11 @@ func letterBytes(chunk uint64) uint64 { return bytesIn(chunk|0x20*eachByte, 'a',
 // leadingBytes counts the bytes before the first whose top bit is clear.
 func leadingBytes(marks uint64) int { return bits.TrailingZeros64(^marks&topBits) / 8 }
 
+// bytesBefore counts the bytes before the first that is less than limit, which is ASCII.
+func bytesBefore(chunk, limit uint64) int {
+	return bits.TrailingZeros64((chunk-limit*eachByte)&^chunk&topBits) / 8
+}
+
 // decimal returns the value of 8 digits, for which leading zero bytes may stand.
 func decimal(digits uint64) uint64 {
 	v := digits & (0x0f * eachByte)

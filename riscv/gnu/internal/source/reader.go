@@ -81,6 +81,10 @@ func SkipSpace(s string, i int) int {
 
 // Trim returns s without the white space around it.
 func Trim(s string) string {
+	const spaces = "        " // compilers line up their comments with long runs of them
+	for len(s) >= len(spaces) && s[len(s)-len(spaces):] == spaces {
+		s = s[:len(s)-len(spaces)]
+	}
 	for s != "" && IsSpace(s[len(s)-1]) {
 		s = s[:len(s)-1]
 	}
@@ -111,7 +115,19 @@ func QuoteEnd(s string, i int) int {
 // the white space around it. At the end it returns "".
 func (r *Reader) Next() (string, obj.Pos) {
 	for r.at < len(r.text) {
-		if stmt, pos := r.statement(); stmt != "" {
+		text, start, pos := r.text, r.at, r.pos
+		if text[start] == '\t' {
+			start++
+		}
+		end := nextSpecial(text, start)
+		// Most lines are one statement, with at most a tab before it.
+		if start < end && end < len(text) && text[end] == '\n' && !IsSpace(text[start]) && !IsSpace(text[end-1]) {
+			r.at = end + 1
+			r.pos.Line++
+			return text[start:end], r.place(pos)
+		}
+		stmt, pos := r.statement(end)
+		if stmt != "" {
 			return stmt, r.place(pos)
 		}
 	}
@@ -125,48 +141,49 @@ func (r *Reader) place(pos obj.Pos) obj.Pos {
 	return pos
 }
 
-func (r *Reader) statement() (string, obj.Pos) {
-	text, pos := r.text, r.pos
-	start := SkipSpace(text, r.at)
+// statement takes any statement. Its first special byte is at i.
+func (r *Reader) statement(i int) (string, obj.Pos) {
+	text, start, pos := r.text, r.at, r.pos
 	var before []byte // what precedes the statement's block comments
-	i := start
-scan:
-	for {
-		if i = nextSpecial(text, i); i == len(text) {
-			r.at = i
-			break
-		}
-		switch c := text[i]; {
-		case c == '\n':
-			r.pos.Line++
-			fallthrough
-		case c == ';':
-			r.at = i + 1
-			break scan
-		case c == '#' || strings.HasPrefix(text[i:], "//"):
-			r.lineComment(i)
-			break scan
+	for ; !r.endStatement(i); i = nextSpecial(text, i) {
+		switch {
 		case strings.HasPrefix(text[i:], "/*"):
-			if i > start {
-				before = append(append(before, text[start:i]...), ' ')
+			if piece := text[SkipSpace(text, start):i]; piece != "" {
+				before = append(append(before, piece...), ' ')
 			}
-			start = SkipSpace(text, r.blockComment(i))
-			if i = start; before == nil {
+			start = r.blockComment(i)
+			i = start
+			if before == nil {
 				pos = r.pos
 			}
-		case c == '/':
+		case text[i] == '/':
 			i++
 		default:
 			i = QuoteEnd(text, i)
 		}
 	}
 	if before != nil {
-		return Trim(string(append(before, text[start:i]...))), pos
+		return Trim(string(append(before, Trim(text[start:i])...))), pos
 	}
-	for i > start && IsSpace(text[i-1]) {
-		i--
+	return Trim(text[start:i]), pos
+}
+
+// endStatement reports whether a statement ends at text[i], and if so moves on to the next one.
+func (r *Reader) endStatement(i int) bool {
+	switch rest := r.text[i:]; {
+	case rest == "":
+		r.at = i
+	case rest[0] == '\n':
+		r.at = i + 1
+		r.pos.Line++
+	case rest[0] == ';':
+		r.at = i + 1
+	case rest[0] == '#' || strings.HasPrefix(rest, "//"):
+		r.lineComment(i)
+	default:
+		return false
 	}
-	return text[start:i], pos
+	return true
 }
 
 // blockComment returns the end of the comment that starts at text[i].
@@ -181,8 +198,11 @@ func (r *Reader) blockComment(i int) int {
 
 // lineComment skips to the next line, and heeds the C preprocessor's # LINE "FILE".
 func (r *Reader) lineComment(i int) {
-	comment, after, _ := strings.Cut(r.text[i:], "\n")
-	r.at = len(r.text) - len(after)
+	comment := r.text[i:]
+	r.at = len(r.text)
+	if n := strings.IndexByte(comment, '\n'); n >= 0 {
+		comment, r.at = comment[:n], i+n+1
+	}
 	r.pos.Line++
 	if r.lines != nil || i > 0 && r.text[i-1] != '\n' || !strings.HasPrefix(comment, "# ") {
 		return
