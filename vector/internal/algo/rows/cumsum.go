@@ -1,6 +1,8 @@
 package rows
 
 import (
+	"math"
+
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/op"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
@@ -8,6 +10,7 @@ import (
 )
 
 // CumSum stores running sums along the last axis, which may have any stride: negative ones reverse the sum.
+// Its input and its output have one type, which is float32 or an integer.
 type CumSum struct {
 	Exclusive bool // each sum leaves its own element out
 }
@@ -38,13 +41,16 @@ func (o CumSum) Evaluate(c op.Arrays) {
 
 // Plan implements [op.Op].
 func (o CumSum) Plan(p *tile.Planner, c op.Call) {
-	if requireRows(p, c.In[0], c.Out[0]) {
+	t := c.In[0].Type
+	ok := requireRows(p, c.In[0], c.Out[0]) &&
+		p.Require((t == vector.Float32 || t.IsInteger()) && c.Out[0].Type == t, "cannot sum %v into %v", t, c.Out[0].Type)
+	if ok {
 		p.Algorithm = "running sum"
 		o.plan(p, c.In[0], c.Out[0])
 	}
 }
 
-// A long row is cut into chunks, each of which starts from the sum of those before.
+// A long, fixed row is cut into chunks, each of which starts from the sum of those before.
 // That keeps its accuracy, and gives even a single row many lanes. A chunk is an odd
 // number of cache lines, so that those of the lanes do not evict each other.
 const (
@@ -56,13 +62,13 @@ const (
 func (o CumSum) plan(p *tile.Planner, x, out tensor.Tensor) {
 	s := tile.NewSpace(x, out).Simplify(0, x.Rank()-1)
 	last := s.Rank() - 1
-	if s.Shape()[last] <= longestScan {
+	if s.Shape()[last] <= longestScan || s[input].Length(last) != tensor.Fixed {
 		o.scan(p, s)
 		return
 	}
 	size := chunkLines * p.Line(x.Type)
-	totals := reduceChunks(p, Sum, s[input], last, size)
-	before := p.Reserve(tensor.Scratch, x.Type, totals.Shape...).View(totals.Shape, totals.Strides)
+	totals := reduction{kind: Sum, result: x.Type}.chunks(p, s[input], last, size)
+	before := reserveTotals(p, x.Type, totals, last, totals.Shape[last])
 	CumSum{Exclusive: true}.plan(p, totals, before)
 	for _, run := range tile.Cut(s.Shape()[last], size) {
 		chunks := s.Restate(func(t tensor.Tensor) tensor.Tensor { return chunksOf(t, last, run) })
@@ -74,29 +80,46 @@ func (o CumSum) plan(p *tile.Planner, x, out tensor.Tensor) {
 // scan adds a step for running sums along the last axis. An operand, if there is one, is added to all those of a row.
 func (o CumSum) scan(p *tile.Planner, s tile.Space) {
 	rowKernel{
-		name: "CumSum", space: s, free: s.Rank() - 1, lane: s[input].Type,
-		work: 1, reads: 1, sequential: true, widest: 4, body: o.build,
+		name: "CumSum", space: s, free: s.Rank() - 1, result: s[input].Type,
+		work: 1, temporaries: 2, reads: 1, sequential: true, widest: 4, body: o.build,
 	}.emit(p)
 }
 
 func (o CumSum) build(r *row) {
+	zero := r.Typed(r.result, vector.Const(0))
+	sum := r.strip.Var(zero)
 	var before vector.Value
 	if len(r.space) > firstOperand {
-		before = r.first(firstOperand)
+		before = r.first(firstOperand)[0]
 	}
-	sum := r.strip.Var(r.Typed(r.space[input].Type, vector.Const(0)))
-	r.each(func(c piece) {
+	step := func(c piece) {
 		x := r.load(input)(c)
 		if !o.Exclusive {
 			c.Set(sum, c.Add(sum, x))
 		}
 		if before == nil {
-			r.store(c, nil, sum)
+			r.store(c, sum)
 		} else {
-			r.store(c, nil, c.Add(sum, before))
+			r.store(c, c.Add(sum, before))
 		}
 		if o.Exclusive {
 			c.Set(sum, c.Add(sum, x))
 		}
+	}
+	most := r.space.Shape()[r.free]
+	if most <= longestScan || !r.result.IsFloat() {
+		r.each(step)
+		return
+	}
+
+	// A long, open row keeps its accuracy by chunks too, but takes them one after another.
+	size := int(math.Sqrt(float64(most)))
+	length, earlier := r.Length(r.space[input], r.free), r.strip.Var(zero)
+	before = earlier
+	r.Loop(r.Int(0), length.Plus(size-1).Div(vector.Const(size)), func(chunk vector.Scalar) {
+		first := chunk.Times(size)
+		r.Loop(first, first.Plus(size).Min(length), func(i vector.Scalar) { step(r.pieces(r.strip, i)[0]) })
+		r.strip.Set(earlier, r.strip.Add(earlier, sum))
+		r.strip.Set(sum, zero)
 	})
 }

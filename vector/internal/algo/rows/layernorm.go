@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/expr"
 	"github.com/rvasm/rvasm/vector/internal/op"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
@@ -12,6 +11,7 @@ import (
 
 // LayerNorm computes (x - mean) / sqrt(variance + Epsilon) along the last axis,
 // which may have any stride. Its epilogue applies any scale and bias.
+// Its input and its output are each float32 or float16.
 type LayerNorm struct{ Epsilon float32 }
 
 // Traits implements [op.Op].
@@ -42,39 +42,29 @@ func (o LayerNorm) Evaluate(c op.Arrays) {
 
 // Plan implements [op.Op].
 func (o LayerNorm) Plan(p *tile.Planner, c op.Call) {
-	x, out := c.In[0], c.Out[0]
-	if !requireRows(p, x, out) || !p.RequireEpilogue(c.Epilogue(), vector.Float32, x.Shape, out) {
-		return
+	k := rowKernel{name: "LayerNorm", work: 5, temporaries: 4, reads: 3, folds: 2, widest: 4, body: o.build}
+	if k, ok := k.alongLastAxis(p, c); ok {
+		p.Algorithm = "layer norm"
+		k.emit(p)
 	}
-	p.Algorithm = "layer norm"
-	rowKernel{
-		name: "LayerNorm", space: tile.NewSpace(x, append(c.Out, c.Operands...)...), free: x.Rank() - 1, lane: vector.Float32,
-		work: 4 + c.Expr.Cycles(), reads: 3, folds: 3, widest: 4, body: func(r *row) { o.build(r, c.Expr) },
-	}.emit(p)
 }
 
-func (o LayerNorm) build(r *row, e *expr.Expr) {
-	x := r.keep(r.load(input))
-	share, epsilon := vector.Const(1/float64(r.space.Shape()[len(r.corner)])), vector.Const(o.Epsilon)
+func (o LayerNorm) build(r *row) {
+	length := r.Length(r.space[input], r.free)
+	if r.isOpen(r.free) { // an empty row has no first element
+		r.If(length.Eq(vector.Const(0)), func() { r.Return() })
+	}
+	x, share := r.keep(r.load(input)), r.share(length)
 
 	// Summing the distances from one element keeps the mean exact where it dwarfs the spread.
 	origin := r.first(input)
-	mean := r.fold(Sum, func(c piece) vector.Value { return c.Sub(x(c), origin) })
-	if r.across() {
-		mean = r.strip.Add(r.strip.Mul(mean, share), origin)
-	} else {
-		mean = mean.(vector.Scalar).Mul(share).Add(origin)
-	}
+	distances := r.fold(func(c piece) vector.Value { return c.Sub(x(c), origin.of(c)) }, adding)
+	mean := r.derive(func(i int) vector.Value { return r.add(r.mul(distances[i], share), origin[i]) })
 
-	deviation := r.keep(func(c piece) vector.Value { return c.Sub(x(c), mean) })
-	scale := r.fold(Sum, func(c piece) vector.Value {
-		d := deviation(c)
-		return c.Mul(d, d)
+	deviation := r.keep(func(c piece) vector.Value { return c.Sub(x(c), mean.of(c)) })
+	squares := r.fold(deviation, squaring)
+	scale := r.derive(func(i int) vector.Value {
+		return r.inverseRoot(r.add(r.mul(squares[i], share), vector.Const(o.Epsilon)))
 	})
-	if r.across() {
-		scale = r.strip.Div(vector.Const(1), r.strip.Sqrt(r.strip.MulAdd(scale, share, epsilon)))
-	} else {
-		scale = r.Typed(vector.Float32, vector.Const(1)).Div(scale.(vector.Scalar).Mul(share).Add(epsilon).Sqrt())
-	}
-	r.each(func(c piece) { r.store(c, e, c.Mul(deviation(c), scale)) })
+	r.each(func(c piece) { r.store(c, c.Mul(deviation(c), scale.of(c))) })
 }

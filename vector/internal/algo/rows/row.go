@@ -1,63 +1,98 @@
 package rows
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
-// A row is the code for one row, or for as many as there are lanes. What it has
-// for each row, such as a sum, is a scalar in the first case and a vector in the second.
+// A row is the code for some rows that take turns, or for as many as there are lanes.
 type row struct {
 	tile.Stage
+	rowKernel
 	tiling
-	space  tile.Space
 	strip  vector.Strip    // the lanes of a whole piece
 	corner []vector.Scalar // the index of the first row
-	unroll int             // the pieces in one turn of a loop
+	unroll int             // the pieces of each row in one turn of a loop
 }
 
 // A piece is one vector of a row's elements.
 type piece struct {
 	vector.Strip
+	row   int // which of those that take turns
 	index []vector.Scalar
+
+	// shared has the operands that are the same for all those rows, once they are loaded.
+	shared map[int]vector.Value
 }
 
 // A series computes a value for each piece of a row.
 type series func(piece) vector.Value
 
 // across reports whether each lane has a row of its own.
-func (r *row) across() bool { return r.along < len(r.corner) }
+func (r *row) across() bool { return r.along < r.free }
 
-// head returns the first element of each row, in one lane each.
-func (r *row) head() piece {
-	zeros := slices.Repeat([]vector.Scalar{r.Int(0)}, r.space.Rank()-len(r.corner))
-	c := piece{r.strip, slices.Concat(r.corner, zeros)}
-	if !r.across() {
-		c.Strip = r.Lanes(1)
+// pieces returns the piece of each row that starts at an index within it.
+func (r *row) pieces(lanes vector.Strip, within ...vector.Scalar) []piece {
+	list, shared := make([]piece, r.together), map[int]vector.Value{}
+	for i := range list {
+		list[i] = piece{lanes, i, tile.Moved(slices.Concat(r.corner, within), r.free-1, vector.Const(i)), shared}
 	}
-	return c
+	return list
 }
 
-// load returns the elements of one of the space's tensors.
+// heads returns the first element of each row, in one lane each.
+func (r *row) heads() []piece {
+	lanes := r.strip
+	if !r.across() {
+		lanes = r.Lanes(1)
+	}
+	return r.pieces(lanes, slices.Repeat([]vector.Scalar{r.Int(0)}, r.space.Rank()-r.free)...)
+}
+
+// operand returns the elements of one of the space's tensors.
+func (r *row) operand(c piece, which int) vector.Value {
+	x := r.space[which]
+	if c.shared[which] != nil {
+		return c.shared[which]
+	}
+	value := r.LoadLanes(c.Strip, x, r.along, c.index...)
+	if x.Strides[r.free-1] == 0 {
+		c.shared[which] = value
+	}
+	return value
+}
+
+// load returns the elements of one of the space's tensors, in the type that the kernel computes in.
 func (r *row) load(which int) series {
-	return func(c piece) vector.Value { return r.LoadLanes(c.Strip, r.space[which], r.along, c.index...) }
+	return func(c piece) vector.Value {
+		if r.space[which].Type == r.result {
+			return r.operand(c, which)
+		}
+		return c.Convert(r.result, r.operand(c, which))
+	}
 }
 
 // first returns the first element of a tensor for each row.
-func (r *row) first(which int) vector.Value {
-	if r.across() {
-		return r.load(which)(r.head())
+func (r *row) first(which int) perRow {
+	var values perRow
+	for _, c := range r.heads() {
+		if r.across() {
+			values = append(values, r.load(which)(c))
+		} else {
+			values = append(values, r.Load(r.At(r.space[which], c.index...)).Convert(r.result))
+		}
 	}
-	return r.Load(r.At(r.space[which], r.head().index...))
+	return values
 }
 
-// store applies an epilogue to v and stores the outcome.
-func (r *row) store(c piece, e *expr.Expr, v vector.Value) {
-	v = e.Build(c.Strip, v, func(i int) vector.Value { return r.load(firstOperand + i)(c) })
-	r.StoreLanes(c.Strip, r.space[output], r.along, v, c.index...)
+// store applies the epilogue to a result and stores the outcome.
+func (r *row) store(c piece, result vector.Value) {
+	outcome := r.epilogue.Build(c.Strip, result, func(i int) vector.Value { return r.operand(c, firstOperand+i) })
+	r.StoreLanes(c.Strip, r.space[output], r.along, outcome, c.index...)
 }
 
 // keep returns x, computed only once if the row stays in registers.
@@ -67,8 +102,8 @@ func (r *row) keep(x series) series {
 	}
 	kept := map[int]vector.Value{}
 	return func(c piece) vector.Value {
-		place := 0
-		for axis := len(r.corner); axis < r.space.Rank(); axis++ {
+		place := c.row
+		for axis := r.free; axis < r.space.Rank(); axis++ {
 			i, _ := c.index[axis].Known()
 			place = place*r.space.Shape()[axis] + i
 		}
@@ -79,67 +114,73 @@ func (r *row) keep(x series) series {
 	}
 }
 
-// steps returns how many whole pieces there are on an axis, how many
-// elements each takes, and how many go in one turn of a loop.
-func (r *row) steps(axis int) (n, size, unroll int) {
-	n, size = r.space.Shape()[axis], 1
+// A course is the whole pieces along one axis of a row.
+type course struct {
+	count  vector.Scalar
+	most   int // that count can be
+	size   int // the elements from one to the next
+	unroll int // how many go in one turn of a loop, on a fixed axis
+}
+
+func (r *row) course(axis int) course {
+	c := course{count: r.Length(r.space[input], axis), most: r.space.Shape()[axis], size: 1, unroll: 1}
 	if axis == r.along {
-		n, size = n/r.lanes, r.lanes
+		c.most, c.size = c.most/r.lanes, r.lanes
+		if r.isOpen(axis) {
+			c.count = c.count.Shr(vector.Const(bits.TrailingZeros(uint(r.lanes))))
+		} else {
+			c.count = r.Int(c.most)
+		}
 	}
 	innermost := axis == r.space.Rank()-1
 	switch {
-	case r.resident, innermost && n <= 2*r.unroll:
-		return n, size, n
+	case r.resident, innermost && c.most <= 2*r.unroll:
+		c.unroll = c.most
 	case innermost:
-		return n, size, r.unroll
+		c.unroll = r.unroll
 	}
-	return n, size, 1
+	return c
 }
 
-// tail returns the short piece at the end of the last axis, if there is one.
-func (r *row) tail(index []vector.Scalar) (piece, bool) {
-	n := r.space.Shape()[len(index)]
-	if len(index) != r.along || n%r.lanes == 0 {
-		return piece{}, false
-	}
-	return piece{r.strip.First(n % r.lanes), append(slices.Clip(index), r.Int(n-n%r.lanes))}, true
+// hasTail reports whether an axis may end in a piece that is not whole.
+func (r *row) hasTail(axis int) bool {
+	return axis == r.along && r.lanes > 1 && (r.isOpen(axis) || r.space.Shape()[axis]%r.lanes != 0)
 }
 
-// each visits, in order, the pieces of a row that has one axis.
-func (r *row) each(visit func(piece)) {
-	n, size, unroll := r.steps(len(r.corner))
-	r.Repeat(n, unroll, func(i vector.Scalar) { visit(piece{r.strip, append(slices.Clip(r.corner), i.Times(size))}) })
-	if c, ok := r.tail(r.corner); ok {
-		visit(c)
+// tail calls visit with the short pieces at the end of the last axis, if there are any.
+func (r *row) tail(within []vector.Scalar, visit func([]piece)) {
+	axis := r.free + len(within)
+	if !r.hasTail(axis) {
+		return
 	}
-}
-
-// fold combines the values of x for each row.
-func (r *row) fold(kind Kind, x series) vector.Value {
-	lanes := r.foldFrom(r.corner, kind, x)
-	switch {
-	case r.across():
-		return lanes
-	case kind == Sum:
-		return r.strip.ReduceAdd(lanes)
+	length := r.Length(r.space[input], axis)
+	at := func(lanes vector.Strip, rest vector.Scalar) []piece {
+		return r.pieces(lanes, append(slices.Clip(within), length.Sub(rest))...)
 	}
-	return r.strip.ReduceMax(lanes)
-}
-
-// foldFrom combines, lane by lane, the pieces whose index starts as given.
-func (r *row) foldFrom(index []vector.Scalar, kind Kind, x series) vector.Value {
-	if len(index) == r.space.Rank() {
-		return x(piece{r.strip, index})
+	if n, known := length.Known(); known {
+		visit(at(r.strip.First(n%r.lanes), r.Int(n%r.lanes)))
+		return
 	}
-	n, size, unroll := r.steps(len(index))
-	whole := kind.fold(r.strip, n, unroll, func(i vector.Scalar) vector.Value {
-		return r.foldFrom(append(slices.Clip(index), i.Times(size)), kind, x)
+	rest := length.And(vector.Const(r.lanes - 1))
+	number := ir.Resized(vector.Uint8, r.result.Bits())
+	r.If(rest.Gt(vector.Const(0)), func() {
+		visit(at(r.strip.Where(r.strip.Lt(r.strip.Iota(number), rest.Convert(number))), rest))
 	})
-	c, ok := r.tail(index)
-	if !ok {
-		return whole
+}
+
+// each visits, in order, the pieces of rows that have one axis.
+func (r *row) each(visit func(piece)) {
+	all := func(pieces []piece) {
+		for _, c := range pieces {
+			visit(c)
+		}
 	}
-	total := r.strip.Var(whole)
-	c.Set(total, kind.combine(c.Strip, total, x(c)))
-	return total
+	course := r.course(r.free)
+	whole := func(i vector.Scalar) { all(r.pieces(r.strip, i.Times(course.size))) }
+	if r.isOpen(r.free) {
+		r.Loop(r.Int(0), course.count, whole)
+	} else {
+		r.Repeat(course.most, course.unroll, whole)
+	}
+	r.tail(nil, all)
 }

@@ -1,7 +1,10 @@
 package rows_test
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -65,8 +68,12 @@ func (r sampler) reduce() optest.Case {
 		columns := tensor.DenseStrides(slices.Concat(shape[free:], shape[:free])...)
 		x.Strides = slices.Concat(columns[len(shape)-free:], columns[:len(shape)-free])
 	}
-	c := newCase(rows.Reduce{Kind: rows.Kind(r.IntN(2))}, r.output(float, shape[:free]...), r.spread(x, 0, 1))
+	c := newCase(rows.Reduce{Kind: rows.Kind(r.IntN(5))}, r.output(float, shape[:free]...), r.spread(x, 0, 1))
 	c.Relative, c.Absolute = 1e-5, 2e-5
+	if c.Op == (rows.Reduce{Kind: rows.Product}) { // of numbers near 1, so that it neither vanishes nor overflows
+		c.In[0] = optest.Generate(x, func() tensor.Number { return tensor.Float(1 + r.NormFloat64()/1000) })
+		c.Relative, c.Absolute = 1e-3, 1e-3
+	}
 	return r.scaleAndShift(c)
 }
 
@@ -79,6 +86,9 @@ func (r sampler) softmax() optest.Case {
 	c.Relative, c.Absolute = 1e-5, 2e-38
 	if o.Log {
 		c.Absolute = 1e-6
+	} else if r.IntN(3) == 0 {
+		c.Absolute = 1e-5
+		return r.scaleAndShift(c)
 	}
 	return c
 }
@@ -158,6 +168,120 @@ func TestRowKernels(t *testing.T) {
 		for range 14 {
 			cases = append(cases, r.reduce(), r.softmax(), r.layerNorm(), r.cumSum(), r.resample())
 		}
+		return cases
+	})
+}
+
+// opened returns c with some of its input's axes open, and with the same ones of its other tensors.
+func (r sampler) opened(c optest.Case, axes ...int) optest.Case {
+	c.Variables = map[tensor.Variable]int{}
+	for _, axis := range axes {
+		length, n := tensor.FirstVariable+tensor.Variable(axis), c.In[0].Shape[axis]
+		c.Variables[length] = r.OneOf(n, r.IntN(n+1), r.UpTo(n), r.UpTo(n))
+		for _, arrays := range [][]tensor.Array{c.In[:1], c.Out, c.Operands} {
+			for i, a := range arrays {
+				if axis < a.Rank() {
+					arrays[i].Tensor = a.WithLength(axis, length)
+				}
+			}
+		}
+	}
+	return c
+}
+
+func (r sampler) someAxes(rank int) []int { return r.Perm(rank)[:min(r.UpTo(3), rank)] }
+
+func TestOpenRows(t *testing.T) {
+	optest.Rounds(t, func(random optest.Sampler) (cases []optest.Case) {
+		r := sampler{random}
+		for range 6 {
+			for _, c := range []optest.Case{r.reduce(), r.reduce(), r.softmax(), r.layerNorm(), r.cumSum()} {
+				cases = append(cases, r.opened(c, r.someAxes(c.In[0].Rank())...))
+			}
+			c := r.resample()
+			cases = append(cases, r.opened(c, r.someAxes(c.In[0].Rank()-1)...))
+		}
+		for _, c := range r.long() {
+			c.Relative = 4e-6
+			cases = append(cases, r.opened(c, tensor.Axes(0, c.In[0].Rank())...))
+		}
+		return cases
+	})
+}
+
+func TestReductionOfNothingIsItsIdentity(t *testing.T) {
+	r := sampler{optest.Sampler{Rand: rand.New(rand.NewPCG(1, 1))}}
+	var cases []optest.Case
+	add := func(kind rows.Kind, t tensor.Type, want float64) {
+		c := r.opened(newCase(rows.Reduce{Kind: kind}, r.output(t, 2), r.Fill(tensor.Dense(t, 2, 50))), 1)
+		c.Variables[c.In[0].Length(1)] = 0
+		c.Verify = func(got []tensor.Array) error {
+			if cmp.Compare(got[0].Real(1), want) != 0 {
+				return fmt.Errorf("got %v, want %v", got[0].Real(1), want)
+			}
+			return nil
+		}
+		cases = append(cases, c)
+	}
+	add(rows.Sum, float, 0)
+	add(rows.Product, float, 1)
+	add(rows.Mean, float, math.NaN())
+	add(rows.Max, float, math.Inf(-1))
+	add(rows.Min, float, math.Inf(1))
+	add(rows.Max, vector.Int8, math.MinInt8)
+	add(rows.Min, vector.Uint16, math.MaxUint16)
+	add(rows.Max, vector.Bool, 0)
+	add(rows.Min, vector.Bool, 1)
+	optest.Check(t, cases)
+}
+
+// retyped returns a case of floats with another input and output.
+func (r sampler) retyped(c optest.Case, from, to tensor.Type) optest.Case {
+	x := c.In[0].Tensor
+	x.Type = from
+	c.In[0], c.Out[0] = r.Fill(x), r.output(to, c.Out[0].Shape...)
+	if !from.IsFloat() {
+		c.Expr, c.Operands, c.Relative, c.Absolute = nil, nil, 0, 0
+	} else if to == vector.Float16 {
+		c.Relative, c.Absolute = 1e-3, 1e-4
+	}
+	return c
+}
+
+func TestRowsOfEachType(t *testing.T) {
+	const half = vector.Float16
+	optest.Rounds(t, func(random optest.Sampler) (cases []optest.Case) {
+		r := sampler{random}
+		add := func(c optest.Case, from, to tensor.Type) {
+			c = r.retyped(c, from, to)
+			if _, resamples := c.Op.(rows.Resample); !resamples && r.IntN(2) == 0 {
+				c = r.opened(c, r.someAxes(c.In[0].Rank())...)
+			}
+			cases = append(cases, c)
+		}
+		reduce := func(kind rows.Kind) optest.Case {
+			c := r.reduce()
+			c.Op = rows.Reduce{Kind: kind}
+			return c
+		}
+		for _, pair := range [][2]tensor.Type{{half, half}, {half, float}, {float, half}} {
+			for _, c := range []optest.Case{r.softmax(), r.layerNorm(), reduce(rows.Mean), reduce(rows.Max)} {
+				add(c, pair[0], pair[1])
+			}
+		}
+		for _, t := range []tensor.Type{vector.Int8, vector.Uint8, vector.Int16, vector.Int32, vector.Uint32, vector.Int64} {
+			for kind := range rows.Mean {
+				add(reduce(kind), t, t)
+			}
+			add(reduce(rows.Sum), t, vector.Int32)
+			add(r.cumSum(), t, t)
+			c := r.resample()
+			c.Op, c.In = rows.Resample{Taps: 1}, []tensor.Array{c.In[0], c.In[1]}
+			c.In[1].Tensor = c.In[1].Slice(0, 0, 1, 1)
+			add(c, t, t)
+		}
+		add(reduce(rows.Max), vector.Bool, vector.Bool)
+		add(reduce(rows.Min), vector.Bool, vector.Bool)
 		return cases
 	})
 }

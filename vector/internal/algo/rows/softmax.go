@@ -11,13 +11,14 @@ import (
 )
 
 // Softmax normalises the exponentials along the last axis, which may have any stride.
+// Its input and its output are each float32 or float16.
 type Softmax struct {
 	Log bool // store the logarithm of the result
 }
 
 // Traits implements [op.Op].
 func (Softmax) Traits() op.Traits {
-	return op.Traits{Name: "softmax", Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "out"}}}
+	return op.Traits{Name: "softmax", Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "out"}}, Epilogue: true}
 }
 
 // Work implements [op.Op].
@@ -45,47 +46,38 @@ func (o Softmax) Evaluate(c op.Arrays) {
 
 // Plan implements [op.Op].
 func (o Softmax) Plan(p *tile.Planner, c op.Call) {
-	x, out := c.In[0], c.Out[0]
-	if !requireRows(p, x, out) {
-		return
+	k := rowKernel{name: "Softmax", work: 16, temporaries: 4, reads: 4, folds: 2, widest: 4, body: o.build}
+	if k, ok := k.alongLastAxis(p, c); ok {
+		p.Algorithm = "softmax"
+		k.emit(p)
 	}
-	p.Algorithm = "softmax"
-	rowKernel{
-		name: "Softmax", space: tile.NewSpace(x, out), free: x.Rank() - 1, lane: vector.Float32,
-		work: 16, reads: 4, folds: 2, widest: 4, body: o.build,
-	}.emit(p)
 }
 
 func (o Softmax) build(r *row) {
 	x := r.keep(r.load(input))
-	top := r.fold(Max, x)
-	shifted := r.keep(func(c piece) vector.Value { return c.Sub(x(c), top) })
+	top := r.fold(x, maximising)
+	shifted := r.keep(func(c piece) vector.Value { return c.Sub(x(c), top.of(c)) })
 	power := r.keep(func(c piece) vector.Value { return vmath.Decay(c.Strip, shifted(c)) })
 	if o.Log {
-		head := r.head()
-		lanes := vmath.Log(head.Strip, r.fold(Sum, power))
-		var logSum vector.Value = lanes
-		if !r.across() {
-			logSum = head.FirstLane(lanes)
-		}
-		r.each(func(c piece) { r.store(c, nil, c.Sub(shifted(c), logSum)) })
+		sum := r.fold(power, adding)
+		logSum := r.derive(func(i int) vector.Value { return r.log(sum[i]) })
+		r.each(func(c piece) { r.store(c, c.Sub(shifted(c), logSum.of(c))) })
 		return
 	}
-	sum := r.fold(Sum, func(c piece) vector.Value {
-		v := power(c)
-		if !r.resident {
-			r.store(c, nil, v)
+
+	// The powers wait in registers, or else in the output. If that is too narrow they are computed again.
+	out := r.space[output]
+	waitsInOutput := !r.resident && out.Type == r.result
+	sum := r.fold(func(c piece) vector.Value {
+		value := power(c)
+		if waitsInOutput {
+			r.StoreLanes(c.Strip, out, r.along, value, c.index...)
 		}
-		return v
-	})
-	if !r.resident {
+		return value
+	}, adding)
+	if waitsInOutput {
 		power = r.load(output)
 	}
-	var scale vector.Value
-	if r.across() {
-		scale = vmath.Reciprocal(r.strip, sum)
-	} else {
-		scale = r.Typed(vector.Float32, vector.Const(1)).Div(sum)
-	}
-	r.each(func(c piece) { r.store(c, nil, c.Mul(power(c), scale)) })
+	scale := r.derive(func(i int) vector.Value { return r.reciprocal(sum[i]) })
+	r.each(func(c piece) { r.store(c, c.Mul(power(c), scale.of(c))) })
 }
