@@ -1,11 +1,17 @@
 package vector
 
-import "github.com/rvasm/rvasm/vector/internal/ir"
+import (
+	"math"
+
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
 
 // Bools are bytes in memory, and some cores trap on a wider element that is not
 // aligned. So these elements are loaded and stored by their bytes.
 
-func (x Slice) isBytewise() bool { return x.elem == Bool || x.isUnaligned() }
+func (x Slice) isBytewise() bool {
+	return x.f != nil && x.f.err == nil && (x.elem == Bool || x.isUnaligned())
+}
 
 // fromBytes puts elements of x together from what load gives for each of their bytes.
 func (f *Func) fromBytes(shape *ir.Shape, x Slice, load func(bytes Slice) Value) *ir.Value {
@@ -55,8 +61,12 @@ func (s Strip) byteOffsets(x Slice, index Value) Value {
 	if elemOf(index) == Uint8 { // RVV 0.7.1 has no wider lanes than those that these come to
 		return s.Mul(s.Convert(Uint16, index), Const(x.elem.Size()))
 	}
+	args, elem := s.f.operands(s.shape, index)
+	s.f.require(integers(), elem)
+	if greatest, ok := ir.Bound(args[0]); ok && greatest <= math.MaxUint32/maxParts {
+		return s.Mul(s.Convert(Uint32, index), Const(x.elem.Size()))
+	}
 	const far = 1 << 59 // past any slice, and too near for the offset to wrap around
-	s.f.require(integers(), elemOf(index))
 	near := s.Max(s.Min(s.Convert(Int64, index), Const(int64(far))), Const(int64(-far)))
 	return s.Mul(near, Const(x.elem.Size()))
 }

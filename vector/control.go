@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/bounds"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
@@ -82,13 +83,14 @@ func (f *Func) Strip(n Value, body func(s Strip)) { f.Vector().Strip(n, body) }
 // long the strips are, and in plain Go each is one element.
 //
 // The results must not depend on that. The loads of one strip may come before
-// the stores and the Break or Return of the strip before it.
+// the stores and the Break or Return of the strip before it. So a call panics
+// if its slices overlap such that one element's store meets another's access.
 func (all Strip) Strip(n Value, body func(s Strip)) {
 	f := all.fn()
 	if !f.hasBody(body != nil) {
 		return
 	}
-	if all.shape.Lanes != 0 || all.shape.Length != nil || all.mask != nil {
+	if all.shape.Lanes != 0 || all.shape.Length != nil || all.shape != all.shape.Whole() || all.mask != nil {
 		f.failf("only the lanes from Func.Vector can be cut into strips")
 	}
 	op := f.emit(&ir.Op{Code: ir.Strip, Args: []*ir.Value{f.operand(nil, n, Int)}})
@@ -148,6 +150,7 @@ func (f *Func) complete() error {
 	case prune(f.ir.Body) && len(f.ir.Results) > 0:
 		return f.ir.Site.Errorf("%s can reach its end without a Return", f.Name())
 	}
+	f.ir.Extensions = riscv.ISA{}.With(f.assumed...)
 	f.needFloat16()
 	f.completed, f.checked = true, bounds.Insert(f.ir)
 	return nil

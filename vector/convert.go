@@ -11,9 +11,12 @@ func (s Strip) Convert(to Elem, x Value) Vec {
 	return Vec{f, f.convert(s.shape, to, x)}
 }
 
-// Reinterpret returns the bits of x as another type of the same size.
+// Reinterpret returns the bits of x as another type of the same size; see also [Strip.Split].
 func (s Strip) Reinterpret(to Elem, x Value) Vec {
 	f := s.fn()
+	if source, ok := s.splitOtherwise(x); ok {
+		return s.regroup(to, x, source)
+	}
 	return Vec{f, f.reinterpret(s.shape, to, x)}
 }
 
@@ -117,7 +120,7 @@ func (f *Func) reinterpret(shape *ir.Shape, to Elem, x Value) *ir.Value {
 		f.failf("cannot reinterpret %v as %v: int and uint have 32 bits on some machines; use Convert", from, to)
 	case from.Bits() != to.Bits():
 		f.failf("cannot reinterpret %v as %v: one has %d bits and the other %d; "+
-			"use Convert for the value, or Slice.As to load other elements", from, to, from.Bits(), to.Bits())
+			"use Convert for the value, Strip.Split for the parts, or Slice.As to load other elements", from, to, from.Bits(), to.Bits())
 	}
 	if f.err != nil {
 		return f.invalid()

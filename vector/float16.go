@@ -41,9 +41,8 @@ func (f *Func) needFloat16() {
 	if slices.Contains(used, riscv.ExtZvfh) { // it implies the others
 		used = []riscv.Ext{riscv.ExtZvfh}
 	}
-	promised := riscv.ISA{}.With(f.assumed...)
 	for _, ext := range used {
-		if !promised.Has(ext) && !slices.Contains(f.needed, ext) {
+		if !f.ir.Extensions.Has(ext) && !slices.Contains(f.needed, ext) {
 			f.needed = append(f.needed, ext)
 		}
 	}
@@ -65,8 +64,8 @@ func float16Extension(op *ir.Op) riscv.Ext {
 	case op.Code.Loads() || op.Code.Stores():
 		return 0
 	}
-	switch op.Code {
-	case ir.Copy, ir.Reinterpret, ir.Declare, ir.Set, ir.Select, ir.Slide, ir.Permute, ir.Raw: // these only move bits
+	switch op.Code { // these only move bits
+	case ir.Copy, ir.Reinterpret, ir.Declare, ir.Set, ir.Select, ir.Slide, ir.Permute, ir.Lookup, ir.Raw:
 		return 0
 	}
 	return riscv.ExtZvfh

@@ -24,6 +24,8 @@ type Func struct {
 	needed, assumed []riscv.Ext
 	alternatives    [][2]riscv.Ext // either of each pair is needed
 
+	maxVLEN int // 0 if it runs at any
+
 	// Once it is lowered:
 	completed bool
 	checked   bool // it has the result that reports a failed check
@@ -122,7 +124,7 @@ func (f *Func) requireOpen() {
 // widen notes that the lanes of shape, if any, hold elem.
 func widen(shape *ir.Shape, elem Elem) {
 	if shape != nil {
-		shape.Family.Widest = max(shape.Family.Widest, elem.Bits())
+		shape.Family.Hold(elem)
 	}
 }
 

@@ -39,7 +39,7 @@ func dialectOf(m cpu.Machine) Dialect {
 // A Compiled is a function that has been compiled into this process.
 type Compiled[F any] struct {
 	// Call calls the function, through package reflect. It panics as a generated
-	// wrapper does if an access would leave a slice, and also after Close.
+	// wrapper does if a check fails, and also after Close.
 	Call F
 
 	module *jit.Module
@@ -68,6 +68,9 @@ func JIT[F any](f *Func) (*Compiled[F], error) {
 	if info.Checked {
 		name := f.pkg.name + "." + f.Name()
 		failed = func(fault int, args []reflect.Value) {
+			if fault < 0 {
+				panic(name + ": " + info.Failures[-fault-1])
+			}
 			param, length := info.Params[fault-1].Name, args[fault-1].Len()
 			panic(fmt.Sprintf("%s: index out of range for %s with length %d", name, param, length))
 		}
@@ -93,6 +96,7 @@ func Load(funcs ...*Func) (*jit.Module, error) {
 	forms := slices.Clone(funcs)
 	for i, f := range funcs {
 		if !machine.THead || !f.target.IsGo() {
+			forms[i] = f.With(f.optionalOn(machine)...)
 			continue
 		}
 		forms[i] = f.ForTHead()
@@ -112,6 +116,12 @@ func Load(funcs ...*Func) (*jit.Module, error) {
 	return jit.Load(syms...)
 }
 
+// optionalOn returns those of the extensions that would make f faster which the machine has.
+func (f *Func) optionalOn(m cpu.Machine) []riscv.Ext {
+	info, _ := f.Info() // lowering reports the error
+	return slices.DeleteFunc(info.Optional, func(ext riscv.Ext) bool { return m.Extensions&cpu.Mask(ext) == 0 })
+}
+
 // runsOn returns an error unless the machine can run f's vector code.
 func (f *Func) runsOn(m cpu.Machine) error {
 	info, err := f.Info()
@@ -128,6 +138,8 @@ func (f *Func) runsOn(m cpu.Machine) error {
 		problem = fmt.Sprintf("%s is for %v, and this machine has %v", f.Name(), dialect, dialectOf(m))
 	case m.VLEN < f.target.VLEN:
 		problem = fmt.Sprintf("%s needs VLEN %d, and this machine has %d", f.Name(), f.target.VLEN, m.VLEN)
+	case info.MaxVLEN != 0 && m.VLEN > info.MaxVLEN:
+		problem = fmt.Sprintf("%s needs a VLEN of at most %d, and this machine has %d", f.Name(), info.MaxVLEN, m.VLEN)
 	case slices.ContainsFunc(cpu.Masks(info.Extensions, nil), lacks):
 		problem = fmt.Sprintf("%s needs the extensions %v", f.Name(), info.Extensions)
 	case slices.ContainsFunc(cpu.Masks(nil, info.Alternatives), lacks):

@@ -5,7 +5,8 @@ import "github.com/rvasm/rvasm/vector/internal/ir"
 // Iota returns 0, 1, 2 and so on, as integers of the given type.
 func (s Strip) Iota(elem Elem) Vec {
 	f := s.fn()
-	if f.require(integers(), elem); f.err != nil {
+	f.require(integers(), elem)
+	if f.err != nil {
 		return Vec{f, f.invalid()}
 	}
 	return Vec{f, f.compute(s.shape, ir.Iota, elem)}
@@ -110,7 +111,7 @@ func (s Strip) Gather(x, index Value) Vec {
 	args, elem := f.operands(s.shape, x)
 	f.require(numbers(), elem)
 	if s.shape.Lanes == 0 {
-		f.failf("Gather needs the fixed lanes of Func.Lanes; LoadIndexed gathers from memory")
+		f.failf("Gather needs the fixed lanes of Func.Lanes; Lookup takes a table for any lanes")
 	}
 	indices := s.Splat(ir.Resized(Uint8, elem.Bits()), index)
 	lanes := Vec{f, f.compute(s.shape, ir.Permute, elem, args[0], indices.v)}
@@ -118,4 +119,52 @@ func (s Strip) Gather(x, index Value) Vec {
 		return lanes
 	}
 	return s.Select(s.Lt(indices, Const(s.shape.Lanes)), lanes, Const(0))
+}
+
+// Lookup returns, in each lane, the lane of table that index numbers, or 0 if it has
+// no such lane. The table has the fixed lanes of some [Func.Lanes], and the index is
+// unsigned and as wide. A table of at most 16 bytes takes the least time.
+func (s Strip) Lookup(table, index Value) Vec {
+	f := s.fn()
+	entries := f.fixedVector(table)
+	f.require(numbers(), entries.Elem)
+	if f.err != nil {
+		return Vec{f, f.invalid()}
+	}
+	entries.IsTable = true
+	indices := s.Splat(ir.Unsigned(entries.Elem), index)
+	return Vec{f, f.compute(s.shape, ir.Lookup, entries.Elem, entries, indices.v)}
+}
+
+// Cycle returns pattern[i % n] for the element i of each lane, where pattern has
+// n fixed lanes and n is a power of two. Thus a key or a few weights meet a whole strip.
+func (s Strip) Cycle(pattern Value) Vec {
+	f := s.fn()
+	entries := f.fixedVector(pattern)
+	if f.err != nil {
+		return Vec{f, f.invalid()}
+	}
+	n := entries.Shape.Lanes
+	if n&(n-1) != 0 {
+		f.failf("the pattern has %d lanes, which is no power of two", n)
+	}
+	return s.Lookup(Vec{f, entries}, s.And(s.Index(ir.Unsigned(entries.Elem)), Const(n-1)))
+}
+
+// fixedVector returns what x holds now, which must be a vector of a fixed number of lanes.
+func (f *Func) fixedVector(x Value) *ir.Value {
+	if !hasFixedLanes(x) {
+		f.failf("the operand must be a vector with the fixed lanes of Func.Lanes")
+		return f.invalid()
+	}
+	_, v := x.value()
+	return Strip{f: f, shape: v.Shape}.Splat(v.Elem, x).v
+}
+
+func hasFixedLanes(x Value) bool {
+	if elemOf(x) == ir.Invalid {
+		return false
+	}
+	_, v := x.value()
+	return v.IsVector() && v.Shape.Lanes != 0
 }

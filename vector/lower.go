@@ -82,13 +82,19 @@ type Info struct {
 	Doc, Fallback   string
 
 	// Checked says that both lowered forms have one more result, an int: 0, or the
-	// number from 1 of a slice parameter that an access was about to leave.
-	Checked bool
+	// number from 1 of a slice parameter that an access was about to leave, or
+	// the negated number from 1 of the one of Failures that says what was wrong.
+	Checked  bool
+	Failures []string
 
 	// Extensions are those beyond RV64GV that the machine must be found to have.
 	Extensions []riscv.Ext
 	// Alternatives are pairs of such extensions, of which either will do.
 	Alternatives [][2]riscv.Ext
+	// Optional are those that the function does without, but is faster with; see [Func.With].
+	Optional []riscv.Ext
+	// MaxVLEN, unless it is 0, is the longest vector register on which the code is right.
+	MaxVLEN int
 }
 
 // A Param is a parameter or a result.
@@ -108,6 +114,8 @@ func (f *Func) Info() (Info, error) {
 		Doc:      f.doc,
 		Fallback: f.fallback,
 		Checked:  f.checked,
+		Failures: f.ir.Failures,
+		MaxVLEN:  f.maxVLEN,
 	}
 	if f.checked {
 		info.Results = info.Results[:len(info.Results)-1]
@@ -115,7 +123,8 @@ func (f *Func) Info() (Info, error) {
 	if f.target.Dialect == THead { // its boards have float16, and lowering refuses all else
 		return info, nil
 	}
-	promised := riscv.ISA{}.With(f.assumed...)
+	info.Optional = f.optionalExtensions()
+	promised := f.ir.Extensions
 	for _, ext := range f.needed {
 		if !promised.Has(ext) {
 			info.Extensions = append(info.Extensions, ext)

@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -112,15 +114,14 @@ func (s Strip) StoreIndexed(x Slice, index, v Value) {
 	s.store(ir.StoreIndexed, x, v, s.indices(x, index))
 }
 
-// indices widens index so that its byte offsets cannot overflow.
+// indices returns index in a type that also holds its offsets in bytes: an unsigned one, or int64.
 func (s Strip) indices(x Slice, index Value) *ir.Value {
 	args, elem := s.f.operands(s.shape, index)
 	s.f.require(integers(), elem)
 	wide := Int64
-	if elem.IsUnsigned() && elem.Bits() <= 16 {
-		wide = ir.Resized(elem, 2*elem.Bits())
-	} else if s.f.target.Dialect == THead && elem.Bits() <= 32 && !x.isChecked() {
-		wide = Int32 // RVV 0.7.1 has no wider lanes; see LoadIndexed
+	if greatest, ok := ir.Bound(args[0]); ok && greatest <= math.MaxUint32 {
+		needed := max(bits.Len64(greatest*uint64(x.elem.Size())), elem.Bits())
+		wide = ir.Resized(Uint8, 1<<bits.Len(uint(needed-1)))
 	}
 	return s.f.compute(s.shape, ir.Convert, wide, args[0])
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/cpu"
+	"github.com/rvasm/rvasm/riscv/vet"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
@@ -44,7 +45,12 @@ func (f *Func) Assume(extensions ...riscv.Ext) { f.assumed = append(f.assumed, e
 // v0.t. An instruction that reads its destination, or leaves some of it as it
 // was, takes that value first. An immediate is a [Const]; an address is a pointer, or a
 // slice that is [Slice.Unchecked]. Under [Strip.Where] the other lanes are zero,
-// or keep the first operand if that is the destination.
+// or keep the first operand if that is the destination. An operand of one element
+// or element group, such as the key of vaesem.vs, may have any fixed lanes.
+//
+// Fixed-point instructions round halves up, until a raw instruction sets vxrm.
+// With vector crypto, strips keep whole element groups, and a call panics unless
+// the number of elements is a multiple of the group.
 //
 //	high := s.Raw(riscv.AVMULHUVV, vector.Uint8, x, y)
 func (s Strip) Raw(as obj.As, result Elem, operands ...Operand) Vec {
@@ -79,7 +85,8 @@ func (s Strip) RawFaultFirst(as obj.As, result Elem, operands ...Operand) (field
 	if !riscv.Info(as).Is(riscv.TrimsVL) {
 		f.failf("%s is not a fault-only-first load", riscv.Info(as).GoName)
 	}
-	if fields = s.rawFields(as, result, operands); f.err != nil {
+	fields = s.rawFields(as, result, operands)
+	if f.err != nil {
 		return fields, Scalar{f, f.invalid()}
 	}
 	op, count := fields[0].v.Def, f.ir.NewValue(ir.Temp, Int, f.block)
@@ -167,11 +174,26 @@ func (r *rawInst) checkKind() {
 	case r.op.Mask != nil && r.Operand(riscv.ClassMask) == nil:
 		r.refuse("cannot be masked")
 	}
+	if group := vet.ElementGroup(r.Inst); group > 1 && r.op.Shape != nil {
+		r.keepGroups(group)
+	}
 	r.ir.Ordered = r.ir.Ordered || r.Is(riscv.SideEffects)
 	r.need(r.Ext, r.OrExt)
 	r.need(r.AndExt, 0)
 	if r.rawSite == nil {
 		r.rawSite = r.pkg.here()
+	}
+}
+
+// keepGroups sees to it that vl is a multiple of the instruction's element group.
+func (r *rawInst) keepGroups(group int) {
+	shape := r.op.Shape
+	if shape.Lanes%group != 0 {
+		r.refuse("works on groups of %d elements, and there are %d lanes", group, shape.Lanes)
+	}
+	shape.Family.KeepGroups(group)
+	if loop := shape.Loop(); loop != nil {
+		loop.Group = max(loop.Group, group/shape.Family.Parts())
 	}
 }
 
@@ -228,7 +250,7 @@ func (r *rawInst) match(o *riscv.Operand, elem Elem) {
 		}
 	}
 	if o.Class == riscv.ClassV {
-		r.op.Shape.Family.Widest = max(r.op.Shape.Family.Widest, elem.Bits())
+		widen(r.op.Shape, elem)
 	}
 }
 
@@ -277,9 +299,19 @@ func (r *rawInst) source(o *riscv.Operand) {
 		r.register(o, nil, x)
 	default:
 		for range ir.Fields(o) {
-			r.register(o, r.op.Shape, r.nextValue())
+			x, shape := r.nextValue(), r.op.Shape
+			if o.Shape == riscv.ShapeElement && hasFixedLanes(x) { // such as a round key
+				shape = r.firstGroup(x)
+			}
+			r.register(o, shape, x)
 		}
 	}
+}
+
+// firstGroup returns the lanes of x that an operand of one element or element group takes.
+func (r *rawInst) firstGroup(x Value) *ir.Shape {
+	_, v := x.value()
+	return &ir.Shape{Family: v.Shape.Family, Lanes: max(vet.ElementGroup(r.Inst), 1)}
 }
 
 func (r *rawInst) register(o *riscv.Operand, shape *ir.Shape, x Value) {

@@ -66,8 +66,8 @@ func (x Slice) at(i ir.Affine) Slice {
 
 // As returns the memory of x as elements of another type.
 //
-// If x is checked, elements that are wider than its own may lie at any address, and
-// are little-endian on every machine. For a pointer or an Unchecked slice the caller
+// If x is checked, they may lie at any address, and are little-endian on every
+// machine. For a pointer or an Unchecked slice the caller
 // promises that they are aligned, and they are in the machine's byte order.
 func (x Slice) As(elem Elem) Slice {
 	if x.f == nil || elem == x.elem {
@@ -102,7 +102,7 @@ func (x Slice) isUnaligned() bool {
 		return false
 	}
 	_, whole := x.start.Divide(x.width())
-	return !whole || x.base.Declared().Elem.Size() < x.width()
+	return !whole || x.base.Alignment() < x.width()
 }
 
 // access returns a load or store that starts at the first element of x.
@@ -123,7 +123,11 @@ func (f *Func) access(code ir.Code, x Slice, args ...*ir.Value) *ir.Op {
 }
 
 func (f *Func) requireWritable(x Slice) {
-	if x.base != nil && x.base.IsString {
+	switch {
+	case x.base == nil:
+	case x.base.IsString:
 		f.failf("cannot store to the string %s", x.base.Name)
+	case x.base.Form == ir.Table:
+		f.failf("cannot store to a table")
 	}
 }

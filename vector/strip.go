@@ -78,9 +78,13 @@ func (f *Func) Lanes(n int) Strip {
 
 // First returns the first n of a fixed number of lanes. Vectors of s may be its operands.
 func (s Strip) First(n int) Strip {
-	if f := s.fn(); n < 1 || n > s.shape.Lanes {
+	f := s.fn()
+	switch {
+	case n < 1 || n > s.shape.Lanes:
 		f.failf("cannot take the first %d of %d fixed lanes", n, s.shape.Lanes)
-	} else if n < s.shape.Lanes {
+	case s.shape != s.shape.Whole():
+		f.failf("take the First lanes before Split")
+	case n < s.shape.Lanes:
 		s.shape = &ir.Shape{Family: s.shape.Family, Lanes: n}
 	}
 	return s
@@ -89,7 +93,8 @@ func (s Strip) First(n int) Strip {
 // Where returns s with its loads, stores, reductions and Set confined to the lanes
 // where mask holds. Such a load gives zero in the others, and does not touch memory there.
 func (s Strip) Where(mask Value) Strip {
-	if s.fn(); s.mask != nil {
+	s.fn()
+	if s.mask != nil {
 		mask = s.And(*s.mask, mask)
 	}
 	m := s.Splat(Bool, mask)

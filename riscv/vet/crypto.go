@@ -11,8 +11,8 @@ const (
 	largeGroup = 8
 )
 
-// elementGroup returns what vl must be a multiple of for the instruction.
-func elementGroup(inst *riscv.Inst) int {
+// ElementGroup returns what vl must be a multiple of for the instruction.
+func ElementGroup(inst *riscv.Inst) int {
 	switch inst.Ext {
 	case riscv.ExtZvkg, riscv.ExtZvkned, riscv.ExtZvknha, riscv.ExtZvknhb, riscv.ExtZvksed:
 		return smallGroup
@@ -50,7 +50,7 @@ func (c *checker) checkElementGroup(p *obj.Prog, state *State) {
 	if state.odd.at == nil {
 		return
 	}
-	group := elementGroup(riscv.Info(p.As))
+	group := ElementGroup(riscv.Info(p.As))
 	if int(state.odd.n)%group != 0 {
 		c.report(p, "vl is no multiple of the element group of %d (a length of %d set at %s); ask for whole groups",
 			group, state.odd.n, c.place(state.odd.at, p))

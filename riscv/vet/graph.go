@@ -105,7 +105,7 @@ func readsValue(p *obj.Prog) bool {
 	if inst.Is(riscv.SetsVType) {
 		return !hasVTypeOperand(p)
 	}
-	return elementGroup(inst) > 1 || p.From.Type == obj.TYPE_REG && roundingOf(p.As) == roundsIfShifting
+	return ElementGroup(inst) > 1 || p.From.Type == obj.TYPE_REG && roundingOf(p.As) == roundsIfShifting
 }
 
 // takesAddress reports whether p loads the address of From.Sym, or its high part.

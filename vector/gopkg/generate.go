@@ -42,7 +42,7 @@ func newGenerator(name string) *generator {
 	if !token.IsIdentifier(name) || name == "_" {
 		g.errs = append(g.errs, fmt.Errorf("%q is not a package name", name))
 	}
-	ours := []string{"Backend", VLEN, THeadVLEN, Float16, extensions, "panicOutside", "math", "strconv"}
+	ours := []string{"Backend", VLEN, THeadVLEN, Float16, extensions, "panicOutside", "panicWith", "math", "strconv"}
 	for _, name := range append(ours, cpu.Names()...) {
 		g.declared[name] = true
 	}
@@ -101,11 +101,13 @@ type text struct {
 func (t *text) print() {
 	ctxt := new(obj.Link)
 	sym := ctxt.Lookup("." + t.name)
-	t.err = t.f.Progs(ctxt, sym)
-	if t.err == nil {
-		t.data = plan9.Printer{Stock: oldestGo}.Append(t.data, ctxt, sym)
-		t.err = ctxt.Err()
+	if t.err = t.f.Progs(ctxt, sym); t.err != nil {
+		return
 	}
+	for _, s := range append(ctxt.Data, sym) { // its tables, and then the function
+		t.data = plan9.Printer{Stock: oldestGo}.Append(t.data, ctxt, s)
+	}
+	t.err = ctxt.Err()
 }
 
 // startAssembly lowers and prints the functions on all cores. What it returns waits for their text.

@@ -41,6 +41,9 @@ func Runs(t vector.Target) string {
 func runsWith(t vector.Target, info vector.Info) string {
 	condition := Runs(t)
 	if t.Dialect != vector.THead {
+		if info.MaxVLEN != 0 {
+			condition += fmt.Sprintf(" && %s <= %d", VLEN, info.MaxVLEN)
+		}
 		for _, mask := range cpu.Masks(info.Extensions, info.Alternatives) {
 			condition += fmt.Sprintf(" && %s&%#x != 0", extensions, mask)
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector"
 )
 
@@ -15,6 +16,9 @@ const panicOutside = `
 func panicOutside[T any](function, name string, x []T) {
 	panic(function + ": index out of range for " + name + " with length " + strconv.Itoa(len(x)))
 }
+
+// A parameter may hide the builtin.
+func panicWith(message string) { panic(message) }
 `
 
 // A wrapper is the function that callers see, which picks a form and reports a failed check.
@@ -27,8 +31,9 @@ type wrapper struct {
 
 // A form is a function of vector code.
 type form struct {
-	f    *vector.Func
-	name string
+	f     *vector.Func
+	name  string
+	needs []riscv.Ext // beyond those of the wrapper
 }
 
 func (g *generator) wrapped(f *vector.Func) {
@@ -39,20 +44,24 @@ func (g *generator) wrapped(f *vector.Func) {
 	first, size := utf8.DecodeRuneInString(g.declare(f, f.Name()))
 	stem := string(unicode.ToLower(first)) + f.Name()[size:]
 	taken := func(name string) bool { return g.declared[name] || name == info.Fallback }
-	for taken(stem+"RVV") || taken(stem+"THead") { // there is both a Sum and a sum
+	for taken(stem+"RVV") || taken(stem+"RVVExt") || taken(stem+"THead") { // there is both a Sum and a sum
 		stem += "_"
 	}
 	w := wrapper{Info: info, f: f, plain: info.Fallback}
 	if w.plain == "" {
 		w.plain = g.declare(f, stem+"Go")
 	}
-	used := []string{w.plain, VLEN, THeadVLEN, extensions, "panicOutside"}
+	used := []string{w.plain, VLEN, THeadVLEN, extensions, "panicOutside", "panicWith"}
+	if len(info.Optional) > 0 {
+		name := g.declare(f, stem+"RVVExt")
+		w.forms, used = append(w.forms, form{f.With(info.Optional...), name, info.Optional}), append(used, name)
+	}
 	for _, lowered := range vectorForms(f) {
 		name := stem + "RVV"
 		if lowered.Target().Dialect == vector.THead {
 			name = stem + "THead"
 		}
-		w.forms, used = append(w.forms, form{lowered, g.declare(f, name)}), append(used, name)
+		w.forms, used = append(w.forms, form{lowered, g.declare(f, name), nil}), append(used, name)
 	}
 	for _, name := range used {
 		if w.hasName(name) {
@@ -108,7 +117,9 @@ func (w wrapper) local(name string) string {
 func (w wrapper) body(pkg string) string {
 	var b strings.Builder
 	for _, form := range w.forms {
-		fmt.Fprintf(&b, "if %s {\n%s}\n", runsWith(targetOf(form.f), w.Info), w.call(pkg, form.name, w.Checked, true))
+		info := w.Info
+		info.Extensions = slices.Concat(info.Extensions, form.needs)
+		fmt.Fprintf(&b, "if %s {\n%s}\n", runsWith(targetOf(form.f), info), w.call(pkg, form.name, w.Checked, true))
 	}
 	b.WriteString(w.call(pkg, w.plain, w.Checked && w.Fallback == "", false))
 	return b.String()
@@ -129,23 +140,33 @@ func (w wrapper) call(pkg, name string, checked, mustReturn bool) string {
 	}
 	if checked {
 		fault := w.local("fault")
-		assigned := strings.Join(append(results, fault), ", ")
-		text = fmt.Sprintf("%s := %sif %s != 0 {\nswitch %[3]s {\n", assigned, text, fault)
-		for i, p := range w.Params {
-			slice := p.Name
-			if p.Type == "string" {
-				slice = "[]uint8(" + slice + ")"
-			} else if strings.HasPrefix(p.Type, "*[") {
-				slice += "[:]"
-			} else if !strings.HasPrefix(p.Type, "[]") {
-				continue
-			}
-			text += fmt.Sprintf("case %d:\npanicOutside(%q, %q, %s)\n", i+1, pkg+"."+w.f.Name(), p.Name, slice)
-		}
-		text += "}\n}\n"
+		text = strings.Join(append(results, fault), ", ") + " := " + text
+		text += fmt.Sprintf("if %s != 0 {\nswitch %[1]s {\n%s}\n}\n", fault, w.panics(pkg))
 	}
 	if mustReturn || len(results) > 0 {
 		text += "return " + strings.Join(results, ", ") + "\n"
 	}
 	return text
+}
+
+// panics returns a case for each check that can fail.
+func (w wrapper) panics(pkg string) string {
+	var b strings.Builder
+	function := pkg + "." + w.f.Name()
+	for i, p := range w.Params {
+		slice := p.Name
+		switch {
+		case p.Type == "string":
+			slice = "[]uint8(" + slice + ")"
+		case strings.HasPrefix(p.Type, "*["):
+			slice += "[:]"
+		case !strings.HasPrefix(p.Type, "[]"):
+			continue
+		}
+		fmt.Fprintf(&b, "case %d:\npanicOutside(%q, %q, %s)\n", i+1, function, p.Name, slice)
+	}
+	for i, failure := range w.Failures {
+		fmt.Fprintf(&b, "case %d:\npanicWith(%q)\n", -i-1, function+": "+failure)
+	}
+	return b.String()
 }

@@ -1,5 +1,5 @@
 // Package bounds adds to a recorded function the checks that keep its accesses
-// within its slices. Both lowerings then fail on the same calls.
+// within its slices, and its results independent of the strips. Both lowerings then fail on the same calls.
 package bounds
 
 import (
@@ -10,17 +10,15 @@ import (
 
 // Insert adds the checks that cannot be proved to hold, and reports whether there
 // are any. If so f gains a last result: 0, or the number from 1 of the parameter
-// that an access was about to leave.
+// that an access was about to leave, or the negated number from 1 of one of f.Failures.
 func Insert(f *ir.Func) bool {
-	if !slices.ContainsFunc(f.Params, (*ir.Param).HasLength) {
-		return false
-	}
-	c := &checker{Func: f}
+	c := &checker{Func: f, preludes: map[*ir.Op]*ir.Block{}}
 	c.visit(f.Body)
 	if !c.checks {
 		return false
 	}
-	if ops := f.Body.Ops; len(f.Results) == 0 && ops[len(ops)-1].Code != ir.Return {
+	ops := f.Body.Ops
+	if len(f.Results) == 0 && ops[len(ops)-1].Code != ir.Return {
 		f.Body.Ops = append(ops, &ir.Op{Code: ir.Return, Site: f.Site})
 	}
 	for op := range f.Body.All() {
@@ -34,7 +32,8 @@ func Insert(f *ir.Func) bool {
 
 type checker struct {
 	*ir.Func
-	checks bool // there is one at least
+	checks   bool                 // there is one at least
+	preludes map[*ir.Op]*ir.Block // what checks within an operation compute once, before it
 }
 
 // visit checks the accesses in b, but for those whose needs it returns, as they stand before b's loop.
@@ -71,6 +70,14 @@ func (c *checker) visit(b *ir.Block) (hoisted []*need) {
 		if op.Checked && needsOf(op) == nil {
 			w.site, w.param = op.Site, op.Base
 			w.requireLanes(op)
+		}
+		if op.Code == ir.Strip {
+			w.site = op.Site
+			w.requireWholeGroups(op)
+			w.requireNoOverlap(op)
+		}
+		if prelude := c.preludes[op]; prelude != nil {
+			b.Ops = append(b.Ops, prelude.Ops...)
 		}
 		b.Ops = append(b.Ops, op)
 	}

@@ -28,6 +28,10 @@ type turns struct {
 
 func (t turns) length() ir.Affine { return t.to.AddScaled(t.from, -1) }
 
+func (t turns) equal(u turns) bool {
+	return equal(t.from, u.from) && equal(t.to, u.to) && t.limit == u.limit
+}
+
 func constant(n int64) ir.Affine { return ir.Affine{Const: n} }
 
 func equal(a, b ir.Affine) bool { return a.Parallel(b) && a.Const == b.Const }
@@ -40,8 +44,7 @@ func layout(op *ir.Op) (step ir.Affine, fields int64) {
 	case ir.LoadStrided, ir.StoreStrided:
 		return ir.AffineOf(op.Last()).Times(op.Width()), op.Width()
 	}
-	fields = int64(max(len(op.Args), len(op.Outs))) * op.Width()
-	return constant(fields), fields
+	return constant(op.Span()), op.Span()
 }
 
 // needsOf returns the need of an access, if it takes just one range of elements.
@@ -49,8 +52,8 @@ func needsOf(op *ir.Op) []*need {
 	if !op.Checked {
 		return nil
 	}
-	if op.Code == ir.StoreSelected {
-		count := ir.AffineOf(op.Args[1])
+	if op.Code == ir.StoreSelected || op.Code == ir.LoadBits || op.Code == ir.StoreBits {
+		count := ir.AffineOf(op.Last())
 		return []*need{{op.Base, op.Index, count.Times(op.Width()), []turns{{to: count}}, op.Site}}
 	}
 	if n := hull(op); n != nil && op.Mask == nil {
@@ -114,7 +117,8 @@ func (n *need) across(b *ir.Block) *need {
 		t.limit = far / max(step, -step)
 	}
 	outer.repeat(step, t.length())
-	if known := t.from.IsConst() && t.to.IsConst() && t.from.Const < t.to.Const; !known || t.limit != 0 {
+	alwaysRuns := t.from.IsConst() && t.to.IsConst() && t.from.Const < t.to.Const
+	if !alwaysRuns || t.limit != 0 {
 		outer.loops = append(slices.Clip(n.loops), t)
 	}
 	return &outer
@@ -126,19 +130,26 @@ func (t turns) cannotOverflow(step int64, count ir.Affine) bool {
 		return false
 	}
 	const smallStep = 64 // no length reaches far
-	return t.to.IsConst() && within(t.length().Const*step, far) || within(step, smallStep) && isLength(t.to) || within(step, 1) && count.IsConst()
+	return t.to.IsConst() && within(t.length().Const*step, far) ||
+		within(step, smallStep) && isLength(t.to) ||
+		within(step, 1) && count.IsConst()
 }
 
-// isLength reports whether a is the length of a slice plus a constant.
+// isLength reports whether a is a constant plus the length of a slice, or a number that is known to be no greater.
 func isLength(a ir.Affine) bool {
-	return len(a.Terms) == 1 && a.Terms[0].Scale == 1 && a.Terms[0].Value.IsLength
+	if len(a.Terms) != 1 || a.Terms[0].Scale != 1 {
+		return false
+	}
+	greatest, ok := ir.Bound(a.Terms[0].Value)
+	return ok && greatest <= far
 }
 
 func (n *need) dependsOn(b *ir.Block) bool {
 	inside := func(a ir.Affine) bool {
 		return slices.ContainsFunc(a.Terms, func(t ir.Term) bool { return t.Value.Block == b })
 	}
-	return inside(n.first) || inside(n.count) || slices.ContainsFunc(n.loops, func(t turns) bool { return inside(t.from) || inside(t.to) })
+	endsInside := func(t turns) bool { return inside(t.from) || inside(t.to) }
+	return inside(n.first) || inside(n.count) || slices.ContainsFunc(n.loops, endsInside)
 }
 
 // slack returns the elements that follow those of n.
@@ -154,7 +165,8 @@ func (n *need) provedIn(b *ir.Block) bool {
 		if outer := n.across(b); outer != nil {
 			n = outer
 		}
-		if isCount(n.first) && isCount(n.slack()) && !slices.ContainsFunc(n.loops, func(t turns) bool { return t.limit != 0 }) {
+		mayOverflow := slices.ContainsFunc(n.loops, func(t turns) bool { return t.limit != 0 })
+		if isCount(n.first) && isCount(n.slack()) && !mayOverflow {
 			return true
 		}
 	}
@@ -164,8 +176,9 @@ func (n *need) provedIn(b *ir.Block) bool {
 // mergeInto widens m to cover n too, if they differ only by constants.
 func (n *need) mergeInto(m *need) bool {
 	apart, longer := n.first.Const-m.first.Const, n.count.Const-m.count.Const
-	if n.param != m.param || !n.first.Parallel(m.first) || !n.count.Parallel(m.count) || !within(apart, maxStep) || !within(longer, maxStep) ||
-		!slices.EqualFunc(n.loops, m.loops, func(s, t turns) bool { return equal(s.from, t.from) && equal(s.to, t.to) && s.limit == t.limit }) {
+	parallel := n.param == m.param && n.first.Parallel(m.first) && n.count.Parallel(m.count)
+	near := within(apart, maxStep) && within(longer, maxStep)
+	if !parallel || !near || !slices.EqualFunc(n.loops, m.loops, turns.equal) {
 		return false
 	}
 	m.first, m.count = m.first.Plus(min(apart, 0)), m.count.Plus(max(apart+longer, 0)-min(apart, 0))

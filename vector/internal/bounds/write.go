@@ -1,6 +1,7 @@
 package bounds
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -43,14 +44,49 @@ func (w *writer) when(cond *ir.Value, body func()) {
 	w.block = op.Body.Parent
 }
 
+// failIf reports that an access would leave the memory in hand, if cond holds.
 func (w *writer) failIf(cond *ir.Value) {
+	if w.param.IsLocal() {
+		w.failWith(cond, "index out of range for "+w.param.Name)
+		return
+	}
+	w.returnIf(cond, slices.Index(w.Params, w.param.Declared())+1)
+}
+
+func (w *writer) failWith(cond *ir.Value, message string) {
+	if !slices.Contains(w.Failures, message) {
+		w.Failures = append(w.Failures, message)
+	}
+	w.returnIf(cond, -1-slices.Index(w.Failures, message))
+}
+
+func (w *writer) returnIf(cond *ir.Value, fault int) {
+	w.checks = true
 	w.when(cond, func() {
 		op := &ir.Op{Code: ir.Return, Faults: true, Site: w.site}
 		for _, r := range w.Results {
 			op.Args = append(op.Args, w.NewConst(r.Elem, 0))
 		}
-		op.Args, w.checks = append(op.Args, w.int(int64(slices.Index(w.Params, w.param.Declared())+1))), true
+		op.Args = append(op.Args, w.int(int64(fault)))
 		w.Append(w.block, op)
+	})
+}
+
+// less returns x < y.
+func (w *writer) less(x, y ir.Affine) *ir.Value {
+	return w.scalar(ir.Lt, ir.Bool, w.NewSum(x), w.NewSum(y))
+}
+
+// requireWholeGroups checks the number of elements of a Strip with instructions that work on groups.
+func (w *writer) requireWholeGroups(loop *ir.Op) {
+	n, group := ir.AffineOf(loop.Args[0]), int64(max(loop.Group, 1))
+	if _, ok := n.Divide(group); ok {
+		return
+	}
+	w.when(w.less(constant(0), n), func() {
+		rest := w.scalar(ir.And, ir.Int, loop.Args[0], w.int(group-1))
+		message := fmt.Sprintf("the number of elements is no multiple of %d", group)
+		w.failWith(w.scalar(ir.Ne, ir.Bool, rest, w.int(0)), message)
 	})
 }
 
@@ -80,11 +116,11 @@ func (w *writer) requireUnder(n *need, loops []turns) {
 		return
 	}
 	t, rest := loops[0], func() { w.requireUnder(n, loops[1:]) }
-	if isLength(t.to) && t.to.Const == 0 && equal(t.from, constant(0)) && equal(n.first, t.from) && len(n.loops) == 1 &&
-		equal(n.count.Substitute(t.to.Terms[0].Value, t.from), t.from) {
+	overLength := len(n.loops) == 1 && equal(t.from, constant(0)) && isLength(t.to) && t.to.Const == 0
+	if overLength && equal(n.first, t.from) && equal(n.count.Substitute(t.to.Terms[0].Value, t.from), t.from) {
 		rest() // without turns it asks for no elements
 	} else {
-		w.when(w.scalar(ir.Lt, ir.Bool, w.NewSum(t.from), w.NewSum(t.to)), rest)
+		w.when(w.less(t.from, t.to), rest)
 	}
 }
 
@@ -96,15 +132,22 @@ func (w *writer) requireLanes(op *ir.Op) {
 	case all == nil:
 		w.requireEnds(op)
 	case !all.provedIn(w.block): // the mask matters only where some lane is outside
-		var outside *ir.Value
-		w.outside(all, func(cond *ir.Value) {
-			if outside != nil {
-				cond = w.scalar(ir.Or, ir.Bool, outside, cond)
-			}
-			outside = cond
-		})
-		w.when(outside, func() { w.requireEnds(op) })
+		w.when(w.anyOutside(all), func() { w.requireEnds(op) })
 	}
+}
+
+// anyOutside returns whether some of n's elements do not exist.
+func (w *writer) anyOutside(n *need) (outside *ir.Value) {
+	w.outside(n, func(cond *ir.Value) { outside = w.either(outside, cond) })
+	return outside
+}
+
+// either returns x || y, or y if x is nil.
+func (w *writer) either(x, y *ir.Value) *ir.Value {
+	if x == nil {
+		return y
+	}
+	return w.scalar(ir.Or, ir.Bool, x, y)
 }
 
 func (w *writer) scan(code ir.Code, shape *ir.Shape, mask *ir.Value) *ir.Value {
@@ -139,42 +182,10 @@ func (w *writer) requireEnds(op *ir.Op) {
 		if shape.Lanes != 0 && shape.Lanes <= 1<<8 {
 			number = ir.Uint8
 		}
-		shape.Family.Widest = max(shape.Family.Widest, number.Bits())
+		shape.Family.Hold(number)
 		numbers := w.add(&ir.Op{Code: ir.Iota, Shape: shape}, number, shape)
-		last := w.add(&ir.Op{Code: ir.Reduce, Fold: ir.Max, Shape: shape, Mask: op.Mask, Args: []*ir.Value{numbers}}, number, nil)
+		greatest := &ir.Op{Code: ir.Reduce, Fold: ir.Max, Shape: shape, Mask: op.Mask, Args: []*ir.Value{numbers}}
+		last := w.add(greatest, number, nil)
 		check(ir.AffineOf(first), ir.AffineOf(w.scalar(ir.Convert, ir.Int, last)))
 	})
-}
-
-// requireIndices checks each lane of an indexed access. Its indices are int64, or narrower and below half their range.
-func (w *writer) requireIndices(op *ir.Op) {
-	lanewise := func(code ir.Code, elem ir.Elem, args ...*ir.Value) *ir.Value {
-		return w.add(&ir.Op{Code: code, Shape: op.Shape, Args: args}, elem, op.Shape)
-	}
-	index := op.Last()
-	length, _ := ir.AffineOf(op.Base.Value).Divide(op.Width())
-	first, _ := op.Index.Divide(op.Width())
-	elem := ir.Resized(ir.Uint8, index.Elem.Bits())
-	shift, room := w.NewSum(first), w.NewSum(length)
-	if elem != ir.Uint64 {
-		_, greatest := ir.Limits(elem)
-		clamped := func(a ir.Affine) ir.Affine {
-			return ir.AffineOf(w.scalar(ir.Max, ir.Int, w.scalar(ir.Min, ir.Int, w.NewSum(a), w.int(min(greatest, 1<<30))), w.int(0)))
-		}
-		least := constant(0)
-		if !isCount(first) {
-			least = clamped(first.Times(-1))
-		}
-		end := w.NewSum(clamped(length.AddScaled(first, -1)).AddScaled(least, -1))
-		shift, room = w.NewSum(least.Times(-1)), w.scalar(ir.Max, ir.Int, end, w.int(0))
-	}
-	index = lanewise(ir.Reinterpret, elem, index)
-	if shift.Kind != ir.Const || shift.Bits != 0 {
-		index = lanewise(ir.Add, elem, index, w.scalar(ir.Convert, elem, shift))
-	}
-	outside := lanewise(ir.Le, ir.Bool, w.scalar(ir.Convert, elem, room), index)
-	if op.Mask != nil {
-		outside = lanewise(ir.And, ir.Bool, outside, op.Mask)
-	}
-	w.failIf(w.scalar(ir.Le, ir.Bool, w.int(0), w.scan(ir.FirstSet, op.Shape, outside)))
 }

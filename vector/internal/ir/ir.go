@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/rvasm/rvasm/riscv"
 )
 
 // A Func is a recorded function.
@@ -24,9 +26,22 @@ type Func struct {
 	Ordered bool
 	// Families lists the vector shapes whose LMUL lowering chooses.
 	Families []*Family
+	// Locals are its tables and buffers.
+	Locals []*Param
+	// Extensions are those that the machines which will run it have beyond RV64GV.
+	Extensions riscv.ISA
+	// Failures has a message for each failed check that does not concern the length of a parameter.
+	Failures []string
 
 	NumValues int
 	slab      []Value
+}
+
+// Fork returns a function with the same operations, which may make values without changing f.
+func (f *Func) Fork() *Func {
+	fork := *f
+	fork.slab = nil
+	return &fork
 }
 
 // Signature returns the parameters, with each name passed through rename, and the types of the results.
@@ -94,6 +109,7 @@ type Value struct {
 	Sum   Affine // for a Sum
 
 	IsLength bool // it is the length of a slice
+	IsTable  bool // some Lookup takes its lanes
 }
 
 // Kind says where a value comes from.
@@ -152,27 +168,6 @@ func (f *Func) NewSum(a Affine) *Value {
 	return v
 }
 
-// A Family is a set of vector shapes with one ratio of element width to LMUL,
-// so that lane i of one lies where lane i of another does.
-type Family struct {
-	Lanes  int // the fixed number of lanes; 0 for as many as the machine holds
-	LMUL   int // the registers that the widest element takes; 0 to choose
-	Widest int // the greatest element width in use, in bits
-}
-
-// A Shape says which lanes an operation covers: all of its family's, the first
-// Lanes of them, or the Length that a Strip was granted.
-type Shape struct {
-	Family *Family
-	Lanes  int
-	Length *Value
-}
-
-// Covers reports whether a vector of shape s has every lane of t.
-func (s *Shape) Covers(t *Shape) bool {
-	return s == t || s.Family == t.Family && s.Length == nil && s.Lanes >= t.Lanes
-}
-
 // An Op is one operation.
 type Op struct {
 	Code  Code
@@ -190,6 +185,8 @@ type Op struct {
 	Raw   *RawInst
 
 	Rounding Rounding // for ShrRounded
+	Record   *Record  // for a Load that picks bytes
+	Group    int      // for a Strip: if not 0, what its number of elements must be a multiple of
 
 	Checked   bool // the access must not leave its slice
 	Unaligned bool // the Load or Store of a vector takes little-endian words at any address
@@ -204,6 +201,23 @@ func (op *Op) Width() int64 { return op.Elem.Size() / op.Base.Elem.Size() }
 
 // Offset returns the bytes from the start of Base to the first element of a load or store.
 func (op *Op) Offset() Affine { return op.Index.Times(op.Base.Elem.Size()) }
+
+// A Record says that a Load takes Size bytes for each lane, and which of them the lane has, from its lowest on.
+type Record struct {
+	Size  int
+	Picks []int
+}
+
+// Span returns how many elements of Base a load or store takes for each lane.
+func (op *Op) Span() int64 {
+	switch {
+	case op.Record != nil:
+		return int64(op.Record.Size)
+	case op.Code == Load || op.Code == Store:
+		return int64(max(len(op.Args), len(op.Outs))) * op.Width()
+	}
+	return op.Width()
+}
 
 // Last returns the operation's last argument.
 func (op *Op) Last() *Value { return op.Args[len(op.Args)-1] }
@@ -246,11 +260,19 @@ const (
 	ShrRounded
 	Minimum // keeps a NaN
 	Maximum
+	MulHigh
+	CarrylessMul
+	CarrylessMulHigh
+	RotateLeft
 	MulWide // the factors may differ in sign
 	AddWide // wide or narrow, and narrow
 	SubWide
 	MulAddWide // narrow, narrow, wide
 	Neg
+	OnesCount
+	LeadingZeros
+	TrailingZeros
+	ReverseBytes
 	Not
 	Abs
 	Sqrt
@@ -273,13 +295,19 @@ const (
 	SlideDown // vector, the scalar that enters
 	Slide     // vector, the constant lanes to move up by; zeros enter
 	Permute   // vector, lane numbers
+	Lookup    // a vector of fixed lanes of any family, lane numbers
+	Regroup   // the bits of an unsigned vector whose lanes are split in another way
+
+	Address // of the first element of Base, as an int
 
 	Load          // with several Outs, a load of segments
 	LoadStrided   // stride
 	LoadIndexed   // indices
+	LoadBits      // the first lane's bit of the first byte, how many bytes
 	Store         // the value, or the fields of segments
 	StoreStrided  // value, stride
 	StoreIndexed  // value, indices
+	StoreBits     // mask, and as for LoadBits
 	StoreSelected // value, how many lanes Mask has; packs those together
 
 	Raw // the operands, less the address and the mask
@@ -296,7 +324,7 @@ const (
 )
 
 // Loads reports whether the operation reads memory.
-func (c Code) Loads() bool { return Load <= c && c <= LoadIndexed }
+func (c Code) Loads() bool { return Load <= c && c <= LoadBits }
 
 // Stores reports whether the operation writes memory.
 func (c Code) Stores() bool { return Store <= c && c <= StoreSelected }
@@ -310,7 +338,7 @@ func (c Code) Loops() bool { return Loop <= c && c <= Forever }
 // Commutes reports whether the operation's two arguments may change places.
 func (c Code) Commutes() bool {
 	switch c {
-	case Add, Mul, Min, Max, And, Or, Xor, AddSaturated, MulWide, Eq, Ne:
+	case Add, Mul, Min, Max, And, Or, Xor, AddSaturated, MulHigh, CarrylessMul, CarrylessMulHigh, MulWide, Eq, Ne:
 		return true
 	}
 	return false

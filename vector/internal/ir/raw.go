@@ -26,3 +26,19 @@ func Fields(o *riscv.Operand) int {
 func ReadsDestination(inst *riscv.Inst) bool {
 	return len(inst.Operands) > 0 && inst.Operands[0].Role == riscv.Use|riscv.Def || strings.HasPrefix(inst.Name, "vslideup.")
 }
+
+// Extension returns the extension that has one instruction for op, where V takes several; otherwise 0.
+func (op *Op) Extension() riscv.Ext {
+	if op.Shape == nil {
+		return 0
+	}
+	switch op.Code {
+	case RotateLeft, ReverseBytes:
+		return riscv.ExtZvkb
+	case OnesCount, LeadingZeros, TrailingZeros:
+		return riscv.ExtZvbb
+	case CarrylessMul, CarrylessMulHigh:
+		return riscv.ExtZvbc
+	}
+	return 0
+}

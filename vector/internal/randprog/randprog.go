@@ -56,12 +56,14 @@ type generator struct {
 	*rand.Rand
 	scope
 	f       *vector.Func
-	narrow  bool          // it has no 64-bit lanes
+	narrow  bool          // it has no 64-bit lanes and no bitmaps
 	numbers []vector.Elem // the types that it may use
 	elems   []vector.Elem // the few types that this function mostly uses
 	lanes   int
-	rawBits int        // the width of the words that the parameter raw holds
-	sum     vector.Var // a hash of scalars
+	rawBits int           // the width of the words that the parameter raw holds
+	sum     vector.Var    // a hash of scalars
+	flag    vector.Scalar // 0 or 1
+	buffer  vector.Slice  // of the first of elems, in some functions
 	budget  int
 }
 
@@ -70,7 +72,7 @@ func Build(p *vector.Package, name string, seed uint64) *vector.Func {
 	return build(p, name, seed, false)
 }
 
-// BuildNarrow is like Build for a function without 64-bit lanes, which so has a form in RVV 0.7.1.
+// BuildNarrow is like Build for a function without 64-bit lanes or bitmaps, which so has a form in RVV 0.7.1.
 func BuildNarrow(p *vector.Package, name string, seed uint64) *vector.Func {
 	return build(p, name, seed, true)
 }
@@ -90,13 +92,14 @@ func build(p *vector.Package, name string, seed uint64, narrow bool) *vector.Fun
 	}
 	f := g.f
 	g.reach, g.rawBits = Size, g.elems[0].Bits()
-	if narrow && g.oneIn(2) {
-		g.rawBits = 0
-	}
 	for _, name := range []string{"n", "m", "flag", "k8", "k16", "k32", "kf", "kd", "kh"} {
 		g.scalars = append(g.scalars, f.Scalar(name))
 	}
 	g.indices = []bounded{{f.Scalar("n").Max(vector.Const(0)), MaxCount}, {f.Scalar("m").Plus(1), MaxCount + 1}}
+	g.flag = f.Scalar("flag").Convert(vector.Int)
+	if g.elems[0].Bits() <= 32 && g.oneIn(4) {
+		g.buffer = f.Buffer(g.elems[0], Size)
+	}
 	g.sum = f.Var(f.Typed(vector.Uint64, vector.Const(1)))
 	if g.oneIn(5) { // more than the registers hold
 		for range 40 {
@@ -134,6 +137,8 @@ func elemOf(v vector.Value) vector.Elem { return v.(interface{ Elem() vector.Ele
 
 func (g *generator) slice(e vector.Elem) vector.Slice {
 	switch {
+	case e == g.buffer.Elem() && g.oneIn(2):
+		return g.buffer
 	case e == vector.Uint32 && g.oneIn(3):
 		return g.f.Slice("array")
 	case e.IsInteger() && e != vector.Int && e != vector.Uint && g.oneIn(4):
@@ -148,7 +153,7 @@ func (g *generator) slice(e vector.Elem) vector.Slice {
 
 // view returns other memory as integers. Floats would show the bits of their NaNs, which differ.
 func (g *generator) view(e vector.Elem) vector.Slice {
-	if e.Bits() == g.rawBits {
+	if e.Bits() == g.rawBits && g.oneIn(2) {
 		return g.f.Slice("raw").Skip(1).As(e)
 	}
 	other := bitsOf(e)
@@ -167,7 +172,8 @@ func (g *generator) offset(most int) vector.Scalar {
 		if i.most*scale > most {
 			continue
 		}
-		if most -= i.most * scale; g.oneIn(4) {
+		most -= i.most * scale
+		if g.oneIn(4) {
 			sum = sum.Plus(i.most * scale).Sub(i.Times(scale))
 		} else {
 			sum = sum.Add(i.Times(scale))

@@ -53,6 +53,9 @@ func (g *generator) compareScalars() vector.Scalar {
 }
 
 func (g *generator) computeScalar(e vector.Elem) vector.Scalar {
+	if isSizedInteger(e) && g.oneIn(4) {
+		return g.scalarOfBits(e)
+	}
 	f, x := g.f, g.scalar(e)
 	switch choice := g.IntN(10); {
 	case choice == 0:

@@ -51,7 +51,8 @@ func (s strip) operand(e vector.Elem) vector.Value {
 
 // pair returns two operands, of which one at least has a type.
 func (s strip) pair(e vector.Elem) (x, y vector.Value) {
-	if x, y = s.vec(e), s.operand(e); s.oneIn(10) {
+	x, y = s.vec(e), s.operand(e)
+	if s.oneIn(10) {
 		x = s.scalar(e)
 	}
 	if s.oneIn(2) {
@@ -72,11 +73,21 @@ func (s strip) maybeMasked() vector.Strip {
 	return masked
 }
 
+// loader returns the lanes for a load.
+func (s strip) loader() vector.Strip {
+	if s.plain {
+		return s.Strip
+	}
+	return s.maybeMasked()
+}
+
 // stride returns a stride that is not zero, and how far the lanes may then lie from the first.
 func (s strip) stride() (stride vector.Value, below, above int) {
 	n := pick(s.generator, 1, 2, 3, -1, -2)
-	if stride = vector.Const(n); s.oneIn(3) {
-		stride = s.f.Select(s.scalar(vector.Bool), s.f.Int(n), vector.Const(n/max(n, -n)))
+	stride = vector.Const(n)
+	if s.oneIn(3) {
+		sign := n / max(n, -n)
+		stride = s.flag.Times(n - sign).Plus(sign)
 	}
 	return stride, max(-n*s.room, 0), max(n*s.room, 1)
 }
@@ -85,10 +96,8 @@ func (s strip) stride() (stride vector.Value, below, above int) {
 func (s strip) lanesBelow(n int) vector.Vec {
 	e := s.elem()
 	switch {
-	case e.IsFloat(), s.narrow && s.rawBits != 0: // other indices of unaligned elements become 64 bits wide
+	case e.IsFloat():
 		e = vector.Uint8
-	case s.narrow: // and so do these for all elements
-		e = pick(s.generator, vector.Uint8, vector.Uint16)
 	}
 	return s.And(s.vec(e), vector.Const(n-1))
 }
@@ -97,6 +106,9 @@ func (s strip) load(e vector.Elem) vector.Vec {
 	from := func(n int) vector.Slice { return s.slice(e).From(s.offset(s.reach - n)) }
 	if s.plain {
 		return s.Load(from(s.room))
+	}
+	if e == vector.Bool && !s.narrow && s.oneIn(2) {
+		return s.maybeMasked().LoadBits(s.f.Slice("uint8s").From(s.offset(s.reach - s.room)))
 	}
 	switch s.IntN(10) {
 	case 0:
@@ -115,6 +127,10 @@ func (s strip) load(e vector.Elem) vector.Vec {
 
 // store writes within the 3*room elements from x.
 func (s strip) store(x vector.Slice) {
+	if x.Elem() == vector.Uint8 && !s.narrow && s.oneIn(3) {
+		s.StoreBits(x, s.vec(vector.Bool))
+		return
+	}
 	switch e, masked := x.Elem(), s.maybeMasked(); s.IntN(8) {
 	case 0:
 		stride, below, _ := s.stride()
@@ -153,6 +169,12 @@ func (s strip) compute(e vector.Elem) vector.Vec {
 	g := s.generator
 	if e != vector.Bool && s.oneIn(3) {
 		return s.mixedWidths(e)
+	}
+	if isSizedInteger(e) && s.oneIn(2) {
+		return s.ofBits(e)
+	}
+	if e.IsFloat() && s.oneIn(10) {
+		return s.lookUp(e)
 	}
 	switch choice := s.IntN(14); {
 	case e == vector.Bool && choice < 2:

@@ -95,6 +95,9 @@ func (l *selector) loadArg(v *ir.Value) vreg {
 func (l *selector) basePointer(p *ir.Param) vreg {
 	p = p.Declared()
 	return l.once(invariant{param: p}, func() vreg {
+		if p.IsLocal() {
+			return l.localAddress(p)
+		}
 		return l.x(riscv.AMOV, l.slotOf(func(s slot) bool { return s.param == p })).reg
 	})
 }

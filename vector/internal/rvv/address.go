@@ -279,7 +279,7 @@ type access struct {
 func accessOf(op *ir.Op) *access {
 	a := &access{base: op.Base, index: op.Index, store: op.Code.Stores()}
 	if op.Code == ir.Load || op.Code == ir.Store {
-		a.count = int64(max(len(op.Args), len(op.Outs))) * op.Width()
+		a.count = op.Span()
 		if op.Shape != nil {
 			a.count *= int64(op.Shape.Lanes)
 		}

@@ -75,9 +75,11 @@ const (
 	argNone argKind = iota
 	argReg
 	argImm
-	argMem   // imm(reg)
-	argSlot  // the argument or result number imm
-	argSpill // the place number imm of the frame
+	argMem    // imm(reg)
+	argSlot   // the argument or result number imm
+	argSpill  // the place number imm of the frame
+	argBuffer // the address of that place
+	argTable  // the address of the local number imm
 )
 
 func reg(r vreg) arg               { return arg{kind: argReg, reg: r} }

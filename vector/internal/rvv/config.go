@@ -1,6 +1,7 @@
 package rvv
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/rvasm/rvasm/riscv"
@@ -64,23 +65,40 @@ func runsOf(insts []*inst) []run {
 
 func log2(n int) int { return bits.Len(uint(n - 1)) }
 
+func sewOf(bits int) riscv.SEW { return riscv.SEW(log2(bits) - 3) }
+
+// maxRatio is log2 of the greatest SEW/LMUL, which may not exceed ELEN.
+const maxRatio = 6
+
 // ratio returns log2 of SEW/LMUL for a family.
 func (l *selector) ratio(family *ir.Family) int {
+	whole := family.Whole()
+	ratio := l.snugRatio(whole)
 	if l.core.Dialect == target.THead { // the widest type takes a whole register at least
-		return min(l.snugRatio(family), log2(min(family.Widest, maxTHeadBits)))
+		ratio = min(ratio, log2(min(whole.Widest, maxTHeadBits)))
 	}
-	return l.snugRatio(family)
+	return ratio - log2(family.Parts())
 }
 
 func (l *selector) snugRatio(family *ir.Family) int {
-	const maxRatio = 6 // SEW/LMUL may not exceed ELEN
-	switch {
-	case family.Lanes != 0:
+	if family.Lanes != 0 {
 		return min(log2(l.f.VLEN)-log2(family.Lanes), maxRatio)
-	case family.LMUL != 0:
-		return log2(family.Widest) - log2(family.LMUL)
 	}
-	return log2(family.Widest) - log2(l.lmul)
+	lmul := cmp.Or(family.LMUL, l.lmul)
+	ratio := log2(family.Widest) - log2(lmul)
+	if ratio > maxRatio || l.f.VLEN>>ratio < family.Group {
+		const problem = "groups of %d %w are too small for the lanes that must stay together"
+		l.fail(l.op.Site.Errorf(problem, lmul, ErrRegisters))
+	}
+	return min(ratio, maxRatio)
+}
+
+// looseState returns a state for the lanes of a family, without a length, whose SEW does not matter.
+func (l *selector) looseState(family *ir.Family) config {
+	ratio := l.ratio(family)
+	// The widest type may be only in code that never runs, and not fit in a group.
+	sew := min(sewOf(family.Whole().Widest/family.Parts()), riscv.SEW(ratio), riscv.E64)
+	return config{ratio: uint8(ratio), sew: sew, loose: true}
 }
 
 // groupSize returns how many registers hold a vector of elem in the shape of the operation.
@@ -100,21 +118,23 @@ func (l *selector) groupSize(elem ir.Elem) int {
 // config returns the state for the shape of the operation, with SEW that of elem.
 func (l *selector) config(elem ir.Elem) config {
 	shape := l.op.Shape
-	c := config{ratio: uint8(l.ratio(shape.Family)), sew: riscv.SEW(log2(elem.Bits()) - 3)}
-	if elem == ir.Bool {
-		// The widest type may be only in code that never runs, and not fit in a group.
-		c.sew, c.loose = min(riscv.SEW(log2(shape.Family.Widest)-3), riscv.SEW(c.ratio)), true
+	c := l.looseState(shape.Family)
+	if elem != ir.Bool {
+		c.sew, c.loose = sewOf(elem.Bits()), false
 	}
 	switch {
-	case shape.Length != nil:
-		c.length = l.values[shape.Length.ID].reg
-	case shape.Lanes == 0:
+	case shape.Lanes == 0 && (shape.Length == nil || l.isFull(shape)):
 		c.length = l.maxLength(c)
+	case shape.Length != nil:
+		c.length = l.lengthTimes(l.values[shape.Whole().Length.ID].reg, shape.Family.Parts())
 	default:
 		l.setLanes(&c, shape.Lanes)
 	}
 	return c
 }
+
+// isFull reports whether a shape belongs to a strip that has all lanes.
+func (l *selector) isFull(shape *ir.Shape) bool { return l.full != nil && shape.Whole() == l.full }
 
 // setLanes gives c a fixed vl.
 func (l *selector) setLanes(c *config, lanes int) {
@@ -136,20 +156,27 @@ type multiple struct {
 func (l *selector) lengthTimes(length vreg, times int) vreg {
 	key := multiple{l.cur, length, times}
 	if l.multiples[key] == none {
-		r := l.scaled(length, int64(times))
-		l.regs[r].pinned, l.multiples[key] = true, r
+		l.multiples[key] = l.pinned(l.scaled(length, int64(times)))
 	}
 	return l.multiples[key]
+}
+
+// pinned makes r fit to hold a vl: the instructions that name it have no operand to reload it into.
+func (l *selector) pinned(r vreg) vreg {
+	l.regs[r].pinned = true
+	return r
+}
+
+// lesser returns a new register with the lesser of two numbers that are not negative.
+func (l *selector) lesser(x, y vreg) vreg {
+	excess := l.x(riscv.ASUB, reg(x), reg(y))
+	return l.x(riscv.AADD, reg(y), l.x(riscv.AAND, excess, l.x(riscv.ASRAI, excess, imm(63)))).reg
 }
 
 // Lengths are made once, at entry, so that the dataflow sees that they are the same everywhere.
 
 func (l *selector) fixedLength(lanes int) vreg {
-	return l.once(invariant{bits: int64(lanes)}, func() vreg {
-		r := l.loadConstant(int64(lanes))
-		l.regs[r].pinned = true
-		return r
-	})
+	return l.once(invariant{bits: int64(lanes)}, func() vreg { return l.pinned(l.loadConstant(int64(lanes))) })
 }
 
 func (l *selector) maxLength(c config) vreg {
@@ -158,8 +185,7 @@ func (l *selector) maxLength(c config) vreg {
 
 // askLength returns the vl that the machine grants for the number in avl, or VLMAX for zero.
 func (l *selector) askLength(c config, avl vreg) vreg {
-	r := l.newX()
-	l.regs[r].pinned = true
+	r := l.pinned(l.newX())
 	c.length, c.loose = r, true
 	l.emit(riscv.AVSETVLI, reg(r), reg(avl)).config = c
 	return r

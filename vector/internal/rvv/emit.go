@@ -17,6 +17,7 @@ const maxNoSplitFrame = 512
 type emitter struct {
 	*Code
 	ctxt   *obj.Link
+	cursym *obj.LSym
 	last   *obj.Prog
 	labels map[*block]*obj.Prog
 	site   *ir.Site
@@ -32,7 +33,7 @@ func (c *Code) Emit(ctxt *obj.Link, cursym *obj.LSym) {
 	if frame > maxNoSplitFrame {
 		flags = 0
 	}
-	e := &emitter{Code: c, ctxt: ctxt, labels: map[*block]*obj.Prog{}}
+	e := &emitter{Code: c, ctxt: ctxt, cursym: cursym, labels: map[*block]*obj.Prog{}}
 	e.at(c.f.Site)
 	text := riscv.NewText(ctxt, cursym, flags, frame, int32(c.args))
 	e.last, text.Pos, cursym.Pos = text, e.pos, e.pos
@@ -212,6 +213,10 @@ func (e *emitter) operand(a arg) obj.Arg {
 		return riscv.Mem(e.phys(a), a.imm)
 	case argSpill:
 		return riscv.Mem(riscv.REG_SP, wordSize*(1+a.imm)) // above the return address
+	case argBuffer:
+		return riscv.AddressOf(riscv.Mem(riscv.REG_SP, wordSize*(1+a.imm)))
+	case argTable:
+		return riscv.AddressOf(e.table(a.imm).Addr())
 	case argSlot:
 		s := e.slots[a.imm]
 		return obj.Addr{Type: obj.TYPE_MEM, Name: obj.NAME_PARAM, Sym: &obj.LSym{Name: s.name}, Offset: s.offset}

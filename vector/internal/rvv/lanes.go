@@ -1,9 +1,6 @@
 package rvv
 
 import (
-	"strconv"
-
-	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
@@ -13,6 +10,9 @@ func (l *selector) acrossLanes(op *ir.Op) arg {
 	elem := op.Out().Elem
 	if op.Code == ir.Iota {
 		return l.v(riscv.AVIDV, elem)
+	}
+	if op.Code == ir.Lookup {
+		return l.lookup(op)
 	}
 	x := l.vectorValue(op.Args[0])
 	float := ""
@@ -52,7 +52,8 @@ func (l *selector) slide(elem ir.Elem, x arg, n int64) arg {
 	}
 	as, distance := l.withOperand(stem, "", l.f.NewConst(ir.Int, max(n, -n)))
 	in := l.emitVector(as, elem, l.newVector(elem), x.clashing(), distance)
-	if l.op, in.keep = op, zeros; n < 0 {
+	l.op, in.keep = op, zeros
+	if n < 0 {
 		in.config.keeps = riscv.TA
 	}
 	return in.dst
@@ -91,132 +92,4 @@ func (l *selector) reduce(op *ir.Op, x arg) arg {
 		}
 	}
 	return l.emitVector(l.named(reductions[op.Fold].stem(elem)+".vs"), elem, single(), l.maskedBy(op, x, start)...).dst
-}
-
-// maskedBy appends the operation's mask, if it has one.
-func (l *selector) maskedBy(op *ir.Op, src ...arg) []arg {
-	if op.Mask == nil {
-		return src
-	}
-	return append(src, l.mask(op.Mask))
-}
-
-// vectorAccess lowers loads and stores.
-func (l *selector) vectorAccess(op *ir.Op) {
-	elem, fields := op.Elem, max(len(op.Outs), 1)
-	if op.Code == ir.Store {
-		fields = len(op.Args)
-	}
-	mode, width, rest := "e", elem.Bits(), []arg(nil)
-	switch address := op.Args[max(len(op.Args)-1, 0):]; op.Code {
-	case ir.LoadStrided, ir.StoreStrided:
-		mode, rest = "se", []arg{reg(l.sum(ir.AffineOf(address[0]).Times(elem.Size())))}
-	case ir.LoadIndexed, ir.StoreIndexed:
-		index := address[0]
-		offsets := l.v(riscv.AVSLLVI, index.Elem, l.vectorValue(index), imm(int64(log2(int(elem.Size())))))
-		mode, width, rest = "oxei", index.Elem.Bits(), []arg{offsets.clashing()}
-		if op.Code == ir.LoadIndexed {
-			mode = "uxei"
-		}
-	case ir.StoreSelected:
-		l.storeSelected(op)
-		return
-	}
-	if fields > 1 {
-		mode = "seg" + strconv.Itoa(fields) + mode
-	}
-	suffix := mode + strconv.Itoa(width) + ".v"
-	var in *inst
-	if op.Code.Loads() {
-		in = l.load(op, l.named("vl"+suffix), rest)
-	} else {
-		data := l.storedValue(op, fields)
-		in = l.emitVector(l.named("vs"+suffix), elem, arg{}, l.maskedBy(op, append([]arg{data, l.vectorAddress(op)}, rest...)...)...)
-	}
-	in.access, in.config.loose = accessOf(op), op.Code != ir.LoadIndexed && op.Code != ir.StoreIndexed
-	if op.Unaligned {
-		l.moveAsBytes(in, op)
-	}
-}
-
-// moveAsBytes turns a load or store of lanes in a row into one of their bytes, which need no alignment.
-func (l *selector) moveAsBytes(in *inst, op *ir.Op) {
-	in.as = riscv.AVSE8V
-	if op.Code.Loads() {
-		in.as = riscv.AVLE8V
-	}
-	c, size := &in.config, int(op.Elem.Size())
-	c.sew, c.ratio = riscv.E8, c.ratio-uint8(log2(size))
-	switch {
-	case op.Code == ir.StoreSelected || op.Shape.Length != nil:
-		l.cur.insts = l.cur.insts[:len(l.cur.insts)-1]
-		c.length = l.lengthTimes(c.length, size)
-		l.cur.insts = append(l.cur.insts, in)
-	case op.Shape.Lanes == 0:
-		c.length = l.maxLength(*c)
-	default:
-		l.setLanes(c, op.Shape.Lanes*size)
-	}
-}
-
-// newSegment returns a register for the fields of a segment, side by side.
-func (l *selector) newSegment(elem ir.Elem, fields int) (r vreg, fieldSize int) {
-	fieldSize = l.groupSize(elem)
-	if fields*fieldSize > 8 {
-		l.fail(l.op.Site.Errorf("%d fields take %d %w, and a segment has at most 8", fields, fields*fieldSize, ErrRegisters))
-	}
-	r = l.newReg(riscv.ClassV, fields*fieldSize, l.op.Site)
-	l.regs[r].align = uint8(fieldSize)
-	return r, fieldSize
-}
-
-// fill copies the fields into a new segment.
-func (l *selector) fill(elem ir.Elem, fields int, field func(int) arg) arg {
-	if fields == 1 {
-		return field(0)
-	}
-	r, size := l.newSegment(elem, fields)
-	for i := range fields {
-		if in := l.copyVector(elem, arg{kind: argReg, reg: r, part: uint8(i * size)}, field(i)); i > 0 {
-			in.keep = reg(r)
-		}
-	}
-	return reg(r)
-}
-
-func (l *selector) storedValue(op *ir.Op, fields int) arg {
-	return l.fill(op.Elem, fields, func(i int) arg { return l.vectorValue(op.Args[i]) })
-}
-
-func (l *selector) load(op *ir.Op, as obj.As, rest []arg) *inst {
-	elem := op.Elem
-	var zeros arg
-	if op.Mask != nil {
-		zeros = l.fill(elem, len(op.Outs), func(int) arg { return l.v(riscv.AVMVVI, elem, imm(0)) })
-	}
-	r, size := l.newSegment(elem, len(op.Outs))
-	address := l.vectorAddress(op)
-	if l.ahead != none {
-		address.reg = l.x(riscv.AADD, reg(address.reg), reg(l.ahead)).reg
-	}
-	in := l.emitVector(as, elem, reg(r), l.maskedBy(op, append([]arg{address}, rest...)...)...)
-	if in.keep = zeros; op.Mask != nil {
-		in.config.keeps = riscv.MA
-	}
-	for i, v := range op.Outs {
-		l.values[v.ID] = arg{kind: argReg, reg: r, part: uint8(i * size)}
-	}
-	return in
-}
-
-func (l *selector) storeSelected(op *ir.Op) {
-	elem := op.Elem
-	packed := l.v(riscv.AVCOMPRESSVM, elem, l.vectorValue(op.Args[0]).clashing(), l.vectorValue(op.Mask).clashing())
-	count := l.addTo(l.newX(), l.value(op.Args[1]).reg, 0)
-	l.regs[count].pinned = true
-	in := l.emitVector(l.named("vse"+strconv.Itoa(elem.Bits())+".v"), elem, arg{}, packed, l.vectorAddress(op))
-	in.access, in.config.length, in.config.lanes = accessOf(op), count, 0
-	if op.Unaligned {
-		l.moveAsBytes(in, op)
-	}
 }

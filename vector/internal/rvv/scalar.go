@@ -17,6 +17,10 @@ func (l *selector) scalar(op *ir.Op) {
 		return
 	case op.Code == ir.Load:
 		result = l.loadScalar(op)
+	case op.Code == ir.Address:
+		result = reg(l.basePointer(op.Base))
+	case l.expands(op):
+		result = l.value(l.expand(op))
 	case op.Code == ir.Copy:
 		result = l.emit(copyAs, reg(l.newScalar(from[0].Elem)), l.value(from[0])).dst
 	case op.Code == ir.Select:
@@ -103,6 +107,11 @@ func (l *selector) integerScalar(op *ir.Op) arg {
 		return l.extend(elem, l.x(riscv.ASUB, reg(zero), x))
 	case ir.Abs:
 		return l.extend(elem, l.selectScalar(elem, l.x(less, x, reg(zero)), l.x(riscv.ASUB, reg(zero), x), x))
+	case ir.MulHigh:
+		if elem.Bits() == 64 {
+			return l.x(bySign(elem, riscv.AMULH, riscv.AMULHU), x, y)
+		}
+		return l.x(bySign(elem, riscv.ASRAI, riscv.ASRLI), l.x(riscv.AMUL, x, y), imm(int64(elem.Bits())))
 	case ir.Shl, ir.Shr:
 		y = l.x(riscv.AANDI, y, imm(int64(elem.Bits()-1)))
 	}

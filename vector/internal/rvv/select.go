@@ -26,28 +26,33 @@ type selector struct {
 	inV0       arg                // the mask that v0 holds, within cur
 	computed   map[*ir.Value]bool // variables that now hold the result of arithmetic
 	multiples  map[multiple]vreg
+	shared     map[vreg]bool     // registers that hold more than one value
+	padded     map[*ir.Value]arg // by table, its lanes followed by zeros
 	rounding   roundingState
 	slab       []inst
 
 	// For strips that overlap:
-	ahead vreg     // the bytes to add to the address of a load
-	done  []*ir.Op // loads whose results are there already
+	full  *ir.Shape // that of the strip in hand, if it has all lanes
+	ahead vreg      // the bytes to add to the address of a load
+	done  []*ir.Op  // loads whose results are there already
 }
 
 // An invariant names something that the entry block makes: a pointer parameter,
-// a floating-point constant, or with neither a vector length.
+// a floating-point constant, the shuffle for records, or with none of these a vector length.
 type invariant struct {
-	param *ir.Param
-	elem  ir.Elem
-	bits  int64
+	param  *ir.Param
+	record *ir.Record
+	elem   ir.Elem
+	bits   int64
 }
 
 func selectInsts(f *ir.Func, core *target.Core, how attempt) (*Code, error) {
 	l := &selector{
-		Code:    &Code{f: f, core: core, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
+		Code:    &Code{f: f.Fork(), core: core, regs: make([]regInfo, firstVirtual, f.NumValues+16)},
 		attempt: how, values: make([]arg, f.NumValues), op: &ir.Op{Site: f.Site}, region: &region{},
 		entry: &block{}, invariants: map[invariant]vreg{}, computed: map[*ir.Value]bool{},
-		multiples: map[multiple]vreg{}, rounding: roundingOf(f),
+		multiples: map[multiple]vreg{}, shared: map[vreg]bool{}, padded: map[*ir.Value]arg{},
+		rounding: roundingOf(f),
 	}
 	l.regs[zero] = regInfo{class: riscv.ClassX, size: 1, align: 1, phys: riscv.REG_ZERO}
 	l.regs[v0] = regInfo{class: riscv.ClassV, size: 1, align: 1, phys: riscv.REG_V0}
@@ -92,6 +97,7 @@ func (l *selector) block(b *ir.Block) {
 		default:
 			l.vector(op)
 		}
+		l.padTables(op)
 	}
 }
 
@@ -188,7 +194,7 @@ func (l *selector) assign(op *ir.Op) {
 	switch last := l.onlyDefinition(source, src); {
 	case op.Mask != nil:
 		in = l.emitVector(riscv.AVMERGEVVM, variable.Elem, dst, dst, src, l.mask(op.Mask))
-	case last != nil && (!partial || last.keep.reg == none || last.keep == dst) && !last.clashesWith(dst.reg):
+	case last != nil && (!partial || l.canKeepTail(last, dst)) && !last.clashesWith(dst.reg):
 		in, last.dst = last, dst
 	case partial:
 		in = l.emitVector(riscv.AVMVVV, variable.Elem, dst, src)
@@ -208,10 +214,17 @@ func (l *selector) onlyDefinition(v *ir.Value, r arg) *inst {
 		return nil
 	}
 	last := l.cur.insts[len(l.cur.insts)-1]
-	if last.dst != r || !last.config.needed() || last.keep.reg == r.reg || int(l.regs[r.reg].size) != l.groupSize(v.Elem) {
+	if last.dst != r || l.shared[r.reg] || !last.config.needed() || last.keep.reg == r.reg || int(l.regs[r.reg].size) != l.groupSize(v.Elem) {
 		return nil
 	}
 	return last
+}
+
+// canKeepTail reports whether in can leave the lanes of dst that the operation does not cover.
+func (l *selector) canKeepTail(in *inst, dst arg) bool {
+	own := l.config(ir.Bool)
+	_, sameLanes := own.merge(in.config)
+	return sameLanes && (in.keep.reg == none || in.keep == dst)
 }
 
 func (in *inst) clashesWith(r vreg) (clashes bool) {

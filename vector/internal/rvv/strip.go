@@ -24,10 +24,14 @@ func (l *selector) stripLoop(op *ir.Op) {
 	r := &region{setup: l.cur, exit: &block{weight: l.cur.weight}}
 	l.branch(riscv.ABGE, r.exit, reg(zero), reg(left))
 	s := &stripLoop{l, r, op, left, map[int64]vreg{}}
-	state := config{ratio: uint8(l.ratio(op.Shape.Family)), sew: riscv.SEW(log2(op.Shape.Family.Widest) - 3)}
+	state := l.looseState(op.Shape.Family)
 	first, length := len(l.blocks), none
 	top := l.body(op, r, guessedTurns, func() {
-		length = l.askLength(state, left)
+		wanted := left
+		if op.Shape.Family.Group > 1 { // of up to two full strips, the machine may grant any half
+			wanted = l.lesser(left, l.maxLength(state))
+		}
+		length = l.askLength(state, wanted)
 		l.values[op.Outs[1].ID] = reg(length)
 	})
 	s.advance(top, length)
@@ -37,7 +41,9 @@ func (l *selector) stripLoop(op *ir.Op) {
 	if head := leadingLoads(op); l.overlaps && head != nil {
 		general := slices.Clone(l.blocks[first:])
 		l.blocks, l.overlapped = l.blocks[:first], true
+		l.full = op.Shape
 		s.overlap(head, l.maxLength(state), top)
+		l.full = nil
 		l.blocks = append(l.blocks, general...)
 	}
 	l.start(r.exit)
@@ -65,9 +71,15 @@ func (s *stripLoop) advance(top *block, length vreg) {
 // leadingLoads returns the loads of a strip that may be done a strip ahead. To a
 // program that does not know how long strips are, that is just a longer strip.
 func leadingLoads(loop *ir.Op) (head []*ir.Op) {
-	position, length, ops := loop.Outs[0], loop.Outs[1], 0
+	position, length := loop.Outs[0], loop.Outs[1]
+	inStrip := func(op *ir.Op) bool { return op.Shape != nil && op.Shape.Whole() == loop.Shape }
+	ops := 0
 	for op := range loop.Body.All() {
-		if ops++; ops > maxOverlapped || op.Code.Loops() || op.Code == ir.Raw || op.Code.Stores() && (op.Shape != loop.Shape || op.Index.Scale(length) != 0) {
+		if op.Code != ir.Reinterpret && op.Code != ir.Regroup { // those take no instruction
+			ops++
+		}
+		storesIrregularly := op.Code.Stores() && (!inStrip(op) || op.Index.Scale(length) != 0)
+		if ops > maxOverlapped || op.Code.Loops() || op.Code == ir.Raw || storesIrregularly {
 			return nil
 		}
 	}
@@ -76,7 +88,10 @@ func leadingLoads(loop *ir.Op) (head []*ir.Op) {
 		if op.Code.Stores() || op.Code >= ir.Loop {
 			break
 		}
-		if op.Code == ir.Load && op.Shape == loop.Shape && op.Mask == nil && op.Index.Scale(position) == int64(len(op.Outs))*op.Width() && !slices.ContainsFunc(op.Index.Terms, varies) {
+		if op.Code != ir.Load || !inStrip(op) || op.Mask != nil || slices.ContainsFunc(op.Index.Terms, varies) {
+			continue
+		}
+		if op.Index.Scale(position) == op.Span()*int64(op.Shape.Family.Parts()) {
 			head = append(head, op)
 		}
 	}

@@ -105,8 +105,6 @@ func (l *legalizer) under(state config, as obj.As, dst arg, src ...arg) *inst {
 // vectorFor returns a new register for the elements of a state.
 func (l *legalizer) vectorFor(state config) arg { return l.newGroup(state.registers()) }
 
-func (l *legalizer) newGroup(size int) arg { return reg(l.newReg(riscv.ClassV, size, l.op.Site)) }
-
 // copyOne emits a copy of one vector register.
 func (l *legalizer) copyOne(dst, src arg) *inst {
 	in := l.emit(copyAs, dst, src)
@@ -168,8 +166,6 @@ func (in *inst) resultState() config {
 	}
 	return in.config.at(sewOf(in.row().Operands[0].EEW(in.config.sew)))
 }
-
-func sewOf(bits int) riscv.SEW { return riscv.SEW(log2(bits) - 3) }
 
 // at returns a state for the same lanes with exactly that SEW.
 func (c config) at(sew riscv.SEW) config {

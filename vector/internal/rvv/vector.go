@@ -75,7 +75,11 @@ func (l *selector) vectorValue(v *ir.Value) arg {
 func (l *selector) vector(op *ir.Op) {
 	var result arg
 	switch out := op.Out(); {
-	case op.Code == ir.Copy || op.Code == ir.Reinterpret:
+	case l.expands(op):
+		result = l.vectorValue(l.expand(op))
+	case op.Extension() != 0:
+		result = l.withExtension(op)
+	case op.Code == ir.Copy || op.Code == ir.Reinterpret || op.Code == ir.Regroup:
 		result = l.snapshot(op.Args[0])
 	case op.Code >= ir.Iota:
 		result = l.acrossLanes(op)
@@ -114,10 +118,14 @@ func (l *selector) vector(op *ir.Op) {
 	l.values[op.Out().ID] = result
 }
 
-// snapshot returns a new register that holds what v holds now.
+// snapshot returns a register that keeps what v holds now.
 func (l *selector) snapshot(v *ir.Value) arg {
 	if !v.IsVector() {
 		return l.vectorValue(v)
+	}
+	if v.Kind != ir.Var {
+		l.shared[l.values[v.ID].reg] = true
+		return l.values[v.ID]
 	}
 	return l.copyVector(v.Elem, l.newVector(v.Elem), l.values[v.ID]).dst
 }
@@ -195,6 +203,8 @@ var binaryOps = [...]binaryOp{
 	ir.Shl: {"vsll", "vsll", ""}, ir.Shr: {"vsra", "vsrl", ""}, ir.CopySign: {"", "", "vfsgnj"},
 	ir.AddSaturated: {"vsadd", "vsaddu", ""}, ir.SubSaturated: {"vssub", "vssubu", ""},
 	ir.MulWide: {"vwmul", "vwmulu", "vfwmul"}, ir.AddWide: {"vwadd", "vwaddu", "vfwadd"},
+	ir.MulHigh: {"vmulh", "vmulhu", ""}, ir.RotateLeft: {"vrol", "vrol", ""},
+	ir.CarrylessMul: {"", "vclmul", ""}, ir.CarrylessMulHigh: {"", "vclmulh", ""},
 	ir.SubWide: {"vwsub", "vwsubu", "vfwsub"},
 	ir.Eq:      {"vmseq", "vmseq", "vmfeq"}, ir.Ne: {"vmsne", "vmsne", "vmfne"},
 	ir.Lt: {"vmslt", "vmsltu", "vmflt"}, ir.Le: {"vmsle", "vmsleu", "vmfle"},
@@ -285,4 +295,20 @@ func (l *selector) mulAdd(op *ir.Op) arg {
 	in.keep = addend
 	in.alt, _ = l.withOperand(overFactor.stem(elem)+".v", "", a)
 	return in.dst
+}
+
+// withExtension lowers an operation to its instruction of Zvbb or Zvbc.
+func (l *selector) withExtension(op *ir.Op) arg {
+	elem, x, y := op.Out().Elem, op.Args[0], op.Last()
+	switch {
+	case op.Code == ir.RotateLeft && y.Kind == ir.Const: // only vror has an immediate
+		return l.v(riscv.AVRORVI, elem, l.vectorValue(x), imm(-y.Bits&int64(elem.Bits()-1)))
+	case len(op.Args) == 2:
+		return l.binary(op.Code, elem, x, y)
+	}
+	as := [...]obj.As{
+		ir.OnesCount: riscv.AVCPOPV, ir.ReverseBytes: riscv.AVREV8V,
+		ir.LeadingZeros: riscv.AVCLZV, ir.TrailingZeros: riscv.AVCTZV,
+	}[op.Code]
+	return l.v(as, elem, l.vectorValue(x))
 }

@@ -86,6 +86,12 @@ func (l *lowering) native(c calculation) (string, []string) {
 		return plain("%[4]s + %[1]v(%[2]s)*%[1]v(%[3]s)", to, x, y, args[2])
 	case ir.AddWide, ir.SubWide:
 		return plain("%[1]v(%[2]s) %[4]s %[1]v(%[3]s)", to, x, y, operators[code])
+	case ir.RotateLeft, ir.OnesCount, ir.LeadingZeros, ir.TrailingZeros, ir.ReverseBytes:
+		return l.ofBits(c), nil
+	case ir.MulHigh:
+		return l.mulHigh(to, x, y), nil
+	case ir.CarrylessMul, ir.CarrylessMulHigh:
+		return carrylessMul(c)
 	case ir.ShrRounded:
 		return shiftRounded(c)
 	case ir.Div:

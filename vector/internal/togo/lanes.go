@@ -27,14 +27,14 @@ func (l *lowering) acrossLanes(op *ir.Op) {
 		}
 		l.define(out, 0, first, steps...)
 	case ir.Permute:
-		var table []string
-		for lane := range n {
-			table = append(table, l.value(op.Args[0], lane))
-		}
-		t := l.bind(fmt.Sprintf("[...]%s{%s}", out.Elem.GoName(), strings.Join(table, ", ")))
+		t := l.bind(l.array(op.Args[0], n))
 		for lane := range n {
 			l.define(out, lane, fmt.Sprintf("%s[uint64(%s)%%%d]", l.use(t), l.value(op.Args[1], lane), n))
 		}
+	case ir.Lookup:
+		l.lookup(op)
+	case ir.Regroup:
+		l.regroup(op)
 	case ir.Iota:
 		for lane := range n {
 			l.define(out, lane, fmt.Sprintf("%v(%s)", out.Elem, l.bind(fmt.Sprint(lane))))
@@ -72,4 +72,41 @@ func (l *lowering) reduce(op *ir.Op) {
 		l.masked(op, lane, step)
 	}
 	l.define(out, 0, l.use(total))
+}
+
+// array returns the first n lanes of v as an array.
+func (l *lowering) array(v *ir.Value, n int) string {
+	var values []string
+	for lane := range n {
+		values = append(values, l.value(v, lane))
+	}
+	return fmt.Sprintf("[...]%s{%s}", v.Elem.GoName(), strings.Join(values, ", "))
+}
+
+func tableName(v *ir.Value) string { return fmt.Sprint("table", v.ID) }
+
+func (l *lowering) lookup(op *ir.Op) {
+	table, out := op.Args[0], op.Out()
+	for lane := range lanes(op.Shape) {
+		index := l.value(op.Args[1], lane)
+		inside := fmt.Sprintf("uint64(%s) < %d", index, table.Shape.Lanes)
+		entry := fmt.Sprintf("%s = %s[%s]", name(out, lane), l.use(tableName(table)), index)
+		l.define(out, lane, l.constant(out.Elem, 0), guarded(inside, entry))
+	}
+}
+
+func (l *lowering) regroup(op *ir.Op) {
+	x, out := op.Args[0], op.Out()
+	from, to := x.Elem.Bits(), out.Elem.Bits()
+	for lane := range lanes(op.Shape) {
+		if from > to {
+			l.define(out, lane, fmt.Sprintf("%v(%s >> %d)", out.Elem, l.value(x, lane*to/from), lane*to%from))
+			continue
+		}
+		var parts []string
+		for i := range to / from {
+			parts = append(parts, fmt.Sprintf("%v(%s)<<%d", out.Elem, l.value(x, lane*to/from+i), i*from))
+		}
+		l.define(out, lane, strings.Join(parts, " | "))
+	}
 }

@@ -1,5 +1,5 @@
 // Package togo lowers a recorded function to plain Go. A vector of a fixed
-// number of lanes becomes that many variables; any other has one lane.
+// number of lanes becomes that many variables; any other has one lane, or its parts.
 package togo
 
 import (
@@ -31,6 +31,7 @@ type lowering struct {
 func Lower(f *ir.Func, name string) (decl string, imports []string) {
 	l := &lowering{f: f, depth: 1}
 	l.declareHelpers()
+	l.declareLocals()
 	l.block(f.Body)
 
 	// Go refuses unused variables and imports.
@@ -52,7 +53,7 @@ func Lower(f *ir.Func, name string) (decl string, imports []string) {
 		}
 	}
 	b.WriteString("}\n")
-	return b.String(), slices.DeleteFunc([]string{"math", "unsafe"}, func(p string) bool { return !used[p] })
+	return b.String(), slices.DeleteFunc([]string{"math", "math/bits", "unsafe"}, func(p string) bool { return !used[p] })
 }
 
 func paramName(p *ir.Param) string { return p.Name + "_" }
@@ -92,11 +93,18 @@ func (l *lowering) block(b *ir.Block) {
 			l.store(op)
 		case op.Code == ir.Set:
 			l.set(op)
-		case op.Code >= ir.Iota && op.Code <= ir.Permute:
+		case op.Code == ir.Address:
+			l.define(op.Out(), 0, "int(uintptr("+l.pointer(op.Base)+"))")
+		case op.Code >= ir.Iota && op.Code <= ir.Regroup:
 			l.acrossLanes(op)
 		default:
 			for lane := range lanes(op.Shape) {
 				l.compute(op, lane)
+			}
+		}
+		for _, v := range op.Outs {
+			if v.IsTable {
+				l.add(tableName(v), "%s := %s", tableName(v), l.array(v, v.Shape.Lanes))
 			}
 		}
 	}
@@ -111,7 +119,8 @@ func (l *lowering) nested(b *ir.Block) {
 func (l *lowering) control(op *ir.Op) {
 	switch op.Code {
 	case ir.Loop:
-		l.do("for %[1]s := %[2]s; %[1]s < %[3]s; %[1]s++ {", name(op.Out(), 0), l.value(op.Args[0], 0), l.value(op.Args[1], 0))
+		from, to := l.value(op.Args[0], 0), l.value(op.Args[1], 0)
+		l.do("for %[1]s := %[2]s; %[1]s < %[3]s; %[1]s++ {", name(op.Out(), 0), from, to)
 	case ir.Strip:
 		l.do("for %[1]s := 0; %[1]s < %[2]s; %[1]s++ {", name(op.Out(), 0), l.value(op.Args[0], 0))
 		l.depth++
@@ -161,5 +170,5 @@ func lanes(s *ir.Shape) int {
 	if s == nil {
 		return 1
 	}
-	return max(s.Lanes, 1)
+	return max(s.Lanes, s.Family.Parts())
 }

@@ -1,0 +1,123 @@
+package rvv
+
+import (
+	"github.com/rvasm/rvasm/obj"
+	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/vector/internal/ir"
+)
+
+// The time of a vrgather grows with the square of its group. So a look-up is cut
+// into pieces that are no larger than its table.
+
+// wholeGroup returns the state for all elements of a group of that many registers.
+func (l *selector) wholeGroup(elem ir.Elem, size int) config {
+	c := config{ratio: uint8(log2(elem.Bits()) - log2(size)), sew: sewOf(elem.Bits())}
+	c.length = l.maxLength(c)
+	return c
+}
+
+// emitUnder emits a vector instruction on groups of the given size, under a state of its own.
+func (l *selector) emitUnder(c config, size int, as obj.As, dst arg, src ...arg) *inst {
+	in := l.emit(as, dst, src...)
+	in.config, in.group = c, uint8(size)
+	return in
+}
+
+func (l *selector) newGroup(size int) arg { return reg(l.newReg(riscv.ClassV, size, l.op.Site)) }
+
+// piece returns the part of a group that starts so many registers on.
+func (a arg) piece(registers int) arg {
+	a.part += uint8(registers)
+	return a
+}
+
+// padTables makes a copy of each table among the results of op, with zeros in all
+// further lanes. It goes dead if no index can lie past the table.
+func (l *selector) padTables(op *ir.Op) {
+	for _, v := range op.Outs {
+		if !v.IsTable {
+			continue
+		}
+		size := l.groupSize(v.Elem)
+		c := l.wholeGroup(v.Elem, size)
+		zeros := l.emitUnder(c, size, riscv.AVMVVI, l.newGroup(size), imm(0)).dst
+		l.setLanes(&c, v.Shape.Lanes)
+		c.keeps = riscv.TA
+		in := l.emitUnder(c, size, riscv.AVMVVV, l.newGroup(size), l.values[v.ID])
+		in.keep, l.padded[v] = zeros, in.dst
+	}
+}
+
+func (l *selector) lookup(op *ir.Op) arg {
+	table, elem, index := op.Args[0], op.Out().Elem, l.vectorValue(op.Args[1])
+	entries := l.padded[table]
+	if greatest, _ := ir.Bound(op.Args[1]); greatest < uint64(table.Shape.Lanes) {
+		entries = l.values[table.ID]
+	}
+	size, pieceSize := l.groupSize(elem), int(l.regs[l.padded[table].reg].size)
+	c := l.wholeGroup(elem, pieceSize)
+	if own := l.config(elem); own.ratio == c.ratio {
+		c = own
+	}
+	if size < pieceSize {
+		index = l.copyVector(elem, l.newGroup(pieceSize), index).dst
+	}
+	result := l.newGroup(max(size, pieceSize))
+	for at := 0; at < size; at += pieceSize {
+		l.gatherPiece(c, pieceSize, result.piece(at), entries, index.piece(at))
+	}
+	return result
+}
+
+func (l *selector) gatherPiece(c config, size int, dst, table, index arg) {
+	in := l.emitUnder(c, size, riscv.AVRGATHERVV, dst, table.clashing(), index.clashing())
+	if dst.part > 0 {
+		in.keep = reg(dst.reg)
+	}
+}
+
+// loadRecords loads the bytes for each register of the result by themselves, and shuffles them.
+func (l *selector) loadRecords(op *ir.Op) {
+	word, record := op.Out().Elem, op.Record
+	size, bytes := l.groupSize(word), l.wholeGroup(ir.Uint8, 1)
+	step := l.once(invariant{record: record, bits: 1}, func() vreg {
+		return l.pinned(l.scaled(l.wholeGroup(word, 1).length, int64(record.Size)))
+	})
+	address, left := l.loadAddress(op), l.lengthTimes(l.config(word).length, record.Size)
+	loaded := make([]arg, size)
+	for i := range loaded {
+		c := bytes
+		switch {
+		case l.isFull(op.Shape) && size > 1:
+			c.length = step
+		case i == size-1:
+			c.length = l.pinned(left)
+		default:
+			c.length = l.pinned(l.lesser(left, step))
+			left = l.x(riscv.ASUB, reg(left), reg(c.length)).reg
+		}
+		in := l.emitUnder(c, 1, riscv.AVLE8V, l.newGroup(1), address)
+		in.access, loaded[i] = accessOf(op), in.dst
+		address.reg = l.x(riscv.AADD, reg(address.reg), reg(step)).reg
+	}
+	result := l.newGroup(size)
+	for i, piece := range loaded {
+		l.gatherPiece(bytes, 1, result.piece(i), piece, reg(l.shuffleFor(record, word)))
+	}
+	l.values[op.Out().ID] = result
+}
+
+// shuffleFor returns a register that has, for each byte of the words, its number among the records' bytes.
+func (l *selector) shuffleFor(record *ir.Record, word ir.Elem) vreg {
+	return l.once(invariant{record: record}, func() vreg {
+		var picks, stride int64
+		for i, pick := range record.Picks {
+			picks |= int64(pick) << (8 * i)
+			stride |= int64(record.Size) << (8 * i)
+		}
+		c := l.wholeGroup(word, 1)
+		numbers := l.emitUnder(c, 1, riscv.AVIDV, l.newGroup(1)).dst
+		starts := l.emitUnder(c, 1, riscv.AVMULVX, l.newGroup(1), numbers, reg(l.loadConstant(stride))).dst
+		return l.emitUnder(c, 1, riscv.AVADDVX, l.newGroup(1), starts, reg(l.loadConstant(picks))).dst.reg
+	})
+}
