@@ -230,11 +230,21 @@ func (isa ISA) String() string {
 func (isa ISA) withBundles() ISA {
 	for name := range strings.FieldsSeq("a b zkn zks zk zvkn zvknc zvkng zvks zvksc zvksg") {
 		e, _ := LookupExt(name)
-		if isa.With(e) == isa.plus(e) {
+		if isa.hasAll(extensions[e].implies) {
 			isa = isa.plus(e)
 		}
 	}
 	return isa
+}
+
+func (isa ISA) hasAll(names string) bool {
+	for name := range strings.FieldsSeq(names) {
+		e, _ := LookupExt(name)
+		if !isa.Has(e) {
+			return false
+		}
+	}
+	return true
 }
 
 // rank orders single letters first, then Z by its second letter, then S, then X.

@@ -6,7 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"hash/fnv"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -65,7 +65,9 @@ func create(path string) (staged, *os.File, error) {
 // tempPrefix starts the temporary names for path. The go command ignores a name
 // that starts with a dot, should a kill leave it behind.
 func tempPrefix(path string) string {
-	return fmt.Sprintf(".rvasm-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
+	hash := fnv.New32a()
+	hash.Write([]byte(filepath.Base(path)))
+	return fmt.Sprintf(".rvasm-%08x-", hash.Sum32())
 }
 
 // named puts the user's path in place of the temporary one.

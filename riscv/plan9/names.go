@@ -21,7 +21,10 @@ func meaningOf(name string) meaning {
 	if c := name[0]; c != 'g' && (c < 'A' || c > 'Z') {
 		return meaning{}
 	}
-	return meaning{as: riscv.LookupGo(name), reg: lookupReg(name)}
+	if as := riscv.LookupGo(name); as != obj.AXXX {
+		return meaning{as: as}
+	}
+	return meaning{reg: lookupReg(name)}
 }
 
 // lookupReg returns the register with that name, or obj.REG_NONE. Go hides the

@@ -77,9 +77,9 @@ scan:
 			// The cache holds only names, so what it finds needs no closer look.
 			size = bytesBefore(chunk, '0')
 			key := chunk << ((64 - 8*size) & 63)
-			latest := &s.words.set(key)[0]
-			w := latest.word
-			if latest.key != key || rest[size] >= '0' {
+			slot := s.words.slot(key)
+			w := slot.word
+			if slot.key != key || rest[size] >= '0' {
 				w, size = s.shortName(rest)
 				if w == nil {
 					break scan
@@ -129,7 +129,12 @@ func (s *scanner) shortName(text []byte) (w *word, size int) {
 	if after := text[size]; after >= utf8.RuneSelf || isIdentByte(after) {
 		return nil, 0
 	}
-	return s.words.lookupShort(chunk<<(64-8*size), text[:size]), size
+	key := chunk << (64 - 8*size)
+	slot := s.words.slot(key)
+	if slot.key != key {
+		*slot = cached{key, s.words.lookup(text[:size])}
+	}
+	return slot.word, size
 }
 
 func (s *scanner) touches(i int) uint64 {

@@ -57,11 +57,11 @@ type word struct {
 	meaning
 }
 
-// words interns identifiers. A two-way cache spares the short ones the map.
+// words interns identifiers. A direct-mapped cache spares the short ones the map.
 type words struct {
 	all    map[string]*word
 	free   []word
-	recent [1 << cacheBits]cacheSet
+	recent [1 << cacheBits]cached
 }
 
 type cached struct {
@@ -69,28 +69,12 @@ type cached struct {
 	word *word
 }
 
-// A cacheSet holds two identifiers, of which the first was used last.
-type cacheSet [2]cached
-
 const cacheBits = 10
 
-// set returns where the cache keeps the identifier of up to 8 bytes that key holds.
-func (ws *words) set(key uint64) *cacheSet {
+// slot returns where the cache keeps the identifier of up to 8 bytes that key holds.
+func (ws *words) slot(key uint64) *cached {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	return &ws.recent[(key^key>>32)*goldenRatio>>(64-cacheBits)]
-}
-
-// lookupShort is lookup for a spelling that key holds. It leaves the word first in its set.
-func (ws *words) lookupShort(key uint64, spelling []byte) *word {
-	set := ws.set(key)
-	switch key {
-	case set[0].key:
-	case set[1].key:
-		set[0], set[1] = set[1], set[0]
-	default:
-		set[0], set[1] = cached{key, ws.lookup(spelling)}, set[0]
-	}
-	return set[0].word
+	return &ws.recent[key*goldenRatio>>(64-cacheBits)]
 }
 
 func (ws *words) lookup(spelling []byte) *word {

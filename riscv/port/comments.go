@@ -4,6 +4,7 @@ import (
 	"go/build/constraint"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/rvasm/rvasm/obj"
@@ -24,7 +25,9 @@ type commentLine struct {
 }
 
 // cppDirective matches a line for the C preprocessor, which looks like a comment of GNU syntax.
-var cppDirective = regexp.MustCompile(`^#\s*(include|define|undef|if|ifdef|ifndef|elif|else|endif|error|pragma)\b`)
+var cppDirective = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^#\s*(include|define|undef|if|ifdef|ifndef|elif|else|endif|error|pragma)\b`)
+})
 
 // newComments reads the heading, the build constraint, and up to limit other comments.
 func newComments(file source.File, limit int) *comments {
@@ -46,7 +49,7 @@ func newComments(file source.File, limit int) *comments {
 		case inBlock || atTop && strings.HasPrefix(line, "/*"):
 			inBlock = !strings.Contains(line, "*/")
 			comment = commentLine{clean(strings.Trim(line, "/*")), true}
-		case !file.IsForCPP() || !cppDirective.MatchString(line):
+		case !file.IsForCPP() || !cppDirective().MatchString(line):
 			comment = lineComment(line, isGo)
 		}
 		atTop = atTop && (comment.alone || line == "")

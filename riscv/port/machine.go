@@ -3,6 +3,7 @@ package port
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/riscv/plan9"
@@ -34,11 +35,13 @@ var ` + vlenVariable + ", " + theadVLENVariable + ", " + extensionsVariable + " 
 	}
 }
 
-var detectionNames = regexp.MustCompile(`\b(` + strings.Join(cpu.Names(), "|") + `)\b`)
+var detectionNames = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(` + strings.Join(cpu.Names(), "|") + `)\b`)
+})
 
 // withPrefix renames what the detection declares, since the package may hold the vector builder's copy too.
 func withPrefix(source string) string {
-	return detectionNames.ReplaceAllStringFunc(source, func(name string) string {
+	return detectionNames().ReplaceAllStringFunc(source, func(name string) string {
 		if strings.Contains(source, `"`+name+`"`) { // an import
 			return name
 		}

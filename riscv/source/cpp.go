@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
@@ -57,7 +58,7 @@ func (f File) preprocess(ctxt *obj.Link, opts gnu.Options) string {
 	if err == nil {
 		return text
 	}
-	faults := cppError.FindAllStringSubmatch(messages, -1)
+	faults := cppError().FindAllStringSubmatch(messages, -1)
 	for _, fault := range faults {
 		line, _ := strconv.Atoi(fault[2])
 		ctxt.Errorf(obj.Pos{File: ctxt.File(fault[1]), Line: int32(line)}, "%s", strings.TrimSpace(fault[3]))
@@ -70,7 +71,9 @@ func (f File) preprocess(ctxt *obj.Link, opts gnu.Options) string {
 }
 
 // cppError matches an error of gcc or clang, and gives its file, line and message.
-var cppError = regexp.MustCompile(`(?m)^(.+?):(\d{1,9}):(?:\d+:)? (?:fatal )?error: (.*)$`)
+var cppError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(.+?):(\d{1,9}):(?:\d+:)? (?:fatal )?error: (.*)$`)
+})
 
 // asPath keeps a compiler from taking a path for an option or a file of options.
 func asPath(path string) string {
@@ -102,7 +105,9 @@ func output(cmd *exec.Cmd) (stdout, stderr string, err error) {
 }
 
 // extensionVersion matches an extension of a canonical ISA string, and gives its name and two version numbers.
-var extensionVersion = regexp.MustCompile(`^(.+?)(\d+)p(\d+)$`)
+var extensionVersion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.+?)(\d+)p(\d+)$`)
+})
 
 // targetMacros returns the macros that the RISC-V C API asks a compiler for linux/riscv64 to define.
 func targetMacros(isa riscv.ISA) []string {
@@ -111,7 +116,7 @@ func targetMacros(isa riscv.ISA) []string {
 		"__riscv_cmodel_medany", "__ELF__", "__linux__", "__unix__", "__LP64__", "_LP64", "__SIZEOF_POINTER__=8",
 	}
 	for ext := range strings.SplitSeq(strings.TrimPrefix(isa.String(), "rv64"), "_") {
-		parts := extensionVersion.FindStringSubmatch(ext)
+		parts := extensionVersion().FindStringSubmatch(ext)
 		if parts == nil {
 			continue
 		}

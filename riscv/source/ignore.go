@@ -5,12 +5,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rvasm/rvasm/obj"
 )
 
 // ignoreComment matches a line with the comment that silences a finding, and gives what stands before the comment.
-var ignoreComment = regexp.MustCompile(`^(.*?)(?://|/\*|#).*\bvet:ignore\b`)
+var ignoreComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.*?)(?://|/\*|#).*\bvet:ignore\b`)
+})
 
 // Ignored returns a function that reports whether a comment silences the findings at a place of ctxt.
 // It reads a file that is not among those given, such as an included one, when that first has a finding.
@@ -46,7 +49,7 @@ func ignoredLines(text string) map[int32]bool {
 		if !strings.Contains(line, "vet:ignore") {
 			continue
 		}
-		match := ignoreComment.FindStringSubmatch(line)
+		match := ignoreComment().FindStringSubmatch(line)
 		switch {
 		case match == nil:
 		case strings.TrimSpace(match[1]) == "":

@@ -67,12 +67,14 @@ func theadName(row *riscv.Inst) string {
 }
 
 // accessName takes a load or store of RVV 1.0 apart: its direction, its addressing and its fields.
-var accessName = regexp.MustCompile(`^(v[ls])(s|[uo]x)?(seg\d)?ei?\d+\.v$`)
+var accessName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(v[ls])(s|[uo]x)?(seg\d)?ei?\d+\.v$`)
+})
 
 // theadAccess returns the opcode of RVV 0.7.1 for a load or store, or obj.AXXX. The size of the elements in memory is
 // "e" for SEW, or a [sizeLetter].
 func theadAccess(row *riscv.Inst, size string) obj.As {
-	parts := accessName.FindStringSubmatch(row.Name)
+	parts := accessName().FindStringSubmatch(row.Name)
 	if parts == nil {
 		return obj.AXXX
 	}
