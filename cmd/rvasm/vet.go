@@ -109,7 +109,8 @@ func printCoverage(name string, c vet.Coverage) {
 // sourceFlags defines the flags of the commands that read either syntax.
 func sourceFlags(fs *flag.FlagSet, defaultISA string) *source.Options {
 	opts := new(source.Options)
-	marchHelp := "the target's `ISA`, such as rv64gcv_zvbb, rva23u64 or rv64gc_xtheadvector (default " + defaultISA + ")"
+	marchHelp := "the target's `ISA`, such as rv64gcv_zvbb, rva23u64 or rv64gc_xtheadvector " +
+		"(default " + defaultISA + ")"
 	fs.Func("march", marchHelp, func(s string) (err error) {
 		opts.ISA, err = riscv.ParseISA(s)
 		return err

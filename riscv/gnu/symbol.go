@@ -45,6 +45,9 @@ func (s *Symbol) Label() *obj.Prog {
 	return s.at.prog
 }
 
+// Visibility returns what .hidden, .internal or .protected has given the symbol.
+func (s *Symbol) Visibility() elf.SymVis { return elf.ST_VISIBILITY(s.other) }
+
 // Temporary reports whether the name is one that stays out of the object unless a relocation needs it.
 func (s *Symbol) Temporary() bool {
 	return s.hidden || s.Bind == elf.STB_LOCAL && strings.HasPrefix(s.Name, ".L")

@@ -68,7 +68,8 @@ func declaredNames(pkg, dir string, skip []string) map[string]bool {
 }
 
 func hasNoEscape(f *ast.FuncDecl) bool {
-	return f.Doc != nil && slices.ContainsFunc(f.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:noescape" })
+	isNoEscape := func(c *ast.Comment) bool { return c.Text == "//go:noescape" }
+	return f.Doc != nil && slices.ContainsFunc(f.Doc.List, isNoEscape)
 }
 
 // goFiles yields the Go files in dir, but for those named in skip. Faults in them are the compiler's to report.

@@ -110,7 +110,12 @@ func (u *unit) nameAfter(files []source.File, programs []*gnu.Program, section *
 
 // vetPorted checks the ported functions. So it sees each with all that it calls, and nothing that it does not reach.
 func (u *unit) vetPorted(files []source.File) {
-	opts := vet.Options{Syntax: riscv.GNUSyntax, ISA: u.isa, Ignore: source.Ignored(u.ctxt, files...), Needs: u.noteNeed}
+	opts := vet.Options{
+		Syntax: riscv.GNUSyntax,
+		ISA:    u.isa,
+		Ignore: source.Ignored(u.ctxt, files...),
+		Needs:  u.noteNeed,
+	}
 	for _, s := range u.ctxt.Text {
 		vet.Check(u.ctxt, s.Func.Text, opts)
 	}

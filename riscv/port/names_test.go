@@ -2,7 +2,6 @@ package port_test
 
 import (
 	"go/build"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +28,7 @@ func TestFileNameLimitsCodeAndDeclarationsAlike(t *testing.T) {
 			pkg, err := (&build.Context{GOOS: goos, GOARCH: "riscv64", Compiler: "gc"}).ImportDir(dir, 0)
 			require.NoError(t, err)
 			assert.Equal(t, strings.Contains(systems, goos), len(pkg.SFiles) == 1, "%s on %s", name, goos)
-			hasStubs := slices.ContainsFunc(pkg.GoFiles, func(name string) bool { return strings.HasSuffix(name, "_port.go") })
+			hasStubs := strings.Contains(strings.Join(pkg.GoFiles, " "), "_port.go")
 			assert.Equal(t, len(pkg.SFiles) == 0, hasStubs, "%s on %s", name, goos)
 			assert.Len(t, pkg.GoFiles, 2, "%s on %s", name, goos)
 		}
@@ -47,7 +46,8 @@ RET:	ret
 	.data
 "d; //x": .word 1
 `
-	files, err := portFile(t, "p", source.File{Name: "_a\n*/_test.s", Text: text}, source.Options{}, "a */ \"x=X5(SP, RODATA int)\n//go:linkname X5 y")
+	file := source.File{Name: "_a\n*/_test.s", Text: text}
+	files, err := portFile(t, "p", file, source.Options{}, "a */ \"x=X5(SP, RODATA int)\n//go:linkname X5 y")
 	require.NoError(t, err)
 	dir := asmtest.WriteFiles(t, map[string]string{"go.mod": "module p\ngo 1.26\n"})
 	require.NoError(t, outfile.WriteDir(dir, files))

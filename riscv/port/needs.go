@@ -9,6 +9,7 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/cpu"
+	"github.com/rvasm/rvasm/riscv/vet"
 )
 
 // A need is an extension that code cannot run without, unless the machine has the second, which may be zero.
@@ -18,9 +19,6 @@ var (
 	needsRVV   = need{riscv.ExtV}
 	needsTHead = need{riscv.ExtXTheadVector}
 )
-
-// leastVLEN is what V promises, and what the C906 and C910 have.
-const leastVLEN = 128
 
 // needs returns what each function of the assembled unit needs beyond rv64gc, with all that it refers to.
 func (u *unit) needs() map[*obj.LSym][]need {
@@ -93,9 +91,12 @@ func (u *unit) isForTHead(s *obj.LSym) bool {
 }
 
 func isVectorCSR(csr riscv.CSR) bool {
-	return slices.Contains([]riscv.CSR{
-		riscv.CSR_VSTART, riscv.CSR_VXSAT, riscv.CSR_VXRM, riscv.CSR_VCSR, riscv.CSR_VL, riscv.CSR_VTYPE, riscv.CSR_VLENB,
-	}, csr)
+	switch csr {
+	case riscv.CSR_VSTART, riscv.CSR_VXSAT, riscv.CSR_VXRM, riscv.CSR_VCSR,
+		riscv.CSR_VL, riscv.CSR_VTYPE, riscv.CSR_VLENB:
+		return true
+	}
+	return false
 }
 
 // describe returns the need in words, and as a condition in Go on the variables of [machineFiles].
@@ -106,11 +107,11 @@ func (n need) describe(isa riscv.ISA) (words, condition string) {
 		words += " or " + n[1].String()
 	}
 	if n == needsRVV || n == needsTHead {
-		vlen, variable := max(isa.MinVLEN(), leastVLEN), vlenVariable
+		vlen, variable := vet.LeastVLEN(isa), vlenVariable
 		if n == needsTHead {
 			variable = theadVLENVariable
 		}
-		if vlen > leastVLEN {
+		if vlen > vet.LeastVLEN(riscv.ISA{}) {
 			words += fmt.Sprintf(" with a VLEN of %d or more", vlen)
 		}
 		return words, fmt.Sprintf("%s >= %d", variable, vlen)

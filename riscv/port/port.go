@@ -33,7 +33,8 @@ func Package(name, dir string, sources []source.File, opts source.Options, funcs
 	var generated []string
 	for _, u := range units {
 		if slices.Contains(generated, u.assemblyName()) {
-			return nil, fmt.Errorf("%s: another file would be ported to %s too; rename one", u.file.Name, u.assemblyName())
+			return nil, fmt.Errorf("%s: another file would be ported to %s too; rename one",
+				u.file.Name, u.assemblyName())
 		}
 		generated = append(generated, u.assemblyName(), u.declarationsName(), u.stubsName())
 	}

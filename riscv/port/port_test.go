@@ -33,6 +33,11 @@ func portFile(
 	return port.Package(pkg, "", []source.File{file}, opts, parseFuncs(t, specs...)...)
 }
 
+// portText ports the function f of a file a.s.
+func portText(t testing.TB, text, signature string) ([]outfile.File, error) {
+	return portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F"+signature)
+}
+
 func read(t testing.TB, path string) source.File {
 	file, err := source.Read(path)
 	require.NoError(t, err)
@@ -73,7 +78,8 @@ func TestPortedCodeRuns(t *testing.T) {
 	write("gcc", source.File{Name: "gcc.s", Text: byGCC}, crowded)
 	write("syntax", read(t, "testdata/syntax_riscv64.s"), "AtLeast(x *[16]int8, limit int8) int")
 	linked := []source.File{read(t, "testdata/tables.s"), read(t, "testdata/scratch.s")}
-	files, err := port.Package("linked", "", linked, opts, parseFuncs(t, "lookup=Lookup(int) int", "busy=Busy(int) int")...)
+	funcs := parseFuncs(t, "lookup=Lookup(int) int", "busy=Busy(int) int")
+	files, err := port.Package("linked", "", linked, opts, funcs...)
 	require.NoError(t, err)
 	assert.Equal(t, "scratch_riscv64.s", files[0].Name)
 	assert.NotRegexp(t, `\b(X3|X4|GP|TP|X27|g)\b`, string(files[0].Data))
@@ -124,7 +130,7 @@ func TestRefusals(t *testing.T) {
 		usesAllBut("s11") + "vle8.v v1, (sp)\nret":                  "past the arguments",
 		"li t0, -0x10000000\nadd sp, sp, t0\nebreak":                "more than 64 MiB of stack",
 	} {
-		_, err := portFile(t, "p", source.File{Name: "a.s", Text: "f:\n" + body + "\n"}, source.Options{}, "f=F(n int) int")
+		_, err := portText(t, "f:\n"+body+"\n", "(n int) int")
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -185,35 +191,42 @@ func textOf(files []outfile.File, name string) string {
 }
 
 func TestCodeThatWillTrapIsRefused(t *testing.T) {
-	const misaligned = "vsetvli t0, a0, e32, m4, ta, ma\nvadd.vv v1, v8, v4"
+	const (
+		misaligned = "vsetvli t0, a0, e32, m4, ta, ma\nvadd.vv v1, v8, v4"
+		inHelper   = "f: vsetivli zero, 4, e8, m2, ta, ma\njal t6, h\nret\nh: vadd.vv v1, v2, v4\njr t6"
+		inGo       = "TEXT ·f(SB), 4, $0-0\nVSETVLI X10, E32, M4, TA, MA, X5\nVADDVV V4, V8, V1\nRET"
+		unreached  = "f: ret\n.globl g\ng:\n" + misaligned + "\nret"
+		ignored    = "f:\n" + misaligned + " # vet:ignore\nret"
+	)
 	for text, want := range map[string]string{
 		"f:\n" + misaligned + "\nret": "a.s:3: vadd.vv: v1 cannot start a group of 4 (e32, m4 set at line 2)",
 		"f: vadd.vv v1, v2, v3\nret":  "a.s:1: vadd.vv: vtype is not set",
-		"f: vsetivli zero, 4, e8, m2, ta, ma\njal t6, h\nret\nh: vadd.vv v1, v2, v4\njr t6": "a.s:4: vadd.vv: v1 cannot",
-		"f: vsetivli zero, 4, e8, m1, ta, ma\nvaadd.vv v1, v2, v3\nret":                     "depends on vxrm",
-		"f: vsetivli zero, 4, e16, m1, ta, ma\nvfadd.vv v1, v2, v3\nret":                    "need the extension zvfh",
-		"TEXT ·f(SB), 4, $0-0\nVSETVLI X10, E32, M4, TA, MA, X5\nVADDVV V4, V8, V1\nRET":    "a.s:3: VADDVV: V1 cannot",
+		inHelper:                      "a.s:4: vadd.vv: v1 cannot",
+		"f: vsetivli zero, 4, e8, m1, ta, ma\nvaadd.vv v1, v2, v3\nret":  "depends on vxrm",
+		"f: vsetivli zero, 4, e16, m1, ta, ma\nvfadd.vv v1, v2, v3\nret": "need the extension zvfh",
+		inGo: "a.s:3: VADDVV: V1 cannot",
 	} {
-		_, err := portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F()")
+		_, err := portText(t, text, "()")
 		assert.ErrorContains(t, err, want)
 	}
-	for _, text := range []string{"f: ret\n.globl g\ng:\n" + misaligned + "\nret", "f:\n" + misaligned + " # vet:ignore\nret"} {
-		_, err := portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F()")
+	for _, text := range []string{unreached, ignored} {
+		_, err := portText(t, text, "()")
 		assert.NoError(t, err)
 	}
 }
 
 // With no register to spare, t6 stays, and nothing that Go expands through it may remain.
 func TestScratchRegisterStays(t *testing.T) {
-	text := ".option arch, +zbb\nf:\naddi sp, sp, -16\nsd ra, 8(sp)\n" + usesAllBut("s11") + "min a0, a0, a1\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"
-	files, err := portFile(t, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F(n int) int")
+	text := ".option arch, +zbb\nf:\naddi sp, sp, -16\nsd ra, 8(sp)\n" + usesAllBut("s11") +
+		"min a0, a0, a1\nld ra, 8(sp)\naddi sp, sp, 16\nret\n"
+	files, err := portText(t, text, "(n int) int")
 	require.NoError(t, err)
 	assert.Contains(t, string(files[0].Data), "X10, X31, X31")
 	assert.Contains(t, string(files[0].Data), "WORD\t$0x0ab54533 // MIN")
 }
 
 func TestLandingPadAndReservedNames(t *testing.T) {
-	files, err := portFile(t, "p", source.File{Name: "a.s", Text: "f: auipc zero, 0\nret\n"}, source.Options{}, "f=F(r, g, b int)")
+	files, err := portText(t, "f: auipc zero, 0\nret\n", "(r, g, b int)")
 	require.NoError(t, err)
 	assert.Contains(t, string(files[0].Data), "g_+8(FP)")
 	assert.Contains(t, string(files[2].Data), "func F(r int, g_ int, b int)")
@@ -270,10 +283,12 @@ func TestSignatures(t *testing.T) {
 
 func BenchmarkPort(b *testing.B) {
 	for _, loops := range []int{100, 10_000} {
-		text := "f:\n" + strings.Repeat("1: vsetvli t6, a2, e32, m4, ta, ma\nvle32.v v8, (a0)\nvfmacc.vf v16, fa0, v8\nsub a2, a2, t6\nbnez a2, 1b\n", loops) + "ret\n"
+		const loop = "1: vsetvli t6, a2, e32, m4, ta, ma\nvle32.v v8, (a0)\nvfmacc.vf v16, fa0, v8\n" +
+			"sub a2, a2, t6\nbnez a2, 1b\n"
+		text := "f:\n" + strings.Repeat(loop, loops) + "ret\n"
 		b.Run(fmt.Sprint(5*loops), func(b *testing.B) {
 			for b.Loop() {
-				_, err := portFile(b, "p", source.File{Name: "a.s", Text: text}, source.Options{}, "f=F()")
+				_, err := portText(b, text, "()")
 				require.NoError(b, err)
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*5*loops), "ns/instruction")

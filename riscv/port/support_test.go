@@ -91,7 +91,8 @@ func TestPackageBuildsEverywhere(t *testing.T) {
 		portInto(t, pkg, source.File{Name: "b.s", Text: "//go:build !purego\n" + code}, source.Options{}, "f=Tagged()")
 		portInto(t, pkg, source.File{Name: "c_linux.s", Text: code}, source.Options{}, "f=Linux()")
 	}
-	for _, target := range []string{"linux riscv64 none", "linux riscv64 purego", "freebsd riscv64 none", "windows 386 none"} {
+	targets := []string{"linux riscv64 none", "linux riscv64 purego", "freebsd riscv64 none", "windows 386 none"}
+	for _, target := range targets {
 		parts := strings.Fields(target)
 		cmd := asmtest.GoCommand(t, dir, "build", "-tags="+parts[2], "./p")
 		cmd.Env = append(cmd.Env, "GOOS="+parts[0], "GOARCH="+parts[1])
@@ -100,7 +101,8 @@ func TestPackageBuildsEverywhere(t *testing.T) {
 }
 
 func TestWhatLinuxCannotAnnounceIsNotSupported(t *testing.T) {
-	files, err := portFile(t, "p", source.File{Name: "a.s", Text: "f: fadd.q f0, f0, f0\nret\n"}, march(t, "rv64gcq"), "f=F()")
+	file := source.File{Name: "a.s", Text: "f: fadd.q f0, f0, f0\nret\n"}
+	files, err := portFile(t, "p", file, march(t, "rv64gcq"), "f=F()")
 	require.NoError(t, err)
 	assert.Contains(t, textOf(files, "a_port_riscv64.go"), "func FSupported() bool { return false }")
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/gnu"
+	"github.com/rvasm/rvasm/riscv/vet"
 )
 
 // IsForCPP reports whether the file's name tells a C compiler to preprocess it.
@@ -133,16 +134,11 @@ func targetMacros(isa riscv.ISA) []string {
 	addIf(riscv.ExtA, "__riscv_atomic")
 	addIf(riscv.ExtF, "__riscv_fdiv", "__riscv_fsqrt")
 	addIf(riscv.ExtZca, "__riscv_compressed")
-	// With every extension the code is still for any machine with V, not for the longest vectors that there are.
-	minVLEN := isa.MinVLEN()
-	if isa == riscv.AllExtensions() {
-		minVLEN = 128
-	}
 	elen := 32
 	if isa.Has(riscv.ExtZve64x) {
 		elen = 64
 	}
 	addIf(riscv.ExtZve32x, "__riscv_vector", fmt.Sprint("__riscv_v_elen=", elen))
-	addIf(riscv.ExtZve32x, fmt.Sprint("__riscv_v_min_vlen=", minVLEN))
+	addIf(riscv.ExtZve32x, fmt.Sprint("__riscv_v_min_vlen=", vet.LeastVLEN(isa)))
 	return macros
 }

@@ -27,7 +27,7 @@ func (f File) goHeader(opts Options) (string, error) {
 		l.GOROOT = opts.Toolchain.Root
 	}
 	pkg, err := l.ImportFrom(".", dir, 0)
-	if _, none := errors.AsType[*build.NoGoError](err); none {
+	if _, ok := errors.AsType[*build.NoGoError](err); ok {
 		return "", nil
 	} else if err != nil {
 		return "", fmt.Errorf("cannot make go_asm.h from the package's Go files: %w", err)

@@ -38,17 +38,12 @@ func (f File) vetGNU(ctxt *obj.Link, opts Options) {
 	}
 	_, _ = c.Assemble() // its errors are in ctxt
 
-	vetOpts := vet.Options{Syntax: riscv.GNUSyntax, ISA: c.ISA, Resolve: c.resolve}
 	for _, s := range c.Symbols {
-		local := s.Bind == elf.STB_LOCAL
-		if s.Label() != nil && (!local || s.ELFType == elf.STT_FUNC) {
-			vetOpts.Entries = append(vetOpts.Entries, vet.Entry{Prog: s.Label(), Name: s.Name, Helper: local})
-			c.starts[s.Label()] = c.starts[s.Label()] || s.ELFType == elf.STT_FUNC
-		}
+		c.named[s.Sect] = append(c.named[s.Sect], s.Value)
 		if s.Label() != nil && !strings.HasPrefix(s.Name, "$") {
 			c.labels[s.Label()] = true
+			c.starts[s.Label()] = c.starts[s.Label()] || s.ELFType == elf.STT_FUNC
 		}
-		c.named[s.Sect] = append(c.named[s.Sect], s.Value)
 	}
 	for _, offsets := range c.named {
 		slices.Sort(offsets)
@@ -65,10 +60,58 @@ func (f File) vetGNU(ctxt *obj.Link, opts Options) {
 			return
 		}
 	}
-	if len(vetOpts.Entries) == 0 && len(lists) > 0 { // a fragment, about whose callers nothing is known
-		vetOpts.Entries = []vet.Entry{{Prog: lists[0], Helper: true}}
-	}
+	vetOpts := vet.Options{Syntax: riscv.GNUSyntax, ISA: c.ISA, Entries: c.entries(lists), Resolve: c.resolve}
 	f.check(ctxt, lists, vetOpts, opts.Coverage)
+}
+
+// entries returns the functions. Libraries such as FFmpeg make every function global and hidden, also those
+// that count on what their callers have set. So a hidden one that another function goes to is a helper too.
+func (c *gnuCode) entries(lists []*obj.Prog) (entries []vet.Entry) {
+	var functions []*gnu.Symbol
+	starts := map[*obj.Prog]bool{}
+	for _, s := range c.Symbols {
+		if s.Label() != nil && (s.Bind != elf.STB_LOCAL || s.ELFType == elf.STT_FUNC) {
+			functions = append(functions, s)
+			starts[s.Label()] = true
+		}
+	}
+	entered := c.enteredFromOthers(lists, starts)
+	for _, s := range functions {
+		isHelper := s.Bind == elf.STB_LOCAL || s.Visibility() == elf.STV_HIDDEN && entered[s.Label()]
+		entries = append(entries, vet.Entry{Prog: s.Label(), Name: s.Name, Helper: isHelper})
+	}
+	if len(entries) == 0 && len(lists) > 0 { // a fragment, about whose callers nothing is known
+		return []vet.Entry{{Prog: lists[0], Helper: true}}
+	}
+	return entries
+}
+
+// enteredFromOthers returns the starts of functions that another function calls, jumps to or runs into.
+func (c *gnuCode) enteredFromOthers(lists []*obj.Prog, starts map[*obj.Prog]bool) map[*obj.Prog]bool {
+	entered := map[*obj.Prog]bool{}
+	for _, first := range lists {
+		var function *obj.Prog
+		runsOn := false
+		for p := first; p != nil; p = p.Link {
+			if p.As == obj.ANOP && starts[p] {
+				function = p
+				entered[p] = entered[p] || runsOn
+			}
+			if p.As == obj.ANOP || p.As == obj.APCALIGN {
+				continue
+			}
+			flow := riscv.FlowOf(p)
+			runsOn = isInstruction(p) && (flow == riscv.FlowNext || flow == riscv.FlowBranch)
+			if flow == riscv.FlowNext {
+				continue
+			}
+			target := cmp.Or(p.Target, c.label(p.To.Sym))
+			if starts[target] && target != function {
+				entered[target] = true
+			}
+		}
+	}
+	return entered
 }
 
 // symbol returns the program's symbol for s, or nil if that is a section.

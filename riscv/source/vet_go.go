@@ -83,7 +83,8 @@ func (f File) theadWordLines(ctxt *obj.Link) map[obj.Pos]bool {
 func decodeTHead(p *obj.Prog) {
 	var q obj.Prog
 	code := binary.LittleEndian.AppendUint32(nil, uint32(p.From.Offset))
-	if riscv.Decode(&q, code, riscv.ISA{}.With(riscv.ExtXTheadVector)) && riscv.Info(q.As).Ext == riscv.ExtXTheadVector {
+	ok := riscv.Decode(&q, code, riscv.ISA{}.With(riscv.ExtXTheadVector))
+	if ok && riscv.Info(q.As).Ext == riscv.ExtXTheadVector {
 		q.Link, q.Pos, q.Mark = p.Link, p.Pos, p.Mark
 		*p = q
 	}

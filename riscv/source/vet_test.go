@@ -2,7 +2,6 @@ package source_test
 
 import (
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,13 +19,18 @@ func TestNothingOnClangsOutput(t *testing.T) {
 	variants := [][]string{{"rv64gcv", "-O3", "-ffast-math"}}
 	if asmtest.Long() {
 		variants = append(variants,
-			[]string{"rv64gcv", "-O2"}, []string{"rva23u64", "-O3", "-g", "-fPIC"}, []string{"rv64gc_zve32f_zvl128b", "-O3", "-ffast-math"},
-			[]string{"rv64gcv_zvl256b", "-O3", "-mrvv-vector-bits=zvl"}, []string{"rv64gcv", "-O3", "-mllvm", "-riscv-v-register-bit-width-lmul=8"})
+			[]string{"rv64gcv", "-O2"},
+			[]string{"rva23u64", "-O3", "-g", "-fPIC"},
+			[]string{"rv64gc_zve32f_zvl128b", "-O3", "-ffast-math"},
+			[]string{"rv64gcv_zvl256b", "-O3", "-mrvv-vector-bits=zvl"},
+			[]string{"rv64gcv", "-O3", "-mllvm", "-riscv-v-register-bit-width-lmul=8"})
 	}
 	for _, flags := range variants {
 		isa, err := riscv.ParseISA(flags[0])
 		require.NoError(t, err)
-		args := append([]string{"--target=riscv64-linux-gnu", "-ffreestanding", "-S", "-o", "-", "testdata/loops.c", "-march=" + flags[0]}, flags[1:]...)
+		args := []string{"--target=riscv64-linux-gnu", "-ffreestanding", "-S", "-o", "-", "testdata/loops.c"}
+		args = append(args, "-march="+flags[0])
+		args = append(args, flags[1:]...)
 		text := asmtest.Clang.Run(t, args...)
 		assert.Greater(t, strings.Count(text, "vsetvli"), 100)
 		assert.Empty(t, source.File{Name: "loops.s", Text: text}.Vet(source.Options{ISA: isa}), flags)
@@ -61,7 +65,8 @@ func TestPreprocessorLinesAreNoComments(t *testing.T) {
 
 func TestHeaderFollowsFromGoFiles(t *testing.T) {
 	dir := asmtest.WriteFiles(t, map[string]string{
-		"p.go":         "package p\nimport \"math/bits\"\nconst width = bits.UintSize\ntype state struct{ flag bool; words [3]word }\ntype box[T any] struct{ v T }\n",
+		"p.go": "package p\nimport \"math/bits\"\nconst width = bits.UintSize\n" +
+			"type state struct{ flag bool; words [3]word }\ntype box[T any] struct{ v T }\n",
 		"p_riscv64.go": "package p\ntype word uint32\n",
 		"p_amd64.go":   "package p\ntype word uint64\n",
 	})
@@ -79,15 +84,12 @@ func TestNothingOnGOROOT(t *testing.T) {
 	for _, release := range []string{"", "go1.27.3"} {
 		for _, profile := range []riscv.Profile{riscv.RVA20U64, riscv.RVA23U64} {
 			toolchain := asmtest.GoToolchain(t, release, profile)
-			files := 0
-			require.NoError(t, filepath.WalkDir(filepath.Join(toolchain.Root, "src")+"/", func(path string, _ fs.DirEntry, err error) error {
-				if strings.HasSuffix(path, "_riscv64.s") {
-					files++
-					vetWithoutHeader(t, path, source.Options{Toolchain: toolchain})
-				}
-				return err
-			}))
-			assert.Greater(t, files, 20)
+			paths, err := source.Find(filepath.Join(toolchain.Root, "src", "..."), nil)
+			require.NoError(t, err)
+			for _, path := range paths {
+				vetWithoutHeader(t, path, source.Options{Toolchain: toolchain})
+			}
+			assert.Greater(t, len(paths), 20)
 		}
 	}
 }
@@ -113,8 +115,10 @@ func BenchmarkVet(b *testing.B) {
 
 func benchmarkVet(b *testing.B, loops int) {
 	for name, form := range map[string][2]string{
-		"go":  {"TEXT f(SB), 4, $0\n", "l%d:\n\tVSETVLI X12, E32, M4, TA, MA, X5\n\tVLE32V (X10), V8\n\tVFMACCVF V8, F10, V16\n\tSUB X5, X12\n\tBNEZ X12, l%[1]d\n"},
-		"gnu": {".globl f\nf:\n", ".L%d:\n\tvsetvli t0, a2, e32, m4, ta, ma\n\tvle32.v v8, (a0)\n\tvfmacc.vf v16, fa0, v8\n\tsub a2, a2, t0\n\tbnez a2, .L%[1]d\n"},
+		"go": {"TEXT f(SB), 4, $0\n", "l%d:\n\tVSETVLI X12, E32, M4, TA, MA, X5\n\tVLE32V (X10), V8\n" +
+			"\tVFMACCVF V8, F10, V16\n\tSUB X5, X12\n\tBNEZ X12, l%[1]d\n"},
+		"gnu": {".globl f\nf:\n", ".L%d:\n\tvsetvli t0, a2, e32, m4, ta, ma\n\tvle32.v v8, (a0)\n" +
+			"\tvfmacc.vf v16, fa0, v8\n\tsub a2, a2, t0\n\tbnez a2, .L%[1]d\n"},
 	} {
 		text := []byte(form[0])
 		for i := range loops {

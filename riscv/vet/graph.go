@@ -12,11 +12,13 @@ type graph struct {
 	blocks  []block
 	entries []Entry
 	index   map[*obj.Prog]int // of the blocks that start at a target or an entry
-	size    int               // in Progs
+	isa     riscv.ISA
+	size    int // in Progs
 
 	// A referent is the code that a symbol leads to.
 	referents  [][]*obj.Prog
 	referentOf map[*obj.LSym]int
+	resolved   int // the Progs in all referents; many symbols may label one large table
 
 	decoded map[*obj.Prog]*obj.Prog // the instructions that are written as numbers
 
@@ -41,7 +43,7 @@ type block struct {
 const noBlock = -1
 
 func newGraph(lists []*obj.Prog, opts Options) *graph {
-	g := &graph{entries: opts.Entries, index: map[*obj.Prog]int{}}
+	g := &graph{entries: opts.Entries, index: map[*obj.Prog]int{}, isa: opts.ISA}
 	for _, first := range lists {
 		if len(opts.Entries) == 0 && first != nil {
 			g.entries = append(g.entries, Entry{Prog: first})
@@ -124,10 +126,11 @@ func (g *graph) resolve(p *obj.Prog, lookup func(*obj.LSym) []*obj.Prog) {
 	default:
 		return
 	}
-	if _, ok := g.referentOf[sym]; ok {
+	if _, ok := g.referentOf[sym]; ok || g.resolved > baseBudget {
 		return
 	}
 	code := lookup(sym)
+	g.resolved += len(code)
 	if len(code) == 0 {
 		return
 	}
@@ -189,7 +192,7 @@ func (g *graph) split(lists []*obj.Prog) {
 		onlyLabels = onlyLabels && (p.As == obj.ANOP || p.As == obj.ATEXT)
 	}
 	// Each target starts a block, and most are those of a branch, which ends one.
-	g.blocks = make([]block, 0, 2*len(g.index))
+	g.blocks = make([]block, 0, min(2*len(g.index), g.size))
 	for _, first := range lists {
 		ended := true
 		for p := first; p != nil; p = p.Link {
@@ -208,9 +211,17 @@ func (g *graph) split(lists []*obj.Prog) {
 			flow := riscv.FlowOf(p)
 			ended = flow != riscv.FlowNext
 			g.hasIndirect = g.hasIndirect || flow == riscv.FlowIndirect
-			g.needsValues = g.needsValues || ended && goesThroughRegister(p) && len(g.referents) > 0
+			if ended && goesThroughRegister(p) && len(g.referents) > 0 || flow == riscv.FlowCall && g.mayFollow(p) {
+				g.needsValues = true
+			}
 		}
 	}
+}
+
+// mayFollow reports whether the callee is in the lists.
+func (g *graph) mayFollow(call *obj.Prog) bool {
+	_, resolved := g.referentOf[call.To.Sym]
+	return resolved || call.Target != nil
 }
 
 func goesThroughRegister(p *obj.Prog) bool {

@@ -33,6 +33,9 @@ func roundingOf(as obj.As) rounding {
 	return roundsNever
 }
 
+// ReadsVXRM reports whether the result of an instruction can depend on vxrm, the fixed-point rounding mode.
+func ReadsVXRM(as obj.As) bool { return roundingOf(as) != roundsNever }
+
 // dependsOnVXRM reports whether vxrm decides the result of p.
 func dependsOnVXRM(p *obj.Prog, regs *registers) bool {
 	kind := roundingOf(p.As)

@@ -186,14 +186,25 @@ func (w *walk) visit(i int) {
 }
 
 // branch queues the earlier of the two ways last, so that a loop settles before what follows it is visited.
+// In a helper it heeds constants, by which a caller may choose the code that suits its vtype.
 func (w *walk) branch(i int, at *point) {
-	if w.target(w.blocks[i].last) > i {
+	p := w.blocks[i].last
+	taken, decided := false, false
+	if !w.isOutermost() {
+		taken, decided = at.regs.decides(*p)
+	}
+	switch {
+	case decided && taken:
+		w.jump(i, at)
+	case decided:
+		w.goTo(i, w.next(i), at)
+	case w.target(p) > i:
 		w.jump(i, at)
 		w.goTo(i, w.next(i), at)
-		return
+	default:
+		w.goTo(i, w.next(i), at)
+		w.jump(i, at)
 	}
-	w.goTo(i, w.next(i), at)
-	w.jump(i, at)
 }
 
 // jump follows a jump to a label or a symbol. One that leaves the known code is a tail call.

@@ -23,12 +23,15 @@ const maxSettings = 4
 
 // A setting is a vtype and the instruction that sets it.
 type setting struct {
-	at    *obj.Prog
-	bits  uint16
-	thead bool // the bits are a riscv.THeadVType
+	at       *obj.Prog
+	bits     uint16
+	thead    bool // the bits are a riscv.THeadVType
+	fromVLEN bool // they are those for the target's least VLEN
 }
 
-func newSetting(p *obj.Prog, bits uint16) setting { return setting{p, bits, isTHead(p)} }
+func newSetting(p *obj.Prog, bits uint16) setting {
+	return setting{at: p, bits: bits, thead: isTHead(p)}
+}
 
 func (set setting) vtype() riscv.VType {
 	if set.thead {
@@ -150,7 +153,9 @@ func (s *State) addVTypes(p *obj.Prog, v value) {
 			s.opaque = true
 			continue
 		}
-		s.add(newSetting(p, uint16(bits)))
+		set := newSetting(p, uint16(bits))
+		set.fromVLEN = v.fromVLEN
+		s.add(set)
 	}
 }
 

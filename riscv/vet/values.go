@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/rvasm/rvasm/obj"
@@ -14,6 +15,7 @@ type value struct {
 	count     uint8
 	isAddress bool
 	complete  bool // it holds nothing else on any path
+	fromVLEN  bool // it is computed from vlenb, and holds on the least machine of the target
 }
 
 // maxChoices bounds how often a register's value at one place can change. It is
@@ -29,10 +31,10 @@ func number(n int64) value {
 
 func (v *value) choices() []int32 { return v.items[:v.count] }
 
-// constant returns the number that v is on every path.
-func (v value) constant() (int32, bool) {
-	return v.items[0], v.count == 1 && v.complete && !v.isAddress
-}
+func (v *value) isOneNumber() bool { return v.count == 1 && v.complete && !v.isAddress }
+
+// constant returns the number that v is on every path and every machine.
+func (v value) constant() (int32, bool) { return v.items[0], v.isOneNumber() && !v.fromVLEN }
 
 func (v value) join(w value) value {
 	if v.isAddress != w.isAddress {
@@ -43,6 +45,7 @@ func (v value) join(w value) value {
 		return v
 	}
 	v.complete = v.complete && w.complete
+	v.fromVLEN = v.fromVLEN || w.fromVLEN
 	for _, item := range w.choices() {
 		switch {
 		case slices.Contains(v.choices(), item):
@@ -182,6 +185,14 @@ func (r *registers) result(p obj.Prog, g *graph) value {
 		if p.As == riscv.AMOV {
 			return b
 		}
+	case riscv.ACSRRS:
+		if riscv.CSR(p.Aux) == riscv.CSR_VLENB {
+			vlenb := number(int64(LeastVLEN(g.isa) / 8))
+			vlenb.fromVLEN = true
+			return vlenb
+		}
+	case riscv.ACLZ:
+		a = b // its only operand
 	case riscv.ACLI, riscv.ACMV:
 		return b
 	case riscv.AADD, riscv.AADDI, riscv.AADDUW, riscv.ASH1ADD, riscv.ASH2ADD, riscv.ASH3ADD,
@@ -193,12 +204,37 @@ func (r *registers) result(p obj.Prog, g *graph) value {
 			return a
 		}
 	}
-	x, xKnown := a.constant()
-	y, yKnown := b.constant()
-	if !xKnown || !yKnown {
+	if !a.isOneNumber() || !b.isOneNumber() {
 		return value{}
 	}
-	return compute(p.As, int64(x), int64(y))
+	result := compute(p.As, int64(a.items[0]), int64(b.items[0]))
+	result.fromVLEN = a.fromVLEN || b.fromVLEN
+	return result
+}
+
+// decides reports whether the branch p is taken, if that is the same on every path.
+func (r *registers) decides(p obj.Prog) (taken, ok bool) {
+	riscv.Unalias(&p)
+	x, xKnown := r.get(p.From.Reg).constant()
+	y, yKnown := r.get(p.Reg).constant()
+	if !xKnown || !yKnown {
+		return false, false
+	}
+	switch p.As {
+	case riscv.ABEQ:
+		return x == y, true
+	case riscv.ABNE:
+		return x != y, true
+	case riscv.ABLT:
+		return x < y, true
+	case riscv.ABGE:
+		return x >= y, true
+	case riscv.ABLTU:
+		return uint32(x) < uint32(y), true
+	case riscv.ABGEU:
+		return uint32(x) >= uint32(y), true
+	}
+	return false, false
 }
 
 func firstAddress(a, b value) value {
@@ -224,6 +260,12 @@ func compute(as obj.As, x, y int64) value {
 		return number(x | y)
 	case riscv.AXOR, riscv.AXORI:
 		return number(x ^ y)
+	case riscv.AMIN:
+		return number(min(x, y))
+	case riscv.AMAX:
+		return number(max(x, y))
+	case riscv.ACLZ:
+		return number(int64(bits.LeadingZeros64(uint64(x))))
 	case riscv.ASLLI:
 		return number(x << min(y&63, 32)) // 32 is enough to leave the range of a number
 	case riscv.ASRLI:

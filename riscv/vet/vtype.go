@@ -44,19 +44,24 @@ func (c *checker) checkUnder(p *obj.Prog, set setting) *riscv.Violation {
 		return riscv.CheckTHeadVector(p, riscv.THeadVType(set.bits), c.Syntax)
 	}
 	vt := set.vtype()
-	if v := riscv.CheckVector(p, vt, c.Syntax); v != nil {
-		return v
+	v := riscv.CheckVector(p, vt, c.Syntax)
+	if v == nil {
+		v = c.checkWidths(p, vt.SEW())
 	}
-	if v := c.checkWidths(p, vt.SEW()); v != nil {
-		return v
+	if v == nil {
+		v = riscv.CheckSourceWidths(p, vt, c.Syntax)
 	}
-	return riscv.CheckSourceWidths(p, vt, c.Syntax)
+	return v
 }
 
 // origin returns "E32, M8 set at line 11".
 func (c *checker) origin(set setting, p *obj.Prog) string {
 	vt := set.vtype()
-	return fmt.Sprintf("%s, %s set at %s", c.spell(vt.SEW()), c.spell(vt.LMUL()), c.place(set.at, p))
+	text := fmt.Sprintf("%s, %s set at %s", c.spell(vt.SEW()), c.spell(vt.LMUL()), c.place(set.at, p))
+	if set.fromVLEN {
+		text += fmt.Sprint(" where VLEN is ", LeastVLEN(c.ISA))
+	}
+	return text
 }
 
 // loss says where vtype was lost.
@@ -71,7 +76,8 @@ func (c *checker) checkSetter(p *obj.Prog, before *point) {
 	after := before.State
 	after.set(p, before.regs)
 	for _, set := range after.known() {
-		if v := c.checkVType(set); v != nil {
+		v := c.checkVType(set)
+		if v != nil {
 			c.report(p, "%v", v)
 			return
 		}

@@ -5,6 +5,17 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 )
 
+// LeastVLEN returns the VLEN that code for isa may count on. That is at least the 128 of V and
+// of the C906, and no more for the ISA with every extension, which stands for any machine.
+func LeastVLEN(isa riscv.ISA) int {
+	const usual, largest = 128, 65536
+	vlen := isa.MinVLEN()
+	if vlen == largest {
+		return usual
+	}
+	return max(vlen, usual)
+}
+
 // widestElement returns the target's ELEN.
 func (c *checker) widestElement() riscv.SEW {
 	if c.ISA.Has(riscv.ExtZve64x) {

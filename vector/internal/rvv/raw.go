@@ -2,6 +2,7 @@ package rvv
 
 import (
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/vet"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
@@ -45,7 +46,7 @@ func (l *selector) raw(op *ir.Op) {
 		}
 	}
 	in.keep, in.raw, in.effect = keep, true, in.effect || row.Is(riscv.Stores|riscv.SideEffects|riscv.TrimsVL)
-	in.rounds = readsVXRM(row)
+	in.rounds = vet.ReadsVXRM(op.Raw.As)
 	if l.f.Ordered || row.Is(riscv.Loads|riscv.Stores) {
 		in.access = barrier()
 	}

@@ -2,10 +2,10 @@ package rvv
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
+	"github.com/rvasm/rvasm/riscv/vet"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
@@ -18,19 +18,13 @@ type roundingState struct {
 	swapped bool
 }
 
-// readsVXRM reports whether the result of an instruction depends on vxrm.
-func readsVXRM(row *riscv.Inst) bool {
-	stem, _, _ := strings.Cut(row.Name, ".")
-	return slices.Contains([]string{"vaadd", "vaaddu", "vasub", "vasubu", "vsmul", "vssra", "vssrl", "vnclip", "vnclipu"}, stem)
-}
-
 // roundingOf returns what the raw instructions of f need: to start with halves rounded up.
 func roundingOf(f *ir.Func) roundingState {
 	state := roundingState{atEntry: ir.HalfUp}
 	for op := range f.Body.All() {
 		if op.Code == ir.Raw {
 			row := riscv.Info(op.Raw.As)
-			state.chosen = state.chosen || readsVXRM(row)
+			state.chosen = state.chosen || vet.ReadsVXRM(op.Raw.As)
 			state.unknown = state.unknown || row.Operand(riscv.ClassCSR) != nil || row.Is(riscv.SideEffects)
 		}
 	}

@@ -71,14 +71,18 @@ func checkHand(round int) {
 		runtime.GC()
 		stack := make([]byte, 4096)
 		stack = stack[:runtime.Stack(stack, false)]
-		expect("traceback", isRuntimeError && bytes.Contains(stack, []byte("hand.Popcount")) && bytes.Contains(stack, []byte("main.checkHand(")), true)
+		hasFrames := bytes.Contains(stack, []byte("hand.Popcount")) && bytes.Contains(stack, []byte("main.checkHand("))
+		expect("traceback", isRuntimeError && hasFrames, true)
 	}()
 	hand.Popcount(nil, 1)
 }
 
-type many = func(int8, uint8, int16, uint16, int32, uint32, bool, float32, float32, float32, float32, float32, float32, float32, float64, float32, int64, float64, int8) float64
+type many = func(int8, uint8, int16, uint16, int32, uint32, bool,
+	float32, float32, float32, float32, float32, float32, float32, float64, float32, int64, float64, int8) float64
 
-func checkCompiled(dot func(x, y *float32, n int) float32, spill func(*int32, int), histogram func(*byte, int) int64, many many) {
+func checkCompiled(
+	dot func(x, y *float32, n int) float32, spill func(*int32, int), histogram func(*byte, int) int64, many many,
+) {
 	const n = 301
 	x, ints, text := make([]float32, n), make([]int32, n), make([]byte, n)
 	var squares float32
@@ -108,8 +112,10 @@ func crowded(x, n uint64) uint64 {
 			v[i] += x >> 3
 			x = x ^ v[i] + min(v[i], k)
 		}
-		if i := x % 7; i < 6 {
-			v[i] = [...]uint64{v[0] + v[7], v[1] ^ v[8], v[2] - v[9], v[3] * 3, v[4] >> 1, v[5] * [...]uint64{2, v[5], 2}[k%3]}[i]
+		i := x % 7
+		if i < 6 {
+			factor := [...]uint64{2, v[5], 2}[k%3]
+			v[i] = [...]uint64{v[0] + v[7], v[1] ^ v[8], v[2] - v[9], v[3] * 3, v[4] >> 1, v[5] * factor}[i]
 		}
 	}
 	return x
