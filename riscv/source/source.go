@@ -109,15 +109,20 @@ func (opts Options) packageOf(f File) string {
 	return filepath.ToSlash(pkg)
 }
 
-// NamesTHead reports whether a file in GNU syntax spells RVV 0.7.1 with the prefix that only it has.
+// NamesTHead reports whether a file in GNU syntax sets vtype, and always with the prefix that only RVV 0.7.1 has.
 func (f File) NamesTHead() bool {
+	prefixed := false
 	for line := range strings.Lines(f.Text) {
-		before, _, found := strings.Cut(line, "th.vsetvl")
-		if found && !strings.ContainsAny(before, "#/*") {
-			return true
+		before, _, found := strings.Cut(line, "vset")
+		if !found || strings.ContainsAny(before, `#/*"`) {
+			continue
 		}
+		if !strings.HasSuffix(before, "th.") {
+			return false
+		}
+		prefixed = true
 	}
-	return false
+	return prefixed
 }
 
 // ParseGNU parses a file in GNU syntax. One whose name ends in .S or .sx is
