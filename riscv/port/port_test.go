@@ -256,7 +256,7 @@ TEXT ·gaps(SB), 4, $0-41; MOV s_len+8(FP), X5; MOVF a+16(FP), F0; MOV n+32(FP),
 		"func sum(x []byte) (ret int)",
 		"func words(a int, b_len int)",
 		"func gaps(s string, a float32, _ [12]byte, n int) (ok int8)",
-	}, regexp.MustCompile("(?m)^(func [a-z]+\\(|//go:).*").FindAllString(string(files[2].Data), -1))
+	}, regexp.MustCompile(`(?m)^(func [a-z]+\(|//go:).*`).FindAllString(string(files[2].Data), -1))
 }
 
 func TestSignatures(t *testing.T) {
