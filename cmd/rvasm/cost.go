@@ -80,7 +80,7 @@ func printCosts(program *graph.Program, built *cost.Program, cpu cost.CPU, costs
 	var mulAdds int64
 	for i, k := range built.Summaries(cpu.VLEN) {
 		mulAdds += k.Plan.MulAdds
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\n", i, k.Kind, graph.FormatShape(program.Kernels[i].Shape), cmp.Or(k.Plan.Algorithm, "-"),
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\n", i, k.Kind, graph.FormatShape(program.Kernels[i].Call.Out[0].Shape), cmp.Or(k.Plan.Algorithm, "-"),
 			figures(costs[i], k.Plan.MulAdds), strings.Join(k.Nodes, ", "))
 	}
 	fmt.Fprintf(w, "\ttotal\t\t\t%s\tmodelled for %s, VLEN %d\n", figures(total, mulAdds), cpu.Name, cpu.VLEN)

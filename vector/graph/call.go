@@ -1,6 +1,11 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+)
 
 // A call is one node's view of its inputs and attributes. Each accessor refuses
 // what does not fit, and lowering refuses the attributes that none asked for.
@@ -23,7 +28,11 @@ func (n *call) value(i int) value {
 	if !n.has(i) {
 		refuse("input %d is missing", i+1)
 	}
-	return n.lookup(n.node.Inputs[i])
+	v := n.find(n.node.Inputs[i])
+	if v.refused {
+		refuse("%w", errRefusedInput)
+	}
+	return v
 }
 
 // input returns an input of any type.
@@ -34,18 +43,25 @@ func (n *call) inputs() []view {
 	views := []view{n.input(0)}
 	for i := 1; i < len(n.node.Inputs); i++ {
 		views = append(views, n.input(i))
-		if views[i].elem() != views[0].elem() {
-			refuse("its inputs mix %v and %v", views[0].elem(), views[i].elem())
-		}
+		needSameType(views[0], views[i])
 	}
 	return views
 }
 
-// float returns an input that a kernel can read.
+// floating returns an input of any floating-point type.
+func (n *call) floating(i int) view {
+	v := n.input(i)
+	if !v.elem.IsFloat() {
+		refuse("input %q is %v, and must hold floating-point numbers", n.node.Inputs[i], v.elem)
+	}
+	return v
+}
+
+// float returns a float32 input that has elements.
 func (n *call) float(i int) view {
 	v := n.input(i)
-	if v.elem() != Float32 {
-		refuse("input %q is %v; only float32 is supported", n.node.Inputs[i], v.elem())
+	if v.elem != vector.Float32 {
+		refuse("input %q is %v; only float32 and float16 are supported", n.node.Inputs[i], v.elem)
 	}
 	if v.count() == 0 {
 		refuse("input %q of shape %v is empty", n.node.Inputs[i], v.shape)
@@ -56,44 +72,43 @@ func (n *call) float(i int) view {
 // constant returns an input that must be known now.
 func (n *call) constant(i int) view {
 	v := n.input(i)
-	if v.constant == nil {
-		refuse("input %q must be a constant", n.node.Inputs[i])
+	if !v.isConstant() {
+		refuse("input %q must be a constant; if an input of the model decides it, fix that with -set",
+			n.node.Inputs[i])
 	}
 	return v
 }
 
-func (n *call) contents(i int) *Tensor {
-	v := n.constant(i)
-	n.spend(v.count())
-	return v.contents()
-}
-
-// number returns a constant input with one element.
-func (n *call) number(i int) float64 {
+// element returns a constant input with one element.
+func (n *call) element(i int) tensor.Number {
 	v := n.constant(i)
 	if v.count() != 1 {
 		refuse("input %q has shape %v, and must have one element", n.node.Inputs[i], v.shape)
 	}
-	return v.constant.at(v.offset)
+	return v.first()
+}
+
+// number is like element, for a value that a float64 holds well enough.
+func (n *call) number(i int) float64 { return n.element(i).Real(n.input(i).elem) }
+
+// floats returns the elements of a constant float32 input.
+func (n *call) floats(i int) []float32 {
+	n.spend(n.constant(i).count())
+	return n.float(i).floats()
 }
 
 // integers returns the elements of a constant input.
 func (n *call) integers(i int) []int {
-	t := n.contents(i)
-	if t.Type.IsFloat() {
-		refuse("input %q is %v, and must hold integers", n.node.Inputs[i], t.Type)
+	v := n.constant(i)
+	if v.elem.IsFloat() {
+		refuse("input %q is %v, and must hold integers", n.node.Inputs[i], v.elem)
 	}
-	return narrow(t.Ints...)
+	n.spend(v.count())
+	return each(v.numbers(), func(x tensor.Number) int { return narrow(x.Int) })
 }
 
-// narrow clamps integers to a range that is wider than any tensor and whose sums do not overflow.
-func narrow(values ...int64) []int {
-	out := make([]int, len(values))
-	for i, v := range values {
-		out[i] = int(min(max(v, -2*MaxElements), 2*MaxElements))
-	}
-	return out
-}
+// narrow clamps an integer to a range that is wider than any tensor and whose sums do not overflow.
+func narrow(v int64) int { return int(min(max(v, -2*MaxElements), 2*MaxElements)) }
 
 // attribute returns the named attribute, or def if the node has none.
 func attribute[T Attribute](n *call, name string, def T) T {
@@ -127,7 +142,7 @@ func (n *call) allow(names ...string) {
 	}
 }
 
-func (n *call) int(name string, def int) int { return narrow(int64(attribute(n, name, Int(def))))[0] }
+func (n *call) int(name string, def int) int { return narrow(int64(attribute(n, name, Int(def)))) }
 
 func (n *call) flag(name string) bool { return n.int(name, 0) != 0 }
 
@@ -138,7 +153,7 @@ func (n *call) ints(name string, def []int) []int {
 	if !n.hasAttribute(name) {
 		return def
 	}
-	values := narrow(attribute(n, name, Ints(nil))...)
+	values := each(attribute(n, name, Ints(nil)), narrow)
 	if def != nil && len(values) != len(def) {
 		refuse("attribute %q has %d values, and needs %d", name, len(values), len(def))
 	}

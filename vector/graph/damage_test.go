@@ -31,7 +31,7 @@ func damage(r *rand.Rand, g *graph.Graph) {
 	}
 	n := &g.Nodes[r.IntN(len(g.Nodes))]
 	input := &n.Inputs[r.IntN(len(n.Inputs))]
-	switch t := g.Constants[*input]; r.IntN(8) {
+	switch t := g.Constants[*input]; r.IntN(9) {
 	case 0:
 		g.Opset = oneOf(r, 6, 10, 11, 13)
 	case 1:
@@ -39,14 +39,16 @@ func damage(r *rand.Rand, g *graph.Graph) {
 	case 2:
 		n.Op, n.Attributes = oneOf(r, strings.Fields(`Expand Tile Range Where Equal Shape ConstantOfShape DequantizeLinear Upsample Floor Sum ReduceProd
 			Reshape Flatten Squeeze Unsqueeze Gather Slice Split Pad CumSum MatMul Gemm Conv ConvTranspose Pow Clip Div Softmax ReduceMax
-			ScatterND Trilu Mod Size CastLike If Mean ReduceMin ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish`)...), nil
+			ScatterND Trilu Mod Size CastLike If Mean ReduceMin ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish
+			OneHot IsInf Not Sign Sin Less And ReduceL2 ReduceMean`)...), nil
 	case 3:
 		in := &g.Inputs[r.IntN(len(g.Inputs))]
 		in.Shape = oneOf(r, []int{}, []int{1}, in.Shape[min(1, len(in.Shape)):], append([]int{1}, in.Shape...))
+	case 8:
+		g.Inputs[r.IntN(len(g.Inputs))].Type = graph.Type(r.IntN(18))
 	case 4, 5:
 		if t != nil && t.Type == graph.Int64 {
-			t.Ints = numbers(t.Ints)
-			t.Shape = []int{len(t.Ints)}
+			*t = *of(numbers(modeltest.Elements[int64](t.Data))...)
 		}
 	default:
 		for _, name := range slices.Sorted(maps.Keys(n.Attributes)) {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/expr"
 	"github.com/rvasm/rvasm/vector/internal/modeltest"
-	"github.com/rvasm/rvasm/vector/kernel"
 	"github.com/rvasm/rvasm/vector/onnx"
 )
 
@@ -96,8 +96,8 @@ func TestHardSwishTakesFourOperations(t *testing.T) {
 	} {
 		n, x := modeltest.NewNet(17, 1), []float32{-3, -1, 0, 0.5, 2}
 		p := compile(t, n.Done(build(n, n.Op("Gemm", nil, n.Input("x", 5, 1), n.Floats([]int{1, 1}, 2), n.Floats(nil, 1)))))
-		leaf := func(e *kernel.Expr) bool { return len(e.Args) == 0 }
-		assert.Len(t, slices.DeleteFunc(p.Kernels[0].Op.(kernel.MatMul).Epilogue.Expr.Nodes(), leaf), 4, name)
+		leaf := func(e *expr.Expr) bool { return len(e.Args) == 0 }
+		assert.Len(t, slices.DeleteFunc(p.Kernels[0].Call.Expr.Nodes(), leaf), 4, name)
 		assert.NoError(t, modeltest.Compare(run(p, x), []float32{0, -1.0 / 3, 2.0 / 3, 5.0 / 3, 5}), name)
 	}
 }
@@ -110,7 +110,7 @@ func TestIfOnAShape(t *testing.T) {
 	branch := func(op string, inputs ...string) *graph.Graph {
 		return &graph.Graph{
 			Nodes:     []graph.Node{{Op: op, Inputs: inputs, Outputs: []string{"y"}}},
-			Constants: map[string]*graph.Tensor{"axes": {Type: graph.Int64, Shape: []int{1}, Ints: []int64{0}}},
+			Constants: map[string]*graph.Tensor{"axes": of[int64](0)},
 			Outputs:   []string{"y"},
 		}
 	}

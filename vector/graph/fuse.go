@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/expr"
 )
 
 // dropUnused removes the tasks on which no output depends, and tells each buffer who uses it.
 func (c *compiler) dropUnused() {
 	read := map[*buffer]bool{}
+	needed := func(v view) bool { return !v.inArena() || read[v.buffer] }
 	for _, t := range slices.Backward(c.tasks) {
-		if t.dead = t.out.place.Space != OutputSpace && !read[t.out.buffer]; t.dead {
+		t.dead = !slices.ContainsFunc(t.out, needed)
+		if t.dead {
 			continue
 		}
 		for _, v := range t.reads() {
@@ -28,21 +30,21 @@ func (c *compiler) dropUnused() {
 // link adds t to the lists of the buffers that it uses. The lists are pruned
 // only when they are read, so that a buffer with many users costs linear time.
 func (t *task) link() {
-	t.out.writers = append(t.out.writers, t)
+	for _, v := range t.out {
+		v.writers = append(v.writers, t)
+	}
 	for _, v := range t.reads() {
 		v.readers = append(v.readers, t)
 	}
 }
 
 func (b *buffer) liveWriters() []*task {
-	b.writers = prune(b.writers, func(t *task) bool { return t.out.buffer == b })
+	b.writers = prune(b.writers, func(t *task) bool { return holds(t.out, b) })
 	return slices.Clone(b.writers)
 }
 
 func (b *buffer) liveReaders() []*task {
-	b.readers = prune(b.readers, func(t *task) bool {
-		return slices.ContainsFunc(t.reads(), func(v view) bool { return v.buffer == b })
-	})
+	b.readers = prune(b.readers, func(t *task) bool { return t.readsFrom(b) })
 	return b.readers
 }
 
@@ -58,7 +60,7 @@ func prune(tasks []*task, uses func(*task) bool) []*task {
 // readOnlyBy reports whether no task but t reads b.
 func (b *buffer) readOnlyBy(t *task) bool {
 	for _, r := range slices.Backward(b.readers) {
-		if r != t && !r.dead && slices.ContainsFunc(r.reads(), func(v view) bool { return v.buffer == b }) {
+		if r != t && !r.dead && r.readsFrom(b) {
 			return false
 		}
 	}
@@ -72,6 +74,8 @@ const (
 	maxListedWriters = 16 * maxWriters
 )
 
+func byPosition(a, b *task) int { return cmp.Compare(a.position, b.position) }
+
 // fuseMaps moves each map into the kernels that write one of its operands.
 // That covers activations, residual sums, batch norm, changes of layout, and
 // the copies of Concat and to the outputs.
@@ -79,11 +83,11 @@ func (c *compiler) fuseMaps() {
 	for _, t := range c.tasks {
 		c.fuseMap(t)
 	}
-	slices.SortStableFunc(c.tasks, func(a, b *task) int { return cmp.Compare(a.position, b.position) })
+	slices.SortStableFunc(c.tasks, byPosition)
 }
 
 func (c *compiler) fuseMap(m *task) {
-	if m.dead || !m.isMap() {
+	if m.dead || !m.isMap() || m.pinned {
 		return
 	}
 	for _, i := range m.fusableOperands() {
@@ -104,10 +108,12 @@ func (m *task) fusableOperands() []int {
 	written := make([]int, len(m.operands))
 	for i, v := range m.operands {
 		written[i] = -1
-		if v.place.Space == ArenaSpace && v.covers() && len(v.writers) <= maxListedWriters {
-			if writers := v.liveWriters(); len(writers) <= maxWriters {
-				written[i] = slices.MaxFunc(writers, func(a, b *task) int { return cmp.Compare(a.position, b.position) }).position
-			}
+		if !v.inArena() || !v.covers() || len(v.writers) > maxListedWriters {
+			continue
+		}
+		writers := v.liveWriters()
+		if len(writers) <= maxWriters {
+			written[i] = slices.MaxFunc(writers, byPosition).position
 		}
 	}
 	order := orderBy(len(written), func(i int) int { return written[i] })
@@ -117,35 +123,32 @@ func (m *task) fusableOperands() []int {
 // relocate makes a copy needless: all who use its source use its destination instead.
 func relocate(m *task) bool {
 	source := m.operands[0]
-	move := newRemap(source, m.out)
+	move := newRemap(source, m.out[0])
 	if !move.keepsNeighbours() {
 		return false
 	}
-	users := slices.DeleteFunc(slices.Concat(source.liveWriters(), source.liveReaders()), func(t *task) bool { return t == m })
-	changed := make([]task, len(users))
+	users := slices.Concat(source.liveWriters(), source.liveReaders())
+	users = slices.DeleteFunc(users, func(t *task) bool { return t == m })
 	ok := true
-	moved := func(views ...view) []view {
-		views = slices.Clone(views)
-		for i, v := range views {
-			if ok && v.buffer == source.buffer {
-				views[i], ok = move.apply(v)
-			}
+	moved := func(v view) view {
+		if ok && v.buffer == source.buffer {
+			v, ok = move.apply(v)
 		}
-		return views
+		return v
 	}
+	changed := make([]task, len(users))
 	for i, t := range users {
 		changed[i] = *t
-		changed[i].in, changed[i].operands, changed[i].out = moved(t.in...), moved(t.operands...), moved(t.out)[0]
-		ok = ok && changed[i].hasDenseRows()
+		changed[i].in = each(t.in, moved)
+		changed[i].out = each(t.out, moved)
+		changed[i].operands = each(t.operands, moved)
+		ok = ok && !t.pinned
 	}
 	if ok {
 		replace(users, changed)
 	}
 	return ok
 }
-
-// hasDenseRows reports whether a bias that t reads still has adjacent elements.
-func (t *task) hasDenseRows() bool { return len(t.in) < 3 || t.in[2].kernelStrides()[0] == 1 }
 
 func replace(tasks []*task, changed []task) {
 	for i, t := range tasks {
@@ -160,7 +163,7 @@ func (c *compiler) absorb(writers []*task, m *task, i int) bool {
 	if !source.readOnlyBy(m) {
 		return false
 	}
-	moves := []remap{newRemap(source, m.out)}
+	moves := []remap{newRemap(source, m.out[0])}
 	for j, v := range m.operands {
 		if j != i && v.buffer == source.buffer {
 			return false
@@ -170,7 +173,7 @@ func (c *compiler) absorb(writers []*task, m *task, i int) bool {
 	changed := make([]task, len(writers))
 	for j, w := range writers {
 		changed[j] = *w
-		if !c.extend(&changed[j], m, i, moves) {
+		if !w.canAbsorb(m, source.buffer) || !c.extend(&changed[j], m, i, moves) {
 			return false
 		}
 	}
@@ -178,40 +181,55 @@ func (c *compiler) absorb(writers []*task, m *task, i int) bool {
 	return true
 }
 
+// canAbsorb reports whether w, which writes to source, is a kernel that can do the map m on the way.
+func (w *task) canAbsorb(m *task, source *buffer) bool {
+	if w.pinned || holds(w.out[1:], source) {
+		return false
+	}
+	// A kernel with other outputs keeps its turn, since their readers may come before m.
+	notReady := func(v view) bool { return v.buffer != source && len(v.writers) > 0 }
+	if len(w.out) > 1 && slices.ContainsFunc(m.operands, notReady) {
+		return false
+	}
+	return w.isMap() || m.isCopy() || w.op.Traits().Epilogue
+}
+
 // extend appends m to w, which writes some of its operand i. The moves send that
 // operand's elements to those of m's output and then of each of its operands.
 func (c *compiler) extend(w, m *task, i int, moves []remap) bool {
-	if !w.takesEpilogue() && !m.isCopy() {
-		return false
-	}
 	if w.isMap() {
 		for _, move := range moves {
-			w.splitAxes(move.refine(w.out))
+			w.splitAxes(move.refine(w.out[0]))
 		}
 	}
 	views := make([]view, len(moves))
 	for j, move := range moves {
-		var ok bool
-		if views[j], ok = move.apply(w.out); !ok {
+		moved, ok := move.apply(w.out[0])
+		if !ok {
 			return false
 		}
+		views[j] = moved
 	}
-	result, first := w.result(), len(w.operands)
-	w.out, w.operands = views[0], slices.Concat(w.operands, views[1:])
-	w.expr = m.expr.Substitute(func(leaf *kernel.Expr) *kernel.Expr {
+	stored := w.stored()
+	firstOperand := len(w.operands)
+	w.out = slices.Concat(views[:1], w.out[1:])
+	w.operands = slices.Concat(w.operands, views[1:])
+	w.expr = m.expr.Substitute(func(leaf *expr.Expr) *expr.Expr {
 		switch {
-		case leaf.Kind != kernel.ExprOperand:
+		case leaf.Kind != expr.KindOperand:
 			return leaf
 		case leaf.Index == i:
-			return result
+			return stored
 		}
-		return kernel.Operand(first + leaf.Index)
+		return expr.Operand(firstOperand+leaf.Index, leaf.Type)
 	})
 	w.tidy()
 	c.foldIntoWeights(w)
-	// The other operands of m may not be ready before its turn.
-	w.position, w.nodes = m.position, addNodes(w.nodes, m.nodes)
-	return len(w.operands) <= maxOperands && operations(w.expr) <= maxOperations
+	if len(w.out) == 1 {
+		w.position = m.position // the other operands of m may not be ready before its turn
+	}
+	w.nodes = addNodes(w.nodes, m.nodes)
+	return m.isCopy() || w.epilogueFits()
 }
 
 // maxListedNodes bounds a kernel's list of nodes, since any number can fold into one.

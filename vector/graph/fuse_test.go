@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
 	"github.com/rvasm/rvasm/vector/internal/modeltest"
-	"github.com/rvasm/rvasm/vector/kernel"
 )
 
 type (
@@ -30,7 +30,8 @@ func compile(t testing.TB, g *graph.Graph) *graph.Program {
 func kinds(p *graph.Program) string {
 	var names []string
 	for _, k := range p.Kernels {
-		names = append(names, strings.TrimPrefix(fmt.Sprintf("%T", k.Op), "kernel."))
+		_, name, _ := strings.Cut(fmt.Sprintf("%T", k.Call.Op), ".")
+		names = append(names, name)
 	}
 	return strings.Join(names, " ")
 }
@@ -136,18 +137,11 @@ func TestBatchNormLeavesNoEpilogue(t *testing.T) {
 	n := modeltest.NewNet(17, 1)
 	p, err := graph.Compile(n.Done(n.BatchNorm(n.Conv(n.Input("x", 1, 8, 6, 6), 8, 8, 3, 1, 1), 8)), graph.Options{Direct: true})
 	require.NoError(t, err)
-	conv := p.Kernels[0].Op.(kernel.Conv)
-	assert.Zero(t, conv.Epilogue)
-	assert.True(t, conv.Bias)
-	assert.True(t, conv.Direct)
+	call := p.Kernels[0].Call
+	assert.Nil(t, call.Expr)
+	assert.Len(t, call.In, 3)
+	assert.True(t, call.Op.(conv.Conv).Direct)
 	assert.Zero(t, p.Resident)
-}
-
-func TestBatchesBecomeRows(t *testing.T) {
-	n := modeltest.NewNet(17, 1)
-	product := compile(t, n.Done(n.Op("MatMul", nil, n.Input("x", 2, 3, 4, 5), n.Weights(5, 5, 6)))).Kernels[0].Op.(kernel.MatMul)
-	assert.Empty(t, product.Batch)
-	assert.Equal(t, 24, product.M)
 }
 
 func TestChainReusesCodeAndMemory(t *testing.T) {
@@ -157,7 +151,7 @@ func TestChainReusesCodeAndMemory(t *testing.T) {
 		x = n.Op("Relu", nil, n.Conv(x, 8, 8, 3, 1, 1))
 	}
 	p := compile(t, n.Done(x))
-	assert.Equal(t, 2*288, p.Arena)
+	assert.Equal(t, 2*288*4, p.Arena)
 	for _, k := range p.Kernels[1:9] {
 		assert.Equal(t, 1, k.Same)
 	}

@@ -18,26 +18,31 @@ const (
 	MinOpset, MaxOpset = 6, 25
 
 	MaxRank     = 8       // axes of a tensor
-	MaxElements = 1 << 28 // of one tensor, of all weights, and of the arena
+	MaxElements = 1 << 28 // of one tensor
 	MaxNodes    = 1 << 17 // of a graph, and kernels before fusion
 	MaxKernels  = 1 << 14 // after fusion
 	MaxPorts    = 1 << 14 // inputs and outputs together
 )
 
+// maxBytes limits one tensor, all weights, and the arena.
+const maxBytes = 4 * MaxElements
+
 // A Graph is a network as an ONNX file states it. Tensors are known by name.
 type Graph struct {
-	Opset     int // version of the standard operators
+	Opset     int            // version of the standard operators
+	Domains   map[string]int // versions of other sets of operators, such as "com.microsoft"
 	Inputs    []Input
 	Outputs   []string
 	Constants map[string]*Tensor
-	Nodes     []Node // each after those whose outputs it reads
+	Nodes     []Node // in any order
 }
 
 // An Input is a tensor that the caller supplies to each run.
 type Input struct {
 	Name  string
 	Type  Type
-	Shape []int // a dimension under 1 is open; nil if even the rank is unknown
+	Shape []int    // a dimension under 1 is open; nil if even the rank is unknown
+	Dims  []string // nil, or for each axis the name of its open dimension, such as "batch"
 }
 
 // A Node applies one operator. An empty name in Inputs or Outputs leaves an optional one out.
@@ -51,7 +56,7 @@ type Node struct {
 // String identifies the node in a message, by its first output if it has no name.
 func (n *Node) String() string {
 	op := n.Op
-	if _, known := operatorFor(op); !known && strconv.Quote(op) != `"`+op+`"` {
+	if strconv.Quote(op) != `"`+op+`"` {
 		op = strconv.Quote(op)
 	}
 	if n.Name == "" && len(n.Outputs) > 0 {

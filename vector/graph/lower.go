@@ -1,8 +1,11 @@
 package graph
 
 import (
+	"errors"
 	"maps"
 	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A value is a named tensor, with what its consumer may want to know of its origin.
@@ -10,6 +13,7 @@ type value struct {
 	view
 	padding  *padding // if it is another tensor with zeros around it
 	unmerged *view    // if it is a reshape that took a copy: the tensor before
+	refused  bool     // it has no view, since it depends on a node or an input that was refused
 }
 
 func (c *compiler) define(name string, v value) {
@@ -23,44 +27,55 @@ func (c *compiler) define(name string, v value) {
 	c.values[name] = v
 }
 
-func (c *compiler) lookup(name string) value {
+// find returns a tensor, which may be a refused one.
+func (c *compiler) find(name string) value {
 	v, ok := c.values[name]
 	if !ok {
 		t := c.graph.Constants[name]
 		if t == nil {
-			refuse("tensor %q is not an input, a constant or the output of an earlier node", name)
+			refuse("tensor %q is not an input, a constant or the output of a node", name)
 		}
 		v = value{view: checkedConstant(name, t)}
 		c.values[name] = v
 	}
-	if v.buffer == nil {
+	if v.buffer == nil && !v.refused {
 		refuse("tensor %q is an optional output that is not supported", name)
 	}
 	return v
 }
 
-func checkedConstant(name string, t *Tensor) view {
-	switch {
-	case t.Type.Size() == 0:
-		refuse("constant %q is %v, which is not supported", name, t.Type)
-	case len(t.Shape) > MaxRank:
-		refuse("constant %q has %d axes, more than the limit of %d", name, len(t.Shape), MaxRank)
-	case t.len() != checkedCount(t.Shape):
-		refuse("constant %q has shape %v but %d elements", name, t.Shape, t.len())
+// lower gives a value to each output of n. If n is refused, the rest of the graph is still
+// lowered as far as it does not depend on n, so that one run reports all that it can.
+func (c *compiler) lower(n *Node) {
+	outer := c.node
+	c.node = n
+	err := try(c.lowerNode)
+	c.node = outer
+	if err == nil {
+		return
 	}
-	return constantView(t)
+	if !errors.Is(err, errRefusedInput) {
+		c.problems.addNode(n, err)
+	}
+	c.noteUnsupported(n)
+	for _, name := range n.Outputs {
+		c.values[name] = value{refused: true}
+	}
 }
 
-// lower gives a value to each output of n.
-func (c *compiler) lower(n *Node) {
-	c.node = n
-	op, _ := operatorFor(n.Op)
-	if len(n.Inputs) > op.inputs {
-		refuse("it has %d inputs, and takes at most %d", len(n.Inputs), op.inputs)
+func (c *compiler) lowerNode() {
+	n := c.node
+	operator, ok := c.operators[n.Op]
+	if !ok {
+		refuse("%w", unsupported(n))
+	}
+	if len(n.Inputs) > operator.inputs {
+		refuse("it has %d inputs, and takes at most %d", len(n.Inputs), operator.inputs)
 	}
 	call := &call{compiler: c, unread: maps.Clone(n.Attributes), results: make([]value, len(n.Outputs))}
-	delete(call.unread, "consumed_inputs") // a hint on memory, which old exporters left behind
-	if first := op.lower(call); first.buffer != nil {
+	call.allow("consumed_inputs") // a hint on memory, which old exporters left behind
+	first := operator.lower(call)
+	if first.buffer != nil {
 		call.results[0].view = first
 	}
 	for _, name := range slices.Sorted(maps.Keys(call.unread)) {
@@ -71,16 +86,16 @@ func (c *compiler) lower(n *Node) {
 			c.define(name, call.results[i])
 		}
 	}
-	c.node = nil
 }
 
-// emit adds the tasks that together write one new buffer, or runs them now if it can.
+// emit adds the tasks that together write new buffers, or runs them now if it can.
 func (c *compiler) emit(tasks ...*task) {
-	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.out.count() == 0 })
-	if len(tasks) > 0 && !c.fold(tasks) {
-		for _, t := range tasks {
-			c.schedule(t)
-		}
+	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.out[0].count() == 0 })
+	if len(tasks) == 0 || c.fold(tasks) {
+		return
+	}
+	for _, t := range tasks {
+		c.schedule(t)
 	}
 }
 
@@ -88,7 +103,7 @@ func (c *compiler) schedule(t *task) {
 	if len(c.tasks) == MaxNodes {
 		refuse("the kernels before fusion exceed the limit of %d", MaxNodes)
 	}
-	if t.isMap() && t.out.rank() == 0 {
+	if t.isMap() && t.out[0].rank() == 0 {
 		t.splitAxes([]int{1})
 	}
 	if c.node != nil {
@@ -102,21 +117,24 @@ func (c *compiler) schedule(t *task) {
 // newLike returns a buffer for a result that is computed from args. It lies in
 // memory as the largest of them does, and as one of the arena does in a tie.
 // That carries the channels-last order of convolutions through the graph.
-func newLike(shape []int, args ...view) view {
+func newLike(elem tensor.Type, shape []int, args ...view) view {
 	weight := func(v view) int {
-		if v.constant != nil {
+		switch {
+		case v.isConstant():
 			return 0
+		case v.inArena():
+			return 2*v.stored().count() + 1
 		}
-		return 2*v.stored().count() + int(truth(v.place.Space == ArenaSpace))
+		return 2 * v.stored().count()
 	}
-	model := slices.MaxFunc(args, func(a, b view) int { return weight(a) - weight(b) })
-	if Count(shape) == 0 {
-		return constantView(newTensor(model.elem(), shape))
+	heaviest := slices.MaxFunc(args, func(a, b view) int { return weight(a) - weight(b) })
+	switch {
+	case Count(shape) == 0:
+		return zeros(elem, shape)
+	case heaviest.isConstant():
+		return rowMajor(elem, shape)
 	}
-	if model.constant != nil {
-		return rowMajor(shape)
-	}
-	return newView(shape, model.order())
+	return newView(elem, shape, heaviest.order())
 }
 
 // copyInto returns to, which is new, after filling it from v.
@@ -133,7 +151,7 @@ func (c *compiler) reshape(v view, shape []int) view {
 	if w, ok := v.reshape(shape); ok {
 		return w
 	}
-	to := newView(shape, reshapedOrder(v, shape))
+	to := newView(v.elem, shape, reshapedOrder(v, shape))
 	c.copyInto(to.split(v.shape...), v)
 	return to
 }
@@ -144,16 +162,21 @@ func (c *compiler) reshape(v view, shape []int) view {
 func reshapedOrder(v view, shape []int) []int {
 	keys := make([]int, len(shape))
 	for from, to := 0, 0; to < len(shape); {
-		first, have, want, longest, key := to, 1, shape[to], 0, MaxElements
+		first := to
+		have, want := 1, shape[to] // elements of the group, in v and in shape
+		longest, key := 0, MaxElements
 		for to++; have != want; {
 			if have > want {
-				want, to = want*shape[to], to+1
+				want *= shape[to]
+				to++
 				continue
 			}
 			if v.varies(from) && v.shape[from] > longest {
-				longest, key = v.shape[from], abs(v.strides[from])
+				longest = v.shape[from]
+				key = tensor.Abs(v.strides[from])
 			}
-			have, from = have*v.shape[from], from+1
+			have *= v.shape[from]
+			from++
 		}
 		for axis := first; axis < to; axis++ {
 			keys[axis] = key

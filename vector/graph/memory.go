@@ -5,31 +5,21 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-// alignment is the number of elements in a cache line. Each buffer starts at a multiple of it.
-const alignment = 16
+// cacheLine is the number of bytes at a multiple of which each buffer starts.
+const cacheLine = 64
 
-// Align rounds n up to whole cache lines, at which each buffer starts.
-func Align(n int) int { return ceilDiv(n, alignment) * alignment }
-
-// packed reports whether only packing reads input i of t.
-func (t *task) packed(i int) bool {
-	switch t.op.(type) {
-	case kernel.Conv:
-		return i > 0 && !t.repacks()
-	case kernel.MatMul:
-		return i > 0 && t.in[1].constant != nil
-	}
-	return false
-}
+// footprint returns b's bytes in whole cache lines.
+func (b *buffer) footprint() int { return tensor.RoundUp(b.bytes(), cacheLine) }
 
 // A weightTable lays out the parts of constants that kernels read.
 type weightTable struct {
-	size, limit int
+	size, limit int // in bytes
 	placed      map[weightKey]view
-	copies      [][2]view // to and from
+	copies      []weightCopy
 }
 
 type weightKey struct {
@@ -37,52 +27,62 @@ type weightKey struct {
 	layout string
 }
 
-// place points v at a dense copy of its elements, with its axes in the given order.
-func (w *weightTable) place(v *view, order []int) {
+type weightCopy struct{ to, from view }
+
+// place returns a dense copy of v's elements in the table, with its axes in the given order.
+func (w *weightTable) place(v view, order []int) view {
 	from := v.stored()
 	key := weightKey{v.buffer, fmt.Sprint(from.offset, from.shape, from.strides, order)}
 	to, ok := w.placed[key]
 	if !ok {
-		to = newView(from.shape, order)
-		to.constant, to.place = v.constant, Ref{Space: WeightSpace, Offset: w.size}
-		w.placed[key], w.copies = to, append(w.copies, [2]view{to, from})
-		if w.size += Align(to.size); w.size > w.limit {
-			refuse("the weights exceed the limit of %d elements", w.limit)
+		to = newView(v.elem, from.shape, order)
+		if to.footprint() > w.limit-w.size {
+			refuse("the weights exceed the limit of %d bytes", w.limit)
+		}
+		to.place = model.Ref{Space: model.WeightSpace, Offset: w.size}
+		w.size += to.footprint()
+		w.placed[key] = to
+		w.copies = append(w.copies, weightCopy{to, from})
+	}
+	return to.broadcast(v.shape)
+}
+
+// placeInputs places the constant inputs of t that only packing reads, or else the others.
+func (w *weightTable) placeInputs(t *task, packed bool) {
+	call := t.call()
+	t.in = slices.Clone(t.in)
+	for i, v := range t.in {
+		if v.isConstant() && call.Packs(i) == packed {
+			t.in[i] = w.place(v, upTo(v.rank()))
 		}
 	}
-	*v = to.broadcast(v.shape)
 }
 
 // placeWeights gathers the constants: first those that each run reads, in the
 // order in which their kernels walk them, and then those that packing reads.
 func (c *compiler) placeWeights() {
-	w := weightTable{limit: min(MaxElements, c.allowance()), placed: map[weightKey]view{}}
-	placeInputs := func(packed bool) {
-		for _, t := range c.tasks {
-			for i, v := range t.in {
-				if v.constant != nil && t.packed(i) == packed {
-					w.place(&t.in[i], upTo(v.rank()))
-				}
+	const bytesPerElement = maxBytes / MaxElements
+	w := weightTable{limit: bytesPerElement * min(MaxElements, c.allowance()), placed: map[weightKey]view{}}
+	for _, t := range c.tasks {
+		t.operands = slices.Clone(t.operands)
+		for i, v := range t.operands {
+			if v.isConstant() {
+				t.operands[i] = w.place(v, t.out[0].order())
 			}
 		}
 	}
 	for _, t := range c.tasks {
-		t.in, t.operands = slices.Clone(t.in), slices.Clone(t.operands)
-		for i, v := range t.operands {
-			if v.constant != nil {
-				w.place(&t.operands[i], t.out.order())
-			}
-		}
+		w.placeInputs(t, false)
 	}
-	placeInputs(false)
 	c.program.Resident = w.size
-	placeInputs(true)
+	for _, t := range c.tasks {
+		w.placeInputs(t, true)
+	}
 
-	c.program.Weights = make([]float32, w.size)
+	c.program.Weights = make([]byte, w.size)
 	for _, pair := range w.copies {
-		to, from := pair[0], pair[1]
-		to.constant = &Tensor{Type: Float32, Floats: c.program.Weights[to.place.Offset:]}
-		copyConstant(to, from)
+		pair.to.data = c.program.Weights[pair.to.place.Offset:]
+		copyConstant(pair.to, pair.from)
 	}
 }
 
@@ -92,39 +92,52 @@ type lifetime struct {
 	first, last int
 }
 
+func (l *lifetime) overlaps(other *lifetime) bool {
+	return other.first <= l.last && l.first <= other.last
+}
+
 // placeArena gives each buffer, largest first, the lowest place that is free throughout its life.
 func (c *compiler) placeArena() {
 	if len(c.tasks) > MaxKernels {
 		refuse("%d kernels exceed the limit of %d", len(c.tasks), MaxKernels)
 	}
 	lives := c.lifetimes()
-	slices.SortStableFunc(lives, func(a, b *lifetime) int { return cmp.Compare(b.size, a.size) })
+	slices.SortStableFunc(lives, func(a, b *lifetime) int { return cmp.Compare(b.bytes(), a.bytes()) })
 	var placed []*lifetime // by rising offset
 	for _, l := range lives {
-		offset := 0
-		for _, other := range placed {
-			if other.place.Offset >= offset+l.size {
-				break
-			}
-			if other.first <= l.last && l.first <= other.last {
-				offset = max(offset, other.place.Offset+Align(other.size))
-			}
+		offset := l.lowestGap(placed)
+		if l.footprint() > maxBytes-offset {
+			refuse("the tensors that live at one time exceed the limit of %d bytes", maxBytes)
 		}
 		l.place.Offset = offset
-		at, _ := slices.BinarySearchFunc(placed, offset+1, func(l *lifetime, offset int) int { return cmp.Compare(l.place.Offset, offset) })
+		c.program.Arena = max(c.program.Arena, offset+l.footprint())
+		at, _ := slices.BinarySearchFunc(placed, offset+1, func(l *lifetime, offset int) int {
+			return cmp.Compare(l.place.Offset, offset)
+		})
 		placed = slices.Insert(placed, at, l)
-		if c.program.Arena = max(c.program.Arena, offset+Align(l.size)); c.program.Arena > MaxElements {
-			refuse("the tensors that live at one time exceed the limit of %d elements", MaxElements)
+	}
+}
+
+// lowestGap returns the lowest offset at which l meets none of the placed buffers while it lives.
+func (l *lifetime) lowestGap(placed []*lifetime) int {
+	offset, size := 0, l.bytes()
+	for _, other := range placed {
+		if other.place.Offset-offset >= size {
+			break
+		}
+		if l.overlaps(other) {
+			offset = max(offset, other.place.Offset+other.footprint())
 		}
 	}
+	return offset
 }
 
 func (c *compiler) lifetimes() []*lifetime {
 	var lives []*lifetime
 	of := map[*buffer]*lifetime{}
 	for i, t := range c.tasks {
-		for _, v := range append(t.reads(), t.out) {
-			if v.place.Space != ArenaSpace {
+		for _, v := range append(t.reads(), t.out...) {
+			if !v.inArena() {
 				continue
 			}
 			if of[v.buffer] == nil {

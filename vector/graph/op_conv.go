@@ -3,7 +3,8 @@ package graph
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // filters returns a convolution's weights and the geometry in which they slide over x.
@@ -15,7 +16,7 @@ func (n *call) filters(x view) (view, geometry) {
 	return planar(w), n.geometry(x, w.shape[2:])
 }
 
-// bias returns the optional third input with adjacent elements.
+// bias returns the optional third input, or nothing.
 func (n *call) bias(channels int) []view {
 	if !n.has(2) {
 		return nil
@@ -23,9 +24,6 @@ func (n *call) bias(channels int) []view {
 	b := n.float(2)
 	if b.rank() != 1 || b.count() != channels {
 		refuse("the bias has shape %v for %d channels", b.shape, channels)
-	}
-	if b.kernelStrides()[0] != 1 {
-		b = n.copyInto(rowMajor(b.shape), b)
 	}
 	return []view{b}
 }
@@ -47,13 +45,18 @@ func (n *call) conv() view {
 	g.slide(false)
 	image, _, from := x.unpadded(g.windows)
 	out := newImage(image, w.shape[0], g.windows)
-	n.emit(&task{
-		op:    kernel.Conv{Groups: groups, Y: g.windows[0], X: g.windows[1], Direct: n.options.Direct},
-		in:    append([]view{n.convInput(image, groups), w}, n.bias(w.shape[0])...),
-		out:   pixels(out),
-		nodes: from,
-	})
+	in := append([]view{n.convInput(image, groups), w}, n.bias(w.shape[0])...)
+	t := n.convTask(groups, g.windows[0], g.windows[1], in, pixels(out))
+	t.nodes = from
+	n.emit(t)
 	return out
+}
+
+// convTask returns a convolution of an image by weights, with an optional bias.
+func (c *compiler) convTask(groups int, y, x conv.Window, in []view, out view) *task {
+	// Weights that are computed may not be finite, which would spoil all outputs of a Winograd tile.
+	direct := c.options.Direct || !in[weightsInput].isConstant()
+	return &task{op: conv.Conv{Groups: groups, Y: y, X: x, Direct: direct}, in: in, out: []view{out}}
 }
 
 // maxPhases bounds the product of a transposed convolution's strides.
@@ -70,9 +73,14 @@ func (n *call) convTranspose() view {
 		refuse("the product of the strides exceeds the limit of %d", maxPhases)
 	}
 	n.spread(&g, x.rank()-2)
-	depth, channels, height, width := w.shape[0]/groups, w.shape[1]*groups, w.shape[2], w.shape[3]
-	w = n.reshape(w.split(groups, depth, w.shape[1], height, width).transpose(0, 2, 1, 3, 4), []int{channels, depth, height, width})
-	image, bias, out := n.convInput(x, groups), n.bias(channels), newImage(x, channels, g.windows)
+	depth, filters := w.shape[0]/groups, w.shape[1] // of each group
+	height, width := w.shape[2], w.shape[3]
+	channels := groups * filters
+	w = w.split(groups, depth, filters, height, width).transpose(0, 2, 1, 3, 4)
+	w = n.reshape(w, []int{channels, depth, height, width})
+	image := n.convInput(x, groups)
+	bias := n.bias(channels)
+	out := newImage(x, channels, g.windows)
 	var tasks []*task
 	for _, row := range phases(g.windows[0]) {
 		for _, column := range phases(g.windows[1]) {
@@ -81,11 +89,8 @@ func (n *call) convTranspose() view {
 				tasks = append(tasks, copyTask(part, append(bias, scalar(0))[0]))
 				continue
 			}
-			tasks = append(tasks, &task{
-				op:  kernel.Conv{Groups: groups, Y: row.Window, X: column.Window, Direct: n.options.Direct},
-				in:  append([]view{image, column.taps(row.taps(w, 2), 3)}, bias...),
-				out: part,
-			})
+			in := append([]view{image, column.taps(row.taps(w, 2), 3)}, bias...)
+			tasks = append(tasks, n.convTask(groups, row.Window, column.Window, in, part))
 		}
 	}
 	n.emit(tasks...)
@@ -120,7 +125,7 @@ func (n *call) spread(g *geometry, dims int) {
 
 // A phase is the ordinary window that yields every stride-th output of a transposed one.
 type phase struct {
-	kernel.Window
+	conv.Window
 	first, stride    int // of its outputs
 	lastTap, tapStep int // it takes the transposed window's taps backwards
 }
@@ -129,10 +134,11 @@ func (p phase) outputs(v view, axis int) view { return v.slice(axis, p.first, p.
 func (p phase) taps(v view, axis int) view    { return v.slice(axis, p.lastTap, p.Size, -p.tapStep) }
 
 // phases splits a window in which tap k carries input i to output i*Stride - Pad + k*Dilation.
-func phases(w kernel.Window) []phase {
+func phases(w conv.Window) []phase {
 	list := make([]phase, min(w.Stride, w.Out))
 	for first := range list {
-		p := phase{Window: kernel.Window{In: w.In, Out: ceilDiv(w.Out-first, w.Stride), Stride: 1, Dilation: 1}, first: first, stride: w.Stride}
+		p := phase{first: first, stride: w.Stride}
+		p.Window = conv.Window{In: w.In, Out: tensor.CeilDiv(w.Out-first, w.Stride), Stride: 1, Dilation: 1}
 		for k := range w.Size {
 			if (first+w.Pad-k*w.Dilation)%w.Stride != 0 {
 				continue
@@ -141,7 +147,9 @@ func phases(w kernel.Window) []phase {
 				p.tapStep = k - p.lastTap
 				p.Dilation = p.tapStep * w.Dilation / w.Stride
 			}
-			p.Size, p.lastTap, p.Pad = p.Size+1, k, (k*w.Dilation-first-w.Pad)/w.Stride
+			p.Size++
+			p.lastTap = k
+			p.Pad = (k*w.Dilation - first - w.Pad) / w.Stride
 		}
 		list[first] = p
 	}

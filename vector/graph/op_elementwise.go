@@ -1,59 +1,77 @@
 package graph
 
 import (
-	"math"
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 type (
-	unaryFunc  = func(x *kernel.Expr) *kernel.Expr
-	binaryFunc = func(x, y *kernel.Expr) *kernel.Expr
+	formula    = func(x []*expr.Expr) *expr.Expr
+	unaryFunc  = func(x *expr.Expr) *expr.Expr
+	binaryFunc = func(x, y *expr.Expr) *expr.Expr
 )
 
-// compute returns expr at each element of its operands, which broadcast together.
-func (c *compiler) compute(expr *kernel.Expr, operands ...view) view {
-	operands = broadcastTogether(operands)
-	for _, v := range operands {
-		if elem := v.elem(); elem != operands[0].elem() {
-			refuse("its inputs mix %v and %v", operands[0].elem(), elem)
-		} else if elem.IsFloat() && elem != Float32 {
-			refuse("arithmetic on %v is not supported", elem)
-		}
+// compute returns f at each element of its operands, which broadcast together.
+func (c *compiler) compute(f formula, operands ...view) view {
+	var leaves []*expr.Expr
+	for i, v := range operands {
+		leaves = append(leaves, expr.Operand(i, v.elem))
 	}
-	out := newLike(operands[0].shape, operands...)
-	c.emit(&task{op: kernel.Map{}, out: out, expr: expr, operands: operands})
+	e := f(leaves)
+	if err := e.Check(each(operands, func(v view) tensor.Type { return v.elem })); err != nil {
+		refuse("%w", err)
+	}
+	shape := broadcastShape(each(operands, func(v view) []int { return v.shape })...)
+	operands = each(operands, func(v view) view { return v.broadcast(shape) })
+	out := newLike(e.Type, shape, operands...)
+	c.emit(mapTask(out, e, operands...))
 	return out
 }
 
-func broadcastTogether(views []view) []view {
-	var shapes [][]int
-	for _, v := range views {
-		shapes = append(shapes, v.shape)
-	}
-	shape, out := broadcastShape(shapes...), make([]view, len(views))
-	for i, v := range views {
-		out[i] = v.broadcast(shape)
-	}
-	return out
+func (c *compiler) apply(f unaryFunc, x view) view {
+	return c.compute(func(x []*expr.Expr) *expr.Expr { return f(x[0]) }, x)
 }
 
-func (c *compiler) apply(f unaryFunc, x view) view { return c.compute(f(kernel.Operand(0)), x) }
-
+// combine applies f to two tensors of one type.
 func (c *compiler) combine(f binaryFunc, x, y view) view {
-	return c.compute(f(kernel.Operand(0), kernel.Operand(1)), x, y)
+	needSameType(x, y)
+	return c.compute(func(x []*expr.Expr) *expr.Expr { return f(x[0], x[1]) }, x, y)
+}
+
+func needSameType(x, y view) {
+	if x.elem != y.elem {
+		refuse("its inputs mix %v and %v", x.elem, y.elem)
+	}
 }
 
 func (c *compiler) scale(x view, by float64) view {
 	if by == 1 {
 		return x
 	}
-	return c.combine(kernel.Mul, x, scalar(by))
+	return c.combine(expr.Mul, x, scalarOf(x.elem, by))
+}
+
+// convert returns x as another type.
+func (c *compiler) convert(to tensor.Type, x view) view {
+	if x.elem == to {
+		return x
+	}
+	return c.apply(func(x *expr.Expr) *expr.Expr { return expr.Convert(to, x) }, x.stored()).broadcast(x.shape)
 }
 
 func unary(f unaryFunc) func(*call) view {
 	return func(n *call) view { return n.apply(f, n.input(0)) }
+}
+
+// elementary lowers a function that is computed in float32, whatever the width of its floating-point argument.
+func elementary(f unaryFunc) func(*call) view {
+	return func(n *call) view {
+		x := n.floating(0)
+		return n.convert(x.elem, n.apply(f, n.convert(vector.Float32, x)))
+	}
 }
 
 func arithmetic(f binaryFunc) func(*call) view {
@@ -66,16 +84,17 @@ func arithmetic(f binaryFunc) func(*call) view {
 func accumulate(f binaryFunc) func(*call) view {
 	return func(n *call) view {
 		in := n.inputs()
+		total := in[0]
 		for _, v := range in[1:] {
-			in[0] = n.combine(f, in[0], v)
+			total = n.combine(f, total, v)
 		}
-		return in[0]
+		return total
 	}
 }
 
 // pair returns the two inputs of an arithmetic node. Before opset 7, attributes said how they broadcast.
 func (n *call) pair() (x, y view) {
-	x, y = n.inputs()[0], n.input(1)
+	x, y = n.input(0), n.input(1)
 	if !n.since(7) {
 		n.allow("broadcast")
 		if n.hasAttribute("axis") {
@@ -90,91 +109,83 @@ func alignAt(v view, axis, rank int) view {
 	return v.split(slices.Concat(v.shape, ones(max(rank-axis-v.rank(), 0)))...)
 }
 
-func reciprocal(x *kernel.Expr) *kernel.Expr { return kernel.Div(kernel.Const(1), x) }
-
 // div multiplies by the reciprocal of a constant, since a vector division takes as long as forty products.
 func (n *call) div() view {
 	x, y := n.pair()
-	if y.constant == nil || x.constant != nil && y.elem().IsFloat() {
-		return n.combine(kernel.Div, x, y)
+	n.checkDivisor(y)
+	if !y.isConstant() || x.isConstant() || y.elem != vector.Float32 {
+		return n.combine(expr.Div, x, y)
 	}
 	n.spend(y.stored().count())
-	divisors := y.stored().contents()
-	if slices.Contains(divisors.Ints, 0) {
+	moderate := func(d float32) bool { return minNormal < max(d, -d) && max(d, -d) < 1/minNormal }
+	if slices.ContainsFunc(y.stored().floats(), func(d float32) bool { return !moderate(d) }) {
+		return n.combine(expr.Div, x, y)
+	}
+	return n.combine(expr.Mul, x, n.apply(reciprocal, y.stored()).broadcast(y.shape))
+}
+
+func (c *compiler) checkDivisor(y view) {
+	if !y.isConstant() || !y.elem.IsInteger() {
+		return
+	}
+	c.spend(y.stored().count())
+	if slices.Contains(y.stored().numbers(), tensor.Int(0)) {
 		refuse("integer division by zero")
 	}
-	extreme := func(d float32) bool { return !(max(d, -d) > 0x1p-126 && max(d, -d) < 0x1p126) }
-	if y.elem() != Float32 || slices.ContainsFunc(divisors.Floats, extreme) {
-		return n.combine(kernel.Div, x, y)
+}
+
+func (n *call) mod() view {
+	x, y := n.pair()
+	n.checkDivisor(y)
+	if n.flag("fmod") || x.elem.IsUnsigned() {
+		return n.combine(remainder, x, y)
 	}
-	return n.combine(kernel.Mul, x, n.apply(reciprocal, y.stored()).broadcast(y.shape))
+	return n.combine(flooredRemainder, x, y)
+}
+
+// remainder has the sign of x. That of float64 numbers is computed in float32.
+func remainder(x, y *expr.Expr) *expr.Expr {
+	if !x.Type.IsFloat() {
+		return expr.Rem(x, y)
+	}
+	return expr.Convert(x.Type, expr.Rem(expr.Convert(vector.Float32, x), expr.Convert(vector.Float32, y)))
+}
+
+// flooredRemainder has the sign of y.
+func flooredRemainder(x, y *expr.Expr) *expr.Expr {
+	rest, zero := remainder(x, y), expr.Like(x, 0)
+	signsDiffer := expr.Select(expr.Lt(y, zero), expr.Lt(zero, rest), expr.Lt(rest, zero))
+	return expr.Select(signsDiffer, expr.Add(rest, y), rest)
 }
 
 func (n *call) average() view {
-	return n.scale(accumulate(kernel.Add)(n), 1/float64(len(n.node.Inputs)))
+	n.floating(0)
+	return n.scale(accumulate(expr.Add)(n), 1/float64(len(n.node.Inputs)))
 }
 
-func (n *call) pow() view {
-	x := n.input(0)
-	if !n.since(7) {
-		n.allow("broadcast")
+// sign keeps a zero and a NaN.
+func sign(x *expr.Expr) *expr.Expr {
+	zero := expr.Like(x, 0)
+	if x.Type.IsUnsigned() {
+		return expr.Min(x, expr.Like(x, 1))
 	}
-	if x.constant != nil {
-		return n.tabulate(x.elem(), func(v []float64) float64 { return math.Pow(v[0], v[1]) }, x, n.constant(1))
-	}
-	return n.compute(power(kernel.Operand(0), n.number(1)), x.broadcast(broadcastShape(x.shape, n.input(1).shape)))
+	return expr.Select(expr.Lt(zero, x), expr.Like(x, 1), expr.Select(expr.Lt(x, zero), expr.Like(x, -1), x))
 }
 
-// maxExponent bounds the code of a power.
-const maxExponent = 64
+func reciprocal(x *expr.Expr) *expr.Expr { return expr.Div(expr.Like(x, 1), x) }
 
-func power(x *kernel.Expr, exponent float64) *kernel.Expr {
-	switch {
-	case !(math.Abs(exponent) <= maxExponent):
-		refuse("exponent %v is not from -%d to %[2]d", exponent, maxExponent)
-	case exponent == 0:
-		return kernel.Const(1)
-	case exponent == 0.5:
-		return kernel.Sqrt(x)
-	case exponent == 1:
-		return x
-	case exponent != math.Trunc(exponent) && exponent != -0.5:
-		return kernel.Exp(times(kernel.Log(x), exponent))
-	case exponent < 0:
-		return reciprocal(power(x, -exponent))
-	case int(exponent)%2 == 1:
-		return kernel.Mul(power(x, exponent-1), x)
-	}
-	return square(power(x, exponent/2))
-}
+func square(x *expr.Expr) *expr.Expr { return expr.Mul(x, x) }
 
-func square(x *kernel.Expr) *kernel.Expr { return kernel.Mul(x, x) }
+func plus(x *expr.Expr, k float64) *expr.Expr { return expr.Add(x, expr.Like(x, k)) }
 
-func plus(x *kernel.Expr, k float64) *kernel.Expr { return kernel.Add(x, kernel.Const(float32(k))) }
-
-func times(x *kernel.Expr, k float64) *kernel.Expr {
+func times(x *expr.Expr, k float64) *expr.Expr {
 	if k == 1 {
 		return x
 	}
-	return kernel.Mul(x, kernel.Const(float32(k)))
+	return expr.Mul(x, expr.Like(x, k))
 }
 
-func (n *call) where() view { return n.choose(n.constant(0), n.input(1), n.input(2)) }
-
-// choose returns x where a constant holds, and y elsewhere.
-func (c *compiler) choose(condition, x, y view) view {
-	mask := c.tabulate(x.elem(), func(v []float64) float64 { return truth(v[0] != 0) }, condition.stored())
-	return c.compute(kernel.Select(kernel.Operand(0), kernel.Operand(1), kernel.Operand(2)), mask.broadcast(condition.shape), x, y)
-}
-
-// triangle lowers Trilu.
-func (n *call) triangle() view {
-	x, upper, shift := n.input(0), n.int("upper", 1) != 0, 0.0
-	needRank(x, 2, MaxRank)
-	if n.has(1) {
-		shift = n.number(1)
-	}
-	keeps := func(v []float64) float64 { return truth(v[1]-v[0] == shift || v[1]-v[0] > shift == upper) }
-	rows, columns := n.progression(Int64, 0, 1, x.shape[x.rank()-2]), n.progression(Int64, 0, 1, x.shape[x.rank()-1])
-	return n.choose(n.tabulate(Bool, keeps, rows.repeat(1, 1), columns), x, constantView(newTensor(x.elem(), nil)))
+// clamp keeps a NaN.
+func clamp(x *expr.Expr, low, high float64) *expr.Expr {
+	return expr.Min(expr.Max(x, expr.Like(x, low)), expr.Like(x, high))
 }

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"errors"
 	"maps"
 	"slices"
 )
@@ -17,39 +16,20 @@ func (n *call) branch() view {
 	if len(g.Outputs) != len(n.results) {
 		refuse("%s has %d outputs, and needs %d", taken, len(g.Outputs), len(n.results))
 	}
-	nodes, local := neededNodes(g), slices.Sorted(maps.Keys(g.Constants))
-	if err := errors.Join(unsupported(nodes)...); err != nil {
-		refuse("%w", err)
-	}
+	local := slices.Sorted(maps.Keys(g.Constants))
 	for _, name := range local {
-		n.weights += g.Constants[name].len()
+		n.weights += g.Constants[name].count()
 		n.define(name, value{view: checkedConstant(name, g.Constants[name])})
 	}
-	node := n.node
-	for _, inner := range nodes {
+	for _, inner := range sortedNodes(g, g.Outputs) {
 		n.lower(inner)
 		local = append(local, inner.Outputs...)
 	}
-	n.node = node
 	for i, name := range g.Outputs {
-		n.results[i] = n.lookup(name)
+		n.results[i] = n.find(name)
 	}
 	for _, name := range local {
 		delete(n.values, name)
 	}
 	return n.results[0].view
-}
-
-// reads returns the names of the inputs, and of all that the node's subgraphs read.
-func (n *Node) reads() []string {
-	names := slices.Clone(n.Inputs)
-	for _, a := range n.Attributes {
-		if g, ok := a.(*Graph); ok {
-			names = append(names, g.Outputs...)
-			for i := range g.Nodes {
-				names = append(names, g.Nodes[i].reads()...)
-			}
-		}
-	}
-	return names
 }

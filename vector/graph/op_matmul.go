@@ -3,7 +3,8 @@ package graph
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
+	"github.com/rvasm/rvasm/vector/internal/expr"
 )
 
 func (n *call) gemm() view {
@@ -23,7 +24,7 @@ func (n *call) gemm() view {
 	if !n.has(2) || beta == 0 {
 		return out
 	}
-	return n.combine(kernel.Add, out, n.scale(n.float(2), beta).broadcast(out.shape))
+	return n.combine(expr.Add, out, n.scale(n.float(2), beta).broadcast(out.shape))
 }
 
 func (n *call) matMul() view {
@@ -55,13 +56,14 @@ func (c *compiler) product(x value, b view) view {
 	if b.shape[b.rank()-2] != k {
 		refuse("shapes %v and %v cannot be multiplied", a.shape, b.shape)
 	}
-	if x.unmerged != nil && b.constant != nil && b.rank() == 2 {
+	if x.unmerged != nil && b.isConstant() && b.rank() == 2 {
 		a, b = c.reorderRows(a, *x.unmerged, b)
 	}
 	batch := broadcastShape(a.shape[:a.rank()-2], b.shape[:b.rank()-2])
 	matrices := func(rows, columns int) []int { return slices.Concat(batch, []int{rows, columns}) }
-	out := rowMajor(matrices(m, n))
-	c.emit(&task{op: kernel.MatMul{}, in: []view{a.broadcast(matrices(m, k)), b.broadcast(matrices(k, n))}, out: out})
+	out := rowMajor(a.elem, matrices(m, n))
+	in := []view{a.broadcast(matrices(m, k)), b.broadcast(matrices(k, n))}
+	c.emit(&task{op: gemm.MatMul{}, in: in, out: []view{out}})
 	return out
 }
 

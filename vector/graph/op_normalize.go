@@ -4,29 +4,34 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/algo/rows"
+	"github.com/rvasm/rvasm/vector/internal/expr"
 )
 
 // One call of a row kernel does a whole row, or one for each lane if its elements are not
 // adjacent. Longer rows than these go through reductions, which calls and threads can share.
 const longestRow, longestStridedRow = 1 << 17, 1 << 14
 
-// onRows runs a row kernel on the given consecutive axes of x, if they make one row that is short enough.
-func (c *compiler) onRows(op kernel.Op, x view, axes []int) (_ view, ok bool) {
+// onRows runs a task of a row kernel on the given consecutive axes of x, if they make one row that is short enough.
+func (c *compiler) onRows(t task, x view, axes []int) (_ view, ok bool) {
 	first, length := axes[0], Count(permute(x.shape, axes))
-	rows, ok := x.reshape(slices.Concat(x.shape[:first], []int{length}, x.shape[first+len(axes):]))
-	if !ok || length > longestRow || length > longestStridedRow && rows.strides[first] != 1 {
+	flat, ok := x.reshape(slices.Concat(x.shape[:first], []int{length}, x.shape[first+len(axes):]))
+	if !ok || length > longestRow || length > longestStridedRow && flat.strides[first] != 1 {
 		return x, false
 	}
-	out := newLike(rows.shape, rows)
-	c.emit(&task{op: op, in: []view{rows.moveLast(first)}, out: out.moveLast(first)})
+	out := newLike(x.elem, flat.shape, flat)
+	t.in = []view{flat.moveLast(first)}
+	t.out = []view{out.moveLast(first)}
+	c.emit(&t)
 	return out.split(x.shape...), true
 }
 
 // axesFrom returns the axes of x from the given one on.
 func axesFrom(axis int, x view) []int { return upTo(x.rank())[axisOf(axis, x.rank()):] }
 
-func softmax(op kernel.Softmax) func(*call) view {
+func softmax(op rows.Softmax) func(*call) view {
 	return func(n *call) view {
 		x, axes := n.float(0), []int(nil)
 		if n.since(13) {
@@ -34,14 +39,18 @@ func softmax(op kernel.Softmax) func(*call) view {
 		} else {
 			axes = axesFrom(n.int("axis", min(1, x.rank()-1)), x)
 		}
-		if out, ok := n.onRows(op, x, axes); ok {
+		t := task{op: op}
+		if !op.Log {
+			t.bounds = probabilities
+		}
+		if out, ok := n.onRows(t, x, axes); ok {
 			return out
 		}
 		top, powers, sum := n.exponentials(x, axes)
 		if op.Log {
-			return n.combine(kernel.Sub, n.combine(kernel.Sub, x, top), n.apply(kernel.Log, sum))
+			return n.combine(expr.Sub, n.combine(expr.Sub, x, top), n.apply(expr.Log, sum))
 		}
-		return n.combine(kernel.Mul, powers, n.apply(reciprocal, sum))
+		return n.combine(expr.Mul, powers, n.apply(reciprocal, sum))
 	}
 }
 
@@ -57,10 +66,13 @@ func (n *call) batchNorm() view {
 		p[i] = n.perChannel(i+1, x)
 	}
 	gain, bias, mean, variance := p[0], p[1], p[2], p[3]
-	a, b, c := kernel.Operand(0), kernel.Operand(1), kernel.Operand(2)
-	factor := n.compute(kernel.Div(a, kernel.Sqrt(plus(b, n.epsilon()))), gain, variance)
-	shift := n.compute(kernel.Sub(a, kernel.Mul(b, c)), bias, mean, factor)
-	return n.combine(kernel.Add, n.combine(kernel.Mul, x, factor.broadcast(x.shape)), shift.broadcast(x.shape))
+	epsilon := n.epsilon()
+	factor := n.combine(func(gain, variance *expr.Expr) *expr.Expr {
+		return expr.Div(gain, expr.Sqrt(plus(variance, epsilon)))
+	}, gain, variance)
+	shift := n.compute(func(x []*expr.Expr) *expr.Expr { return expr.Sub(x[0], expr.Mul(x[1], x[2])) },
+		bias, mean, factor)
+	return n.combine(expr.Add, n.combine(expr.Mul, x, factor.broadcast(x.shape)), shift.broadcast(x.shape))
 }
 
 // perChannel returns an input whose first axis runs along the channels of x.
@@ -76,19 +88,28 @@ func (n *call) perChannel(i int, x view) view {
 func (n *call) epsilon() float64 { return n.real("epsilon", 1e-5) }
 
 func (n *call) checkStashType() {
-	if stash := Type(n.int("stash_type", int(Float32))); stash != Float32 {
+	stash := Type(n.int("stash_type", int(Float32)))
+	if stash.Elem() != vector.Float32 {
 		refuse("stash_type %v is not supported", stash)
 	}
 }
 
 // inverseRMS returns the reciprocal of the root of the mean square of x along axes.
 func (n *call) inverseRMS(x view, axes []int) view {
-	return n.compute(power(plus(kernel.Operand(0), n.epsilon()), -0.5), n.mean(n.apply(square, x), axes))
+	inverseRoot := func(x *expr.Expr) *expr.Expr { return power(plus(x, n.epsilon()), -0.5) }
+	return n.apply(inverseRoot, n.mean(n.apply(square, x), axes))
 }
+
+// minSmoothEpsilon is the least epsilon that keeps a normalization from blowing up the noise in a row of zeros.
+const minSmoothEpsilon = 1e-7
 
 // standardize gives x a mean of 0 and a variance of 1 along consecutive axes.
 func (n *call) standardize(x view, axes []int) view {
-	if out, ok := n.onRows(kernel.LayerNorm{Epsilon: float32(n.epsilon())}, x, axes); ok {
+	t := task{op: rows.LayerNorm{Epsilon: float32(n.epsilon())}}
+	if n.epsilon() < minSmoothEpsilon {
+		t.sensitivity = singular
+	}
+	if out, ok := n.onRows(t, x, axes); ok {
 		return out
 	}
 	// Distances from one element keep the mean exact where it dwarfs the spread.
@@ -96,9 +117,9 @@ func (n *call) standardize(x view, axes []int) view {
 	for _, axis := range axes {
 		origin = origin.slice(axis, 0, 1, 1)
 	}
-	x = n.combine(kernel.Sub, x, origin)
-	x = n.combine(kernel.Sub, x, n.mean(x, axes))
-	return n.combine(kernel.Mul, x, n.inverseRMS(x, axes))
+	x = n.combine(expr.Sub, x, origin)
+	x = n.combine(expr.Sub, x, n.mean(x, axes))
+	return n.combine(expr.Mul, x, n.inverseRMS(x, axes))
 }
 
 func (n *call) layerNorm() view {
@@ -109,12 +130,12 @@ func (n *call) layerNorm() view {
 		mean := n.mean(x, axes)
 		n.results[1].view = mean
 		if n.wants(2) {
-			n.results[2].view = n.inverseRMS(n.combine(kernel.Sub, x, mean), axes)
+			n.results[2].view = n.inverseRMS(n.combine(expr.Sub, x, mean), axes)
 		}
 	}
-	out := n.combine(kernel.Mul, n.standardize(x, axes), n.float(1).broadcast(x.shape))
+	out := n.combine(expr.Mul, n.standardize(x, axes), n.float(1).broadcast(x.shape))
 	if n.has(2) {
-		out = n.combine(kernel.Add, out, n.float(2).broadcast(x.shape))
+		out = n.combine(expr.Add, out, n.float(2).broadcast(x.shape))
 	}
 	return out
 }
@@ -122,13 +143,29 @@ func (n *call) layerNorm() view {
 func (n *call) rmsNorm() view {
 	n.checkStashType()
 	x := n.float(0)
-	out := n.combine(kernel.Mul, x, n.inverseRMS(x, axesFrom(n.int("axis", -1), x)))
-	return n.combine(kernel.Mul, out, n.float(1).broadcast(x.shape))
+	axes := axesFrom(n.int("axis", -1), x)
+	epsilon := n.epsilon()
+	normalize := func() view {
+		scaled, factor := n.toUnitScale(x, axes, max(math.Sqrt(max(epsilon, 0)), minNormal))
+		inverse := n.combine(func(meanSquare, factor *expr.Expr) *expr.Expr {
+			return power(expr.Add(meanSquare, expr.Mul(times(factor, epsilon), factor)), -0.5)
+		}, n.mean(n.apply(square, scaled), axes), factor)
+		return n.combine(expr.Mul, scaled, inverse)
+	}
+	var out view
+	if epsilon < minSmoothEpsilon {
+		out = normalize()
+	} else {
+		out = n.smoothly(normalize)
+	}
+	return n.combine(expr.Mul, out, n.float(1).broadcast(x.shape))
 }
 
 // scaleChannels applies the second and third inputs as a gain and a bias for each channel.
 func (n *call) scaleChannels(x view) view {
-	return n.combine(kernel.Add, n.combine(kernel.Mul, x, n.perChannel(1, x).broadcast(x.shape)), n.perChannel(2, x).broadcast(x.shape))
+	gain := n.perChannel(1, x).broadcast(x.shape)
+	bias := n.perChannel(2, x).broadcast(x.shape)
+	return n.combine(expr.Add, n.combine(expr.Mul, x, gain), bias)
 }
 
 func (n *call) instanceNorm() view {
@@ -154,13 +191,20 @@ func (n *call) groupNorm() view {
 
 func (n *call) lpNorm() view {
 	x, p := n.float(0), n.int("p", 2)
-	norm := map[int]reducer{1: (*compiler).normL1, 2: (*compiler).normL2}[p]
-	if norm == nil {
+	if p != 1 && p != 2 {
 		refuse("p is %d, and must be 1 or 2", p)
 	}
+	axes := axesFrom(n.int("axis", -1), x)[:1]
+	scaled, _ := n.toUnitScale(x, axes, minNormal)
+	var length view
+	if p == 1 {
+		length = n.normL1(scaled, axes)
+	} else {
+		length = n.apply(expr.Sqrt, n.sumOfSquares(scaled, axes))
+	}
 	// A row of zeros stays so.
-	length := n.combine(kernel.Max, norm(n.compiler, x, axesFrom(n.int("axis", -1), x)[:1]), scalar(math.SmallestNonzeroFloat32))
-	return n.combine(kernel.Div, x, length)
+	length = n.combine(expr.Max, length, scalar(minNormal))
+	return n.combine(expr.Mul, scaled, n.apply(reciprocal, length))
 }
 
 // localResponseNorm averages the squares by a pool that slides along the channels.
@@ -172,8 +216,11 @@ func (n *call) localResponseNorm() view {
 	}
 	channels, pad := x.shape[1], [2]int{(size - 1) / 2, size / 2}
 	squares := n.reshape(n.apply(square, x), []int{x.shape[0], channels, Count(x.shape[2:])}).transpose(0, 2, 1)
-	windows := []kernel.Window{keepAxis(1), {In: channels, Out: channels, Size: size, Stride: 1, Dilation: 1, Pad: pad[0]}}
-	mean := n.poolWindows(kernel.Pool{Kind: kernel.AveragePool, CountX: pad}, squares, windows, nil).transpose(0, 2, 1)
-	base := plus(times(kernel.Operand(1), n.real("alpha", 1e-4)), n.real("bias", 1))
-	return n.compute(kernel.Mul(kernel.Operand(0), power(base, -n.real("beta", 0.75))), x, mean.split(x.shape...))
+	window := conv.Window{In: channels, Out: channels, Size: size, Stride: 1, Dilation: 1, Pad: pad[0]}
+	average := conv.Pool{Kind: conv.AveragePool, CountX: pad}
+	mean := n.poolWindows(average, squares, []conv.Window{keepAxis(1), window}, nil).transpose(0, 2, 1)
+	return n.combine(func(x, mean *expr.Expr) *expr.Expr {
+		base := plus(times(mean, n.real("alpha", 1e-4)), n.real("bias", 1))
+		return expr.Mul(x, power(base, -n.real("beta", 0.75)))
+	}, x, mean.split(x.shape...))
 }

@@ -3,7 +3,8 @@ package graph
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A padding says that a tensor is inner with zeros around it.
@@ -15,16 +16,19 @@ type padding struct {
 
 func (n *call) pad() view {
 	mode := n.choice("mode", "constant", "reflect", "edge", "wrap")
-	x, pads, axes := n.float(0), n.list("pads", 1), []int(nil)
+	x, pads := n.input(0), n.list("pads", 1)
+	var axes []int
 	if n.has(3) {
 		axes = n.integers(3)
 	}
-	if axes = axesOrAll(axes, x.rank()); len(pads) != 2*len(axes) {
+	axes = axesOrAll(axes, x.rank())
+	if len(pads) != 2*len(axes) {
 		refuse("it has %d pads for %d axes", len(pads), len(axes))
 	}
-	fill := scalar(n.real("value", 0))
+	fill := scalarOf(x.elem, n.real("value", 0))
 	if n.has(2) && n.input(2).count() > 0 {
-		fill = n.reshape(n.float(2), nil)
+		fill = n.reshape(n.input(2), nil)
+		needSameType(x, fill)
 	}
 	shape, before := slices.Clone(x.shape), make([]int, x.rank())
 	for i, axis := range axes {
@@ -42,7 +46,7 @@ func (n *call) pad() view {
 	if mode != "constant" {
 		return n.continued(x, shape, before, mode)
 	}
-	if fill.constant != nil && fill.at(nil) == 0 {
+	if fill.isConstant() && fill.first() == (tensor.Number{}) {
 		n.results[0].padding = &padding{n.node, x, before}
 	}
 	return n.surround(x, shape, before, fill)
@@ -62,7 +66,8 @@ func (c *compiler) continued(x view, shape, before []int, mode string) view {
 			return c.take(x, axis, indices)
 		}
 		if shape[axis] > size {
-			x = c.join(axis, []view{border(-before[axis], before[axis]), x, border(size, shape[axis]-size-before[axis])})
+			after := shape[axis] - size - before[axis]
+			x = c.join(axis, []view{border(-before[axis], before[axis]), x, border(size, after)})
 		}
 	}
 	return x
@@ -76,13 +81,13 @@ func continuedIndex(i, size int, mode string) int {
 	case "wrap":
 		return (i%size + size) % size
 	default:
-		return min(abs(i)%period, period-abs(i)%period)
+		return min(tensor.Abs(i)%period, period-tensor.Abs(i)%period)
 	}
 }
 
 // surround returns a tensor of the given shape with x in it and fill elsewhere.
 func (c *compiler) surround(x view, shape, before []int, fill view) view {
-	out := newLike(shape, x)
+	out := newLike(x.elem, shape, x)
 	var parts []*task
 	rest := out
 	for _, axis := range out.order() {
@@ -98,7 +103,7 @@ func (c *compiler) surround(x view, shape, before []int, fill view) view {
 
 // unpadded returns the image within x if only its spatial axes are padded, and moves
 // that padding into the windows. It also returns how much it moved, and from which node.
-func (x value) unpadded(windows []kernel.Window) (image view, moved [2][2]int, from []*Node) {
+func (x value) unpadded(windows []conv.Window) (image view, moved [2][2]int, from []*Node) {
 	p := x.padding
 	if p == nil || !slices.Equal(p.inner.shape[:2], x.shape[:2]) {
 		return x.view, moved, nil

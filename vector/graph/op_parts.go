@@ -3,7 +3,9 @@ package graph
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/algo/rows"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // The operators in this file take parts of tensors and put parts together.
@@ -18,10 +20,10 @@ func sliceRange(size, start, end, step int) (first, count int) {
 	}
 	if step > 0 {
 		first = clamp(start, 0, size)
-		return first, ceilDiv(max(clamp(end, 0, size)-first, 0), step)
+		return first, tensor.CeilDiv(max(clamp(end, 0, size)-first, 0), step)
 	}
 	first = clamp(start, 0, size-1)
-	return first, ceilDiv(max(first-clamp(end, -1, size-1), 0), -step)
+	return first, tensor.CeilDiv(max(first-clamp(end, -1, size-1), 0), -step)
 }
 
 func (n *call) slice() view {
@@ -33,7 +35,8 @@ func (n *call) slice() view {
 	if n.has(4) {
 		steps = n.integers(4)
 	}
-	if starts == nil || len(ends) != len(starts) || len(axes) != len(starts) || len(steps) != len(starts) || slices.Contains(steps, 0) {
+	agree := len(ends) == len(starts) && len(axes) == len(starts) && len(steps) == len(starts)
+	if starts == nil || !agree || slices.Contains(steps, 0) {
 		refuse("it needs as many starts as ends, axes and steps, and no step of 0")
 	}
 	for i, axis := range axesOf(axes, x.rank()) {
@@ -48,7 +51,7 @@ func (n *call) split() view {
 	axis := axisOf(n.int("axis", 0), x.rank())
 	total := x.shape[axis]
 	if len(sizes) == 0 {
-		sizes = slices.Repeat([]int{ceilDiv(total, parts)}, parts)
+		sizes = slices.Repeat([]int{tensor.CeilDiv(total, parts)}, parts)
 		if n.hasAttribute("num_outputs") {
 			sizes[parts-1] = total - sizes[0]*(parts-1)
 		}
@@ -86,7 +89,7 @@ func (c *compiler) join(axis int, parts []view) view {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	out, start := newLike(shape, parts...), 0
+	out, start := newLike(parts[0].elem, shape, parts...), 0
 	var copies []*task
 	for _, p := range parts {
 		copies = append(copies, copyTask(out.slice(axis, start, p.shape[axis], 1), p))
@@ -120,8 +123,9 @@ func (n *call) scatter() view {
 	x, at, updates := n.input(0), n.input(1), n.input(2)
 	needRank(at, 1, MaxRank)
 	depth, targets := at.shape[at.rank()-1], at.shape[:at.rank()-1]
-	if depth < 1 || depth > x.rank() || updates.elem() != x.elem() || !slices.Equal(updates.shape, slices.Concat(targets, x.shape[depth:])) {
-		refuse("indices of shape %v and %v updates of shape %v do not fit %v of shape %v", at.shape, updates.elem(), updates.shape, x.elem(), x.shape)
+	needSameType(x, updates)
+	if depth < 1 || depth > x.rank() || !slices.Equal(updates.shape, slices.Concat(targets, x.shape[depth:])) {
+		refuse("indices of shape %v and updates of shape %v do not fit shape %v", at.shape, updates.shape, x.shape)
 	}
 	rows, width := Count(x.shape[:depth]), Count(x.shape[depth:])
 	n.spend(rows)
@@ -147,15 +151,8 @@ func (c *compiler) take(x view, axis int, indices []int) view {
 	}
 	var runs []view
 	for rest := indices; len(rest) > 0; {
-		if len(runs) == maxRuns && x.elem() == Float32 {
-			table := make([]float32, len(indices))
-			for i, index := range indices {
-				table[i] = float32(index)
-			}
-			return c.resample(x, axis, len(indices), 1, table)
-		}
-		if len(runs) == MaxKernels {
-			refuse("more than %d scattered indices into %v are not supported", MaxKernels, x.elem())
+		if len(runs) == maxRuns {
+			return c.resample(x, axis, [][]int{indices}, nil)
 		}
 		count, step := min(len(rest), 2), rest[min(len(rest)-1, 1)]-rest[0]
 		for count < len(rest) && rest[count]-rest[count-1] == step {
@@ -166,16 +163,18 @@ func (c *compiler) take(x view, axis int, indices []int) view {
 	return c.join(axis, runs)
 }
 
-// maxResampled is the longest axis whose indices are all float32 values.
-const maxResampled = 1 << 24
-
-// resample returns x with the given length along axis, by the table of a [kernel.Resample].
-func (c *compiler) resample(x view, axis, length, taps int, table []float32) view {
-	if x.shape[axis] > maxResampled {
-		refuse("axis %d of shape %v is longer than the limit of %d for a table of indices", axis, x.shape, maxResampled)
+// resample returns x with other elements along axis. Each tap has an index for each
+// of them, and each tap but the first has a weight, as [rows.Resample] describes.
+func (c *compiler) resample(x view, axis int, taps [][]int, weights [][]float32) view {
+	length := len(taps[0])
+	indices := tabulate(vector.Int32, len(taps)*length, func(i int) tensor.Number {
+		return tensor.Int(int64(taps[i/length][i%length]))
+	})
+	in := []view{x.moveLast(axis), indices.split(len(taps), length)}
+	if len(weights) > 0 {
+		in = append(in, floatVector(slices.Concat(weights...)).split(len(weights), length))
 	}
-	out := newLike(with(x.shape, axis, length), x)
-	entries := constantView(&Tensor{Type: Float32, Shape: []int{len(table)}, Floats: table})
-	c.emit(&task{op: kernel.Resample{Taps: taps}, in: []view{x.moveLast(axis), entries}, out: out.moveLast(axis)})
+	out := newLike(x.elem, with(x.shape, axis, length), x)
+	c.emit(&task{op: rows.Resample{Taps: len(taps)}, in: in, out: []view{out.moveLast(axis)}})
 	return out
 }

@@ -4,12 +4,22 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-func pool(kind kernel.PoolKind) func(*call) view {
+func pool(kind conv.PoolKind) func(*call) view {
 	return func(n *call) view {
-		x := n.image()
+		x := n.value(0)
+		elem := x.elem
+		if kind == conv.MaxPool && elem.IsInteger() && elem.Bits() == 8 {
+			x = value{view: n.convert(vector.Float32, x.view)}
+			needImage(x.view)
+		} else {
+			x = n.image()
+		}
 		n.require("kernel_shape")
 		g := n.geometry(x.view, n.ints("kernel_shape", ones(x.rank()-2)))
 		g.slide(n.flag("ceil_mode"))
@@ -18,16 +28,16 @@ func pool(kind kernel.PoolKind) func(*call) view {
 				refuse("the padding must be narrower than the window")
 			}
 		}
-		if kind == kernel.MaxPool {
+		if kind == conv.MaxPool {
 			n.allow("storage_order") // of the indices
-			return n.poolWindows(kernel.Pool{Kind: kind}, x.view, g.windows, nil)
+			return n.convert(elem, n.poolWindows(conv.Pool{Kind: kind}, x.view, g.windows, nil))
 		}
 		var counted [2][2]int
 		if n.flag("count_include_pad") {
 			counted = [2][2]int{{g.windows[0].Pad, g.after[0]}, {g.windows[1].Pad, g.after[1]}}
 		}
 		image, moved, from := x.unpadded(g.windows)
-		return n.poolWindows(kernel.Pool{
+		return n.poolWindows(conv.Pool{
 			Kind:   kind,
 			CountY: [2]int{counted[0][0] + moved[0][0], counted[0][1] + moved[0][1]},
 			CountX: [2]int{counted[1][0] + moved[1][0], counted[1][1] + moved[1][1]},
@@ -35,31 +45,33 @@ func pool(kind kernel.PoolKind) func(*call) view {
 	}
 }
 
-func (c *compiler) poolWindows(op kernel.Pool, x view, windows []kernel.Window, from []*Node) view {
+func (c *compiler) poolWindows(op conv.Pool, x view, windows []conv.Window, from []*Node) view {
 	op.Y, op.X = windows[0], windows[1]
-	whole := func(w kernel.Window) bool { return w.Out == 1 && w.Pad == 0 && w.Size == w.In && w.Dilation == 1 }
-	if op.Kind == kernel.AveragePool && whole(op.Y) && whole(op.X) {
+	whole := func(w conv.Window) bool { return w.Out == 1 && w.Pad == 0 && w.Size == w.In && w.Dilation == 1 }
+	if op.Kind == conv.AveragePool && whole(op.Y) && whole(op.X) {
 		return c.mean(x, upTo(x.rank())[2:])
 	}
 	if twoPassesPay(op.Y, op.X) {
-		rows := c.poolWindows(kernel.Pool{Kind: op.Kind, CountX: op.CountX}, x, []kernel.Window{keepAxis(op.Y.In), op.X}, from)
-		return c.poolWindows(kernel.Pool{Kind: op.Kind, CountY: op.CountY}, rows, []kernel.Window{op.Y, keepAxis(op.X.Out)}, nil)
+		alongX := conv.Pool{Kind: op.Kind, CountX: op.CountX}
+		alongY := conv.Pool{Kind: op.Kind, CountY: op.CountY}
+		narrowed := c.poolWindows(alongX, x, []conv.Window{keepAxis(op.Y.In), op.X}, from)
+		return c.poolWindows(alongY, narrowed, []conv.Window{op.Y, keepAxis(op.X.Out)}, nil)
 	}
 	if max(overhang(op.Y), overhang(op.X)) > maxOverhang {
 		return c.poolPadded(op, x, from)
 	}
 	out := newImage(x, x.shape[1], windows)
-	c.emit(&task{op: op, in: []view{c.channelsLast(x)}, out: pixels(out), nodes: from})
+	c.emit(&task{op: op, in: []view{c.channelsLast(x)}, out: []view{pixels(out)}, bounds: averaged, nodes: from})
 	return out
 }
 
 // keepAxis returns the window that leaves an axis of n pixels as it is.
-func keepAxis(n int) kernel.Window {
-	return kernel.Window{In: n, Out: n, Size: 1, Stride: 1, Dilation: 1}
+func keepAxis(n int) conv.Window {
+	return conv.Window{In: n, Out: n, Size: 1, Stride: 1, Dilation: 1}
 }
 
 // twoPassesPay reports whether pooling along x and then along y reads at most half as much as pooling both at once.
-func twoPassesPay(y, x kernel.Window) bool {
+func twoPassesPay(y, x conv.Window) bool {
 	return y.Size > 1 && 2*(y.In*x.Size+y.Out*y.Size) <= y.Out*y.Size*x.Size
 }
 
@@ -67,36 +79,37 @@ func twoPassesPay(y, x kernel.Window) bool {
 const maxOverhang = 16
 
 // reach returns the pixels that the windows span, padding included.
-func reach(w kernel.Window) int { return (w.Out-1)*w.Stride + extent(w) }
+func reach(w conv.Window) int { return (w.Out-1)*w.Stride + extent(w) }
 
-func overhang(w kernel.Window) int { return max(w.Pad, reach(w)-w.Pad-w.In) }
+func overhang(w conv.Window) int { return max(w.Pad, reach(w)-w.Pad-w.In) }
 
 // poolPadded pools a copy of x that has the padding in it.
-func (c *compiler) poolPadded(op kernel.Pool, x view, from []*Node) view {
+func (c *compiler) poolPadded(op conv.Pool, x view, from []*Node) view {
 	image, fill := planar(x), scalar(0)
-	if op.Kind == kernel.MaxPool {
+	if op.Kind == conv.MaxPool {
 		fill = scalar(math.Inf(-1))
 	}
-	windows, shape := []kernel.Window{op.Y, op.X}, slices.Clone(image.shape)
+	windows, shape := []conv.Window{op.Y, op.X}, slices.Clone(image.shape)
 	for i, w := range windows {
 		shape[2+i] = max(reach(w), w.Pad+w.In)
 		windows[i].In, windows[i].Pad = shape[2+i], 0
 	}
-	out := c.poolWindows(kernel.Pool{Kind: op.Kind}, c.surround(image, shape, []int{0, 0, op.Y.Pad, op.X.Pad}, fill), windows, from)
-	if op.Kind == kernel.AveragePool {
-		out = c.combine(kernel.Mul, out, c.recount(op.Y, op.CountY).repeat(1, 1))
-		out = c.combine(kernel.Mul, out, c.recount(op.X, op.CountX))
+	padded := c.surround(image, shape, []int{0, 0, op.Y.Pad, op.X.Pad}, fill)
+	out := c.poolWindows(conv.Pool{Kind: op.Kind}, padded, windows, from)
+	if op.Kind == conv.AveragePool {
+		out = c.combine(expr.Mul, out, c.recount(op.Y, op.CountY).repeat(1, 1))
+		out = c.combine(expr.Mul, out, c.recount(op.X, op.CountX))
 	}
 	return out.split(slices.Concat(out.shape[:2], out.shape[6-x.rank():])...)
 }
 
 // recount returns what turns each average of whole windows into one of the taps that count.
-func (c *compiler) recount(w kernel.Window, counted [2]int) view {
+func (c *compiler) recount(w conv.Window, counted [2]int) view {
 	c.spend(w.Out)
-	factors := newTensor(Float32, []int{w.Out})
-	for o := range factors.Floats {
-		before := func(edge int) int { return min(ceilDiv(max(edge+w.Pad-o*w.Stride, 0), w.Dilation), w.Size) }
-		factors.Floats[o] = float32(w.Size) / float32(before(w.In+counted[1])-before(-counted[0]))
-	}
-	return constantView(factors)
+	return tabulate(vector.Float32, w.Out, func(o int) tensor.Number {
+		tapsBefore := func(edge int) int {
+			return min(tensor.CeilDiv(max(edge+w.Pad-o*w.Stride, 0), w.Dilation), w.Size)
+		}
+		return tensor.Float(float64(w.Size) / float64(tapsBefore(w.In+counted[1])-tapsBefore(-counted[0])))
+	})
 }

@@ -3,7 +3,12 @@ package graph
 import (
 	"math"
 	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
+
+// maxResampled is the longest result of a resize: float32, in which its size is computed, holds each up to that.
+const maxResampled = 1 << 24
 
 // A stretch is how one axis is resized.
 type stretch struct {
@@ -24,7 +29,7 @@ type sampling struct {
 func (n *call) upsample() view {
 	x, scales := n.float(0), []float32(attribute(n, "scales", Floats(nil)))
 	if n.has(1) {
-		scales = n.contents(1).Floats
+		scales = n.floats(1)
 	} else if !n.since(7) && scales == nil {
 		scales = []float32{1, 1, float32(n.real("height_scale", 0)), float32(n.real("width_scale", 0))}
 	}
@@ -40,12 +45,14 @@ func (n *call) resize() view {
 		return n.upsample()
 	}
 	n.allow("extrapolation_value") // of tf_crop_and_resize, which is refused
+	mode := n.choice("mode", "nearest", "linear", "cubic")
 	s := sampling{
-		taps:   map[string]int{"nearest": 1, "linear": 2, "cubic": 4}[n.choice("mode", "nearest", "linear", "cubic")],
+		taps:   map[string]int{"nearest": 1, "linear": 2, "cubic": 4}[mode],
 		cubic:  n.real("cubic_coeff_a", -0.75),
 		inside: n.flag("exclude_outside"),
 		coordinates: n.choice("coordinate_transformation_mode",
-			"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_half_pixel_for_nn"),
+			"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel",
+			"align_corners", "asymmetric", "tf_half_pixel_for_nn"),
 		rounding: n.choice("nearest_mode", "round_prefer_floor", "round_prefer_ceil", "floor", "ceil"),
 	}
 	if n.flag("antialias") {
@@ -55,7 +62,7 @@ func (n *call) resize() view {
 	x := n.float(0)
 	axes := axesOrAll(n.ints("axes", nil), x.rank())
 	if !n.has(3) || n.input(3).count() == 0 {
-		return n.sample(x, s, scaled(x, axes, n.contents(2).Floats))
+		return n.sample(x, s, scaled(x, axes, n.floats(2)))
 	}
 	sizes := n.integers(3)
 	if len(sizes) != len(axes) {
@@ -63,7 +70,8 @@ func (n *call) resize() view {
 	}
 	var stretches []stretch
 	for i, axis := range axes {
-		stretches = append(stretches, stretch{axis, x.shape[axis], sizes[i], float64(sizes[i]) / float64(x.shape[axis])})
+		scale := float64(sizes[i]) / float64(x.shape[axis])
+		stretches = append(stretches, stretch{axis, x.shape[axis], sizes[i], scale})
 	}
 	return n.sample(x, s, stretches)
 }
@@ -76,7 +84,8 @@ func scaled(x view, axes []int, scales []float32) (stretches []stretch) {
 		// The product is in float32, as in the frameworks: 10 times 0.7 is 7.
 		size := float32(x.shape[axis]) * scales[i]
 		if !(size >= 1 && size <= maxResampled) {
-			refuse("scale %v makes axis %d of shape %v empty or longer than the limit of %d", scales[i], axis, x.shape, maxResampled)
+			refuse("scale %v makes axis %d of shape %v empty or longer than the limit of %d",
+				scales[i], axis, x.shape, maxResampled)
 		}
 		stretches = append(stretches, stretch{axis, x.shape[axis], int(size), float64(scales[i])})
 	}
@@ -87,7 +96,9 @@ func scaled(x view, axes []int, scales []float32) (stretches []stretch) {
 func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
 	shape, repeats := slices.Clone(x.shape), ones(x.rank())
 	// Inner axes go first, while the tensor is small: the outer ones then move whole rows.
-	slices.SortStableFunc(stretches, func(a, b stretch) int { return abs(x.strides[a.axis]) - abs(x.strides[b.axis]) })
+	slices.SortStableFunc(stretches, func(a, b stretch) int {
+		return tensor.Abs(x.strides[a.axis]) - tensor.Abs(x.strides[b.axis])
+	})
 	for _, st := range stretches {
 		if st.out < 1 || st.out > maxResampled {
 			refuse("size %d is not from 1 to %d", st.out, maxResampled)
@@ -100,7 +111,8 @@ func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
 		indices, fractions := s.positions(st)
 		switch times := st.out / st.in; {
 		case slices.Max(fractions) > 0:
-			x = c.resample(x, st.axis, st.out, s.taps, s.table(st, indices, fractions))
+			taps, weights := s.tables(st, indices, fractions)
+			x = c.resample(x, st.axis, taps, weights)
 		case times*st.in == st.out && repeatsEach(indices, times):
 			repeats[st.axis] = times
 		default:
@@ -122,27 +134,31 @@ func repeatsEach(indices []int, times int) bool {
 	return true
 }
 
-// table returns that of a [kernel.Resample] which interpolates at the given positions.
-func (s sampling) table(st stretch, indices []int, fractions []float64) []float32 {
-	table, weights := make([]float32, (2*s.taps-1)*st.out), make([]float64, s.taps)
+// tables returns those for [compiler.resample] that interpolate at the given positions.
+func (s sampling) tables(st stretch, indices []int, fractions []float64) (taps [][]int, shares [][]float32) {
+	taps = make([][]int, s.taps)
+	shares = make([][]float32, s.taps)
+	weights := make([]float64, s.taps)
 	for i, index := range indices {
 		total := 0.0
 		for k := range weights {
 			step := k + 1 - s.taps/2
 			at := index + step
-			if weights[k] = s.weight(math.Abs(float64(step) - fractions[i])); s.inside && (at < 0 || at >= st.in) {
+			weights[k] = s.weight(math.Abs(float64(step) - fractions[i]))
+			if s.inside && (at < 0 || at >= st.in) {
 				weights[k] = 0
 			}
 			if weights[k] == 0 {
 				at = index // an infinity next door must not turn into a NaN
 			}
-			table[k*st.out+i], total = float32(min(max(at, 0), st.in-1)), total+weights[k]
+			taps[k] = append(taps[k], min(max(at, 0), st.in-1))
+			total += weights[k]
 		}
-		for k, w := range weights[1:] {
-			table[(s.taps+k)*st.out+i] = float32(w / total)
+		for k, w := range weights {
+			shares[k] = append(shares[k], float32(w/total))
 		}
 	}
-	return table
+	return taps, shares[1:]
 }
 
 // weight returns that of an input at distance d from the position of an output.
@@ -167,7 +183,8 @@ func (s sampling) positions(st stretch) (indices []int, fractions []float64) {
 		}
 		// A position that is whole or half but for rounding must not fall on the wrong side.
 		// That includes the rounding of a float32 scale, as long as float32 still has many fractions.
-		if near := math.Round(2*at) / 2; math.Abs(at-near) < 1e-6 || near < 1<<16 && float32(at) == float32(near) {
+		near := math.Round(2*at) / 2
+		if math.Abs(at-near) < 1e-6 || near < 1<<16 && float32(at) == float32(near) {
 			at = near
 		}
 		if s.taps == 1 {
@@ -192,7 +209,7 @@ func (s sampling) source(st stretch, i float64) float64 {
 	case "align_corners":
 		return i * (in - 1) / max(out-1, 1)
 	case "pytorch_half_pixel":
-		return centred * truth(st.out > 1)
+		return centred * min(out-1, 1)
 	}
 	return centred
 }

@@ -20,7 +20,8 @@ func (n *call) transpose() view {
 	reversed := upTo(x.rank())
 	slices.Reverse(reversed)
 	perm := axesOf(n.ints("perm", reversed), x.rank())
-	if p := x.padding; p != nil {
+	p := x.padding
+	if p != nil {
 		n.results[0].padding = &padding{p.node, p.inner.transpose(perm...), permute(p.before, perm)}
 	}
 	return x.transpose(perm...)
@@ -47,8 +48,10 @@ func (n *call) reshapeNode() view {
 			shape[axis] = x.shape[axis]
 		}
 	}
-	if open := slices.Index(shape, -1); open >= 0 {
-		if rest := Count(with(shape, open, 1)); rest > 0 && x.count()%rest == 0 {
+	open := slices.Index(shape, -1)
+	if open >= 0 {
+		rest := Count(with(shape, open, 1))
+		if rest > 0 && x.count()%rest == 0 {
 			shape[open] = x.count() / rest
 		}
 	}

@@ -3,7 +3,8 @@ package graph
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // maxWindow bounds the size, stride, dilation and padding of a window.
@@ -12,28 +13,34 @@ const maxWindow = 1 << 14
 // A geometry is the attributes that convolutions and pools share. It has two
 // spatial axes; the first is trivial for a 1-D node.
 type geometry struct {
-	windows []kernel.Window // without Out
-	after   [2]int          // padding
+	windows []conv.Window // without Out
+	after   [2]int        // padding
 	autoPad string
 }
 
 // geometry reads the attributes for sliding a window of the given size over x.
 func (n *call) geometry(x view, size []int) geometry {
 	dims := x.rank() - 2
-	strides, dilations, pads := n.ints("strides", ones(dims)), n.ints("dilations", ones(dims)), n.ints("pads", make([]int, 2*dims))
-	if all := slices.Concat(size, strides, dilations); slices.Min(all) < 1 || slices.Min(pads) < 0 || slices.Max(append(all, pads...)) > maxWindow {
-		refuse("kernel %v, strides %v, dilations %v and pads %v must be positive and at most %d", size, strides, dilations, pads, maxWindow)
+	strides := n.ints("strides", ones(dims))
+	dilations := n.ints("dilations", ones(dims))
+	pads := n.ints("pads", make([]int, 2*dims))
+	positive := slices.Concat(size, strides, dilations)
+	if slices.Min(positive) < 1 || slices.Min(pads) < 0 || max(slices.Max(positive), slices.Max(pads)) > maxWindow {
+		refuse("kernel %v, strides %v, dilations %v and pads %v must be positive and at most %d",
+			size, strides, dilations, pads, maxWindow)
 	}
 	g := geometry{autoPad: n.choice("auto_pad", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER", "")}
 	if g.autoPad == "VALID" && slices.Max(pads) > 0 {
 		refuse("auto_pad VALID contradicts pads %v", pads)
 	}
 	if dims == 1 {
-		g.windows = []kernel.Window{{In: 1, Size: 1, Stride: 1, Dilation: 1}}
+		g.windows = []conv.Window{{In: 1, Size: 1, Stride: 1, Dilation: 1}}
 	}
 	for i := range dims {
 		g.after[len(g.windows)] = pads[dims+i]
-		g.windows = append(g.windows, kernel.Window{In: x.shape[2+i], Size: size[i], Stride: strides[i], Dilation: dilations[i], Pad: pads[i]})
+		g.windows = append(g.windows, conv.Window{
+			In: x.shape[2+i], Size: size[i], Stride: strides[i], Dilation: dilations[i], Pad: pads[i],
+		})
 	}
 	return g
 }
@@ -51,14 +58,14 @@ func (g *geometry) share(i, total int) {
 }
 
 // extent is the distance that a window spans.
-func extent(w kernel.Window) int { return (w.Size-1)*w.Dilation + 1 }
+func extent(w conv.Window) int { return (w.Size-1)*w.Dilation + 1 }
 
 // slide sets the number of outputs of each window.
 func (g *geometry) slide(roundUp bool) {
 	for i := range g.windows {
 		w := &g.windows[i]
 		if g.same() {
-			g.share(i, (ceilDiv(w.In, w.Stride)-1)*w.Stride+extent(*w)-w.In)
+			g.share(i, (tensor.CeilDiv(w.In, w.Stride)-1)*w.Stride+extent(*w)-w.In)
 		}
 		room := w.Pad + w.In + g.after[i] - extent(*w)
 		if roundUp && !g.same() {
@@ -76,10 +83,14 @@ func (g *geometry) slide(roundUp bool) {
 
 // image returns the node's first input, which has a batch, channels, and one or two spatial axes.
 func (n *call) image() value {
-	if x := n.float(0); x.rank() != 3 && x.rank() != 4 {
+	needImage(n.float(0))
+	return n.value(0)
+}
+
+func needImage(x view) {
+	if x.rank() != 3 && x.rank() != 4 || x.count() == 0 {
 		refuse("the input has shape %v; only 1-D and 2-D windows are supported", x.shape)
 	}
-	return n.value(0)
 }
 
 // planar gives a 1-D image or filter a height of 1.
@@ -94,11 +105,11 @@ func planar(v view) view {
 func pixels(image view) view { return planar(image).transpose(0, 2, 3, 1) }
 
 // newImage returns a channels-last buffer for what the windows make of x.
-func newImage(x view, channels int, windows []kernel.Window) view {
+func newImage(x view, channels int, windows []conv.Window) view {
 	if x.rank() == 3 {
-		return newView([]int{x.shape[0], channels, windows[1].Out}, []int{0, 2, 1})
+		return newView(x.elem, []int{x.shape[0], channels, windows[1].Out}, []int{0, 2, 1})
 	}
-	return newView([]int{x.shape[0], channels, windows[0].Out, windows[1].Out}, []int{0, 2, 3, 1})
+	return newView(x.elem, []int{x.shape[0], channels, windows[0].Out, windows[1].Out}, []int{0, 2, 3, 1})
 }
 
 // minVectorChannels is where vectors along the channels start to repay a change of layout.
@@ -110,5 +121,5 @@ func (c *compiler) channelsLast(image view) view {
 	if v.shape[3] < minVectorChannels || v.strides[3] == 1 {
 		return v
 	}
-	return c.copyInto(rowMajor(v.shape), v)
+	return c.copyInto(rowMajor(v.elem, v.shape), v)
 }

@@ -3,265 +3,163 @@ package graph
 import (
 	"math"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/algo/rows"
+	"github.com/rvasm/rvasm/vector/internal/expr"
 )
 
 // An operator lowers the nodes of one type.
 type operator struct {
-	inputs int // at most
+	name   string // as in [Node.Op]
+	inputs int    // at most
 	lower  func(*call) view
 }
 
 const variadic = math.MaxInt
 
-func operatorFor(name string) (operator, bool) {
-	for _, family := range [...]func(string) operator{elementwiseOperator, activationOperator, layerOperator, normalizingOperator, layoutOperator, constantOperator} {
-		if op := family(name); op.lower != nil {
-			return op, true
-		}
+func operatorsByName() map[string]operator {
+	byName := map[string]operator{}
+	for _, o := range operators() {
+		byName[o.name] = o
 	}
-	return operator{}, false
+	return byName
 }
 
-func elementwiseOperator(name string) operator {
-	switch name {
-	case "Add":
-		return operator{2, arithmetic(kernel.Add)}
-	case "Sub":
-		return operator{2, arithmetic(kernel.Sub)}
-	case "Mul":
-		return operator{2, arithmetic(kernel.Mul)}
-	case "Div":
-		return operator{2, (*call).div}
-	case "Sum":
-		return operator{variadic, accumulate(kernel.Add)}
-	case "Mean":
-		return operator{variadic, (*call).average}
-	case "Min":
-		return operator{variadic, accumulate(kernel.Min)}
-	case "Max":
-		return operator{variadic, accumulate(kernel.Max)}
-	case "Pow":
-		return operator{2, (*call).pow}
-	case "Where":
-		return operator{3, (*call).where}
-	case "Trilu":
-		return operator{2, (*call).triangle}
-	case "Neg":
-		return operator{1, unary(kernel.Neg)}
-	case "Abs":
-		return operator{1, unary(kernel.Abs)}
-	case "Sqrt":
-		return operator{1, unary(kernel.Sqrt)}
-	case "Reciprocal":
-		return operator{1, unary(reciprocal)}
-	case "Exp":
-		return operator{1, unary(kernel.Exp)}
-	case "Log":
-		return operator{1, unary(kernel.Log)}
-	case "Erf":
-		return operator{1, unary(kernel.Erf)}
-	}
-	return operator{}
-}
+// operators lists all that are supported. The files named op_*.go lower them.
+func operators() []operator {
+	return []operator{
+		// Arithmetic
+		{"Add", 2, arithmetic(expr.Add)},
+		{"Sub", 2, arithmetic(expr.Sub)},
+		{"Mul", 2, arithmetic(expr.Mul)},
+		{"Div", 2, (*call).div},
+		{"Mod", 2, (*call).mod},
+		{"Pow", 2, (*call).pow},
+		{"Sum", variadic, accumulate(expr.Add)},
+		{"Mean", variadic, (*call).average},
+		{"Min", variadic, accumulate(expr.Min)},
+		{"Max", variadic, accumulate(expr.Max)},
+		{"Neg", 1, unary(expr.Neg)},
+		{"Abs", 1, unary(expr.Abs)},
+		{"Sign", 1, unary(sign)},
+		{"Floor", 1, unary(expr.Floor)},
+		{"Ceil", 1, unary(expr.Ceil)},
+		{"Round", 1, unary(expr.Round)},
+		{"Sqrt", 1, unary(expr.Sqrt)},
+		{"Reciprocal", 1, unary(reciprocal)},
+		{"Exp", 1, elementary(expr.Exp)},
+		{"Log", 1, elementary(expr.Log)},
+		{"Erf", 1, elementary(expr.Erf)},
+		{"Sin", 1, elementary(expr.Sin)},
+		{"Cos", 1, elementary(expr.Cos)},
 
-func activationOperator(name string) operator {
-	switch name {
-	case "Relu":
-		return operator{1, unary(kernel.Relu)}
-	case "Sigmoid":
-		return operator{1, unary(kernel.Sigmoid)}
-	case "Tanh":
-		return operator{1, unary(kernel.Tanh)}
-	case "HardSwish":
-		return operator{1, unary(hardSwish)}
-	case "HardSigmoid":
-		return operator{1, activation((*call).hardSigmoid)}
-	case "LeakyRelu":
-		return operator{1, activation((*call).leakyRelu)}
-	case "Elu":
-		return operator{1, activation((*call).elu)}
-	case "Celu":
-		return operator{1, activation((*call).celu)}
-	case "Selu":
-		return operator{1, activation((*call).selu)}
-	case "Swish":
-		return operator{1, activation((*call).swish)}
-	case "Softplus":
-		return operator{1, unary(softplus)}
-	case "Softsign":
-		return operator{1, unary(softsign)}
-	case "Mish":
-		return operator{1, unary(mish)}
-	case "PRelu":
-		return operator{2, (*call).prelu}
-	case "Clip":
-		return operator{3, (*call).clip}
-	case "Gelu":
-		return operator{1, activation((*call).gelu)}
-	}
-	return operator{}
-}
+		// Comparisons, logic and types
+		{"Equal", 2, arithmetic(equal)},
+		{"Less", 2, arithmetic(expr.Lt)},
+		{"LessOrEqual", 2, arithmetic(expr.Le)},
+		{"Greater", 2, arithmetic(greater)},
+		{"GreaterOrEqual", 2, arithmetic(greaterOrEqual)},
+		{"IsNaN", 1, unary(isNaN)},
+		{"IsInf", 1, (*call).isInf},
+		{"Not", 1, unary(expr.Not)},
+		{"And", 2, arithmetic(expr.And)},
+		{"Or", 2, arithmetic(expr.Or)},
+		{"Xor", 2, arithmetic(expr.Xor)},
+		{"BitwiseNot", 1, unary(expr.Not)},
+		{"BitwiseAnd", 2, arithmetic(expr.And)},
+		{"BitwiseOr", 2, arithmetic(expr.Or)},
+		{"BitwiseXor", 2, arithmetic(expr.Xor)},
+		{"Where", 3, (*call).where},
+		{"Trilu", 2, (*call).triangle},
+		{"OneHot", 3, (*call).oneHot},
+		{"Cast", 1, (*call).cast},
+		{"CastLike", 2, (*call).castLike},
 
-func layerOperator(name string) operator {
-	switch name {
-	case "Conv":
-		return operator{3, (*call).conv}
-	case "ConvTranspose":
-		return operator{3, (*call).convTranspose}
-	case "Gemm":
-		return operator{3, (*call).gemm}
-	case "MatMul":
-		return operator{2, (*call).matMul}
-	case "MaxPool":
-		return operator{1, pool(kernel.MaxPool)}
-	case "AveragePool":
-		return operator{1, pool(kernel.AveragePool)}
-	case "GlobalMaxPool":
-		return operator{1, globalPool((*compiler).maximum)}
-	case "GlobalAveragePool":
-		return operator{1, globalPool((*compiler).mean)}
-	case "ReduceMax":
-		return operator{2, reduction((*compiler).maximum)}
-	case "ReduceMean":
-		return operator{2, reduction((*compiler).mean)}
-	case "ReduceSum":
-		return operator{2, reduction((*compiler).sum)}
-	case "ReduceMin":
-		return operator{2, reduction((*compiler).minimum)}
-	case "ReduceSumSquare":
-		return operator{2, reduction((*compiler).sumOfSquares)}
-	case "ReduceL1":
-		return operator{2, reduction((*compiler).normL1)}
-	case "ReduceL2":
-		return operator{2, reduction((*compiler).normL2)}
-	case "ReduceLogSumExp":
-		return operator{2, reduction((*compiler).logSumExp)}
-	case "CumSum":
-		return operator{2, (*call).cumSum}
-	case "Resize":
-		return operator{4, (*call).resize}
-	case "Upsample":
-		return operator{2, (*call).upsample}
-	}
-	return operator{}
-}
+		// Activations
+		{"Relu", 1, unary(expr.Relu)},
+		{"Sigmoid", 1, elementary(expr.Sigmoid)},
+		{"Tanh", 1, elementary(expr.Tanh)},
+		{"HardSwish", 1, elementary(hardSwish)},
+		{"HardSigmoid", 1, activation((*call).hardSigmoid)},
+		{"LeakyRelu", 1, activation((*call).leakyRelu)},
+		{"Elu", 1, activation((*call).elu)},
+		{"Celu", 1, activation((*call).celu)},
+		{"Selu", 1, activation((*call).selu)},
+		{"Swish", 1, activation((*call).swish)},
+		{"Softplus", 1, elementary(softplus)},
+		{"Softsign", 1, elementary(softsign)},
+		{"Mish", 1, elementary(mish)},
+		{"PRelu", 2, (*call).prelu},
+		{"Clip", 3, (*call).clip},
+		{"Gelu", 1, activation((*call).gelu)},
 
-func normalizingOperator(name string) operator {
-	switch name {
-	case "BatchNormalization":
-		return operator{5, (*call).batchNorm}
-	case "LayerNormalization":
-		return operator{3, (*call).layerNorm}
-	case "Softmax":
-		return operator{1, softmax(kernel.Softmax{})}
-	case "LogSoftmax":
-		return operator{1, softmax(kernel.Softmax{Log: true})}
-	case "InstanceNormalization":
-		return operator{3, (*call).instanceNorm}
-	case "GroupNormalization":
-		return operator{3, (*call).groupNorm}
-	case "RMSNormalization":
-		return operator{2, (*call).rmsNorm}
-	case "LpNormalization":
-		return operator{1, (*call).lpNorm}
-	case "LRN":
-		return operator{1, (*call).localResponseNorm}
-	}
-	return operator{}
-}
+		// Windows
+		{"Conv", 3, (*call).conv},
+		{"ConvTranspose", 3, (*call).convTranspose},
+		{"MaxPool", 1, pool(conv.MaxPool)},
+		{"AveragePool", 1, pool(conv.AveragePool)},
+		{"Resize", 4, (*call).resize},
+		{"Upsample", 2, (*call).upsample},
 
-func layoutOperator(name string) operator {
-	switch name {
-	case "Identity":
-		return operator{1, (*call).identity}
-	case "Dropout":
-		return operator{3, (*call).dropout}
-	case "Transpose":
-		return operator{1, (*call).transpose}
-	case "Reshape":
-		return operator{2, (*call).reshapeNode}
-	case "Flatten":
-		return operator{1, (*call).flatten}
-	case "Squeeze":
-		return operator{2, (*call).squeeze}
-	case "Unsqueeze":
-		return operator{2, (*call).unsqueeze}
-	case "Expand":
-		return operator{2, (*call).expand}
-	case "Tile":
-		return operator{2, (*call).tile}
-	case "DepthToSpace":
-		return operator{1, (*call).depthToSpace}
-	case "SpaceToDepth":
-		return operator{1, (*call).spaceToDepth}
-	case "Slice":
-		return operator{5, (*call).slice}
-	case "Split":
-		return operator{2, (*call).split}
-	case "Concat":
-		return operator{variadic, (*call).concat}
-	case "Gather":
-		return operator{2, (*call).gather}
-	case "ScatterND":
-		return operator{3, (*call).scatter}
-	case "Pad":
-		return operator{4, (*call).pad}
-	}
-	return operator{}
-}
+		// Products
+		{"Gemm", 3, (*call).gemm},
+		{"MatMul", 2, (*call).matMul},
 
-// constantOperator returns those that exist only to be folded.
-func constantOperator(name string) operator {
-	switch name {
-	case "Constant":
-		return operator{0, (*call).constantNode}
-	case "ConstantOfShape":
-		return operator{1, (*call).constantOfShape}
-	case "Shape":
-		return operator{1, (*call).shape}
-	case "Size":
-		return operator{1, (*call).size}
-	case "CastLike":
-		return operator{2, (*call).castLike}
-	case "Cast":
-		return operator{1, (*call).cast}
-	case "DequantizeLinear":
-		return operator{3, (*call).dequantize}
-	case "Range":
-		return operator{3, (*call).sequence}
-	case "ReduceProd":
-		return operator{2, func(n *call) view { return n.reduceNode(productOf, n.input(0)) }}
-	case "Floor":
-		return operator{1, ofConstant(math.Floor)}
-	case "Ceil":
-		return operator{1, ofConstant(math.Ceil)}
-	case "Round":
-		return operator{1, ofConstant(math.RoundToEven)}
-	case "Sin":
-		return operator{1, ofConstant(math.Sin)}
-	case "Cos":
-		return operator{1, ofConstant(math.Cos)}
-	case "Not":
-		return operator{1, ofConstant(func(x float64) float64 { return 1 - x })}
-	case "Mod":
-		return operator{2, (*call).mod}
-	case "Equal":
-		return operator{2, predicate(func(x, y float64) bool { return x == y })}
-	case "Less":
-		return operator{2, predicate(func(x, y float64) bool { return x < y })}
-	case "LessOrEqual":
-		return operator{2, predicate(func(x, y float64) bool { return x <= y })}
-	case "Greater":
-		return operator{2, predicate(func(x, y float64) bool { return x > y })}
-	case "GreaterOrEqual":
-		return operator{2, predicate(func(x, y float64) bool { return x >= y })}
-	case "And":
-		return operator{2, predicate(func(x, y float64) bool { return x != 0 && y != 0 })}
-	case "Or":
-		return operator{2, predicate(func(x, y float64) bool { return x != 0 || y != 0 })}
-	case "If":
-		return operator{1, (*call).branch}
+		// Reductions
+		{"GlobalMaxPool", 1, globalPool((*compiler).maximum)},
+		{"GlobalAveragePool", 1, globalPool((*compiler).mean)},
+		{"ReduceMax", 2, reduction((*compiler).maximum)},
+		{"ReduceMin", 2, reduction((*compiler).minimum)},
+		{"ReduceMean", 2, reduction((*compiler).mean)},
+		{"ReduceSum", 2, reduction((*compiler).sum)},
+		{"ReduceProd", 2, reduction((*compiler).multiplyOut)},
+		{"ReduceSumSquare", 2, reduction((*compiler).sumOfSquares)},
+		{"ReduceL1", 2, reduction((*compiler).normL1)},
+		{"ReduceL2", 2, reduction((*compiler).normL2)},
+		{"ReduceLogSumExp", 2, reduction((*compiler).logSumExp)},
+		{"CumSum", 2, (*call).cumSum},
+
+		// Normalizations
+		{"BatchNormalization", 5, (*call).batchNorm},
+		{"LayerNormalization", 3, (*call).layerNorm},
+		{"Softmax", 1, softmax(rows.Softmax{})},
+		{"LogSoftmax", 1, softmax(rows.Softmax{Log: true})},
+		{"InstanceNormalization", 3, (*call).instanceNorm},
+		{"GroupNormalization", 3, (*call).groupNorm},
+		{"RMSNormalization", 2, (*call).rmsNorm},
+		{"LpNormalization", 1, (*call).lpNorm},
+		{"LRN", 1, (*call).localResponseNorm},
+
+		// Layout
+		{"Identity", 1, (*call).identity},
+		{"Dropout", 3, (*call).dropout},
+		{"Transpose", 1, (*call).transpose},
+		{"Reshape", 2, (*call).reshapeNode},
+		{"Flatten", 1, (*call).flatten},
+		{"Squeeze", 2, (*call).squeeze},
+		{"Unsqueeze", 2, (*call).unsqueeze},
+		{"Expand", 2, (*call).expand},
+		{"Tile", 2, (*call).tile},
+		{"DepthToSpace", 1, (*call).depthToSpace},
+		{"SpaceToDepth", 1, (*call).spaceToDepth},
+		{"Slice", 5, (*call).slice},
+		{"Split", 2, (*call).split},
+		{"Concat", variadic, (*call).concat},
+		{"Pad", 4, (*call).pad},
+
+		// Indices
+		{"Gather", 2, (*call).gather},
+		{"ScatterND", 3, (*call).scatter},
+
+		// Quantization
+		{"DequantizeLinear", 3, (*call).dequantize},
+
+		// Constants and control
+		{"Constant", 0, (*call).constantNode},
+		{"ConstantOfShape", 1, (*call).constantOfShape},
+		{"Shape", 1, (*call).shape},
+		{"Size", 1, (*call).size},
+		{"Range", 3, (*call).sequence},
+		{"If", 1, (*call).branch},
 	}
-	return operator{}
 }

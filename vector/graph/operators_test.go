@@ -43,12 +43,12 @@ func TestOperatorForms(t *testing.T) {
 			return n.Op("Resize", attributes, x, n.Floats([]int{0}), n.Floats([]int{0}), cast(n, size, graph.Int64))
 		}},
 		{"expand(2, -1)", 13, []int{1, 2}, []int{2, 2}, []float32{1, 2, 1, 2}, func(n *net, x string) string {
-			shape, ones := n.Ints(2, -1), n.Op("ConstantOfShape", with{"value": &graph.Tensor{Type: graph.Int64, Ints: []int64{1}}}, n.Ints(2))
+			shape, ones := n.Ints(2, -1), n.Op("ConstantOfShape", with{"value": of[int64](1)}, n.Ints(2))
 			return n.Op("Expand", nil, x, n.Op("Where", nil, n.Op("Equal", nil, shape, n.Ints(-1)), ones, shape))
 		}},
 		{"dequantize by axis", 13, []int{1}, []int{2, 2}, []float32{1, 2, -5, 3}, func(n *net, x string) string {
-			q := n.Constant(&graph.Tensor{Type: graph.Int8, Shape: []int{2, 2}, Ints: []int64{1, 3, -4, 0}})
-			zero := n.Constant(&graph.Tensor{Type: graph.Int8, Shape: []int{2}, Ints: []int64{1, -1}})
+			q := n.Constant(modeltest.Tensor[int8]([]int{2, 2}, 1, 3, -4, 0))
+			zero := n.Constant(of[int8](1, -1))
 			return n.Op("Add", nil, x, n.Op("DequantizeLinear", with{"axis": graph.Int(0)}, q, n.Floats([]int{2}, 0.5, 2), zero))
 		}},
 		{"range", 11, []int{3}, []int{3}, []float32{3, 2, 1}, func(n *net, x string) string {
@@ -190,8 +190,7 @@ func TestOperatorForms(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	type text = graph.String
-	huge := func(n *net, elem graph.Type) string {
-		one := &graph.Tensor{Type: elem, Ints: []int64{1}, Floats: []float32{1}}
+	huge := func(n *net, one *graph.Tensor) string {
 		return n.Op("ConstantOfShape", with{"value": one}, n.Ints(1<<14, 1<<14))
 	}
 	for want, build := range map[string]func(n *net, x string) string{
@@ -208,8 +207,7 @@ func TestRefusals(t *testing.T) {
 		`its inputs mix float32 and int64`:     func(n *net, x string) string { return n.Op("Add", nil, x, n.Ints(1)) },
 		`do not broadcast together`:            func(n *net, x string) string { return n.Op("Add", nil, x, n.Weights(1, 3)) },
 		`shape [1 2 4 4] cannot become [5 -1]`: func(n *net, x string) string { return n.Op("Reshape", nil, x, n.Ints(5, -1)) },
-		`a cast to int32 is supported only`:    func(n *net, x string) string { return cast(n, x, graph.Int32) },
-		`is int64 of shape [4]; only float32`:  func(n *net, x string) string { return n.Op("Shape", nil, x) },
+		`a cast to string is not supported`:    func(n *net, x string) string { return cast(n, x, 8) },
 		`tensor "y" is not an input`:           func(n *net, _ string) string { return n.Op("Relu", nil, "y") },
 		`integer division by zero`:             func(n *net, _ string) string { return n.Op("Div", nil, n.Ints(1), n.Ints(0)) },
 		`do not fit an input of shape`:         func(n *net, x string) string { return n.Conv(x, 3, 3, 1, 1, 1) },
@@ -223,26 +221,17 @@ func TestRefusals(t *testing.T) {
 		`more than the limit of 268435456 elements`: func(n *net, x string) string {
 			return n.Op("Expand", nil, x, n.Ints(1<<20, 1<<20, 1, 1, 1, 1))
 		},
-		`the constants to compute exceed the limit`: func(n *net, _ string) string { return n.Op("Neg", nil, huge(n, graph.Int64)) },
+		`the constants to compute exceed the limit`: func(n *net, x string) string {
+			return n.Op("Gather", nil, x, huge(n, of[int64](0)))
+		},
 		`the tensors that live at one time exceed`: func(n *net, _ string) string {
-			return n.Op("Softmax", nil, n.Op("Softmax", nil, n.Op("Softmax", nil, huge(n, graph.Float32))))
+			return n.Op("Softmax", nil, n.Op("Softmax", nil, n.Op("Softmax", nil, huge(n, of[float32](1)))))
 		},
 	} {
 		n := modeltest.NewNet(17, 1)
 		_, err := graph.Compile(n.Done(build(n, n.Input("x", 1, 2, 4, 4))), graph.Options{})
 		assert.ErrorContains(t, err, want)
 	}
-}
-
-func TestEachUnsupportedNodeIsNamed(t *testing.T) {
-	n := modeltest.NewNet(17, 1)
-	x := n.Input("x", 4)
-	n.Op("Unused", nil, x)
-	g := n.Done(n.Op("com.example.Odd\n", nil, n.Op("Relu", nil, n.Op("LSTM", nil, x))))
-	g.Nodes[1].Name = "encoder"
-	_, err := graph.Compile(g, graph.Options{})
-	assert.EqualError(t, err, `LSTM node "encoder": the operator is not supported
-"com.example.Odd\n" node with output "t4": the operator is not supported`)
 }
 
 func TestShapes(t *testing.T) {

@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+)
 
 // A remap sends each element of one buffer to an element of another. It reads
 // an address as a number with mixed radix and gives each digit a new stride.
@@ -20,7 +24,7 @@ type digit struct {
 func (v view) covers() bool {
 	stride := 1
 	for _, axis := range slices.Backward(v.order()) {
-		if v.shape[axis] > 1 && abs(v.strides[axis]) != stride {
+		if v.shape[axis] > 1 && tensor.Abs(v.strides[axis]) != stride {
 			return false
 		}
 		stride *= v.shape[axis]
@@ -40,7 +44,8 @@ func newRemap(from, to view) remap {
 			m.offset += (d.size - 1) * d.to
 			d.from, d.to = -d.from, -d.to
 		}
-		if last := len(m.digits) - 1; last >= 0 && d.to == m.digits[last].to*m.digits[last].size {
+		last := len(m.digits) - 1
+		if last >= 0 && d.to == m.digits[last].to*m.digits[last].size {
 			m.digits[last].size *= d.size
 		} else {
 			m.digits = append(m.digits, d)
@@ -80,10 +85,12 @@ func (m remap) refine(v view) []int {
 	var shape []int
 	for axis, n := range v.shape {
 		var parts []int
-		stride := abs(v.strides[axis])
+		stride := tensor.Abs(v.strides[axis])
 		for _, d := range m.digits {
-			if inner := d.from / max(stride, 1); inner*stride == d.from && inner > 1 && inner < n && n%inner == 0 {
-				parts, n, stride = append(parts, inner), n/inner, d.from
+			inner := d.from / max(stride, 1)
+			if inner*stride == d.from && inner > 1 && inner < n && n%inner == 0 {
+				parts = append(parts, inner)
+				n, stride = n/inner, d.from
 			}
 		}
 		parts = append(parts, n)

@@ -3,17 +3,26 @@ package graph
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/elementwise"
+	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A task is a kernel while the passes work on it.
 type task struct {
-	op       kernel.Op    // without what the fields below say: shapes, strides and epilogue
-	in       []view       // the inputs before the operands, with the axes that op documents
-	out      view         // likewise
-	expr     *kernel.Expr // the epilogue, or nil
-	operands []view       // of expr, shaped like the result
-	nodes    []*Node      // whose work it does
+	op       op.Op
+	in, out  []view     // with the axes that op documents
+	expr     *expr.Expr // the epilogue, whose value goes to out[0], or nil
+	operands []view     // of expr, shaped like op's results
+	nodes    []*Node    // whose work it does
+
+	// pinned says that op needs its tensors laid out as they are. Otherwise fusion may give them any strides.
+	pinned bool
+
+	// These tell [compiler.ruleOutWinograd] what op does to the values that it reads. Both may be left out.
+	bounds      func(in bounds) bounds // of op's results, given those of in[0]
+	sensitivity sensitivity
 
 	position int // tasks run by rising position
 	dead     bool
@@ -23,43 +32,45 @@ type task struct {
 const (
 	maxOperations = 12
 	maxOperands   = 4
+	maxLaneBits   = 32 // unless the kernel's own results are wider
 )
 
+func mapTask(out view, e *expr.Expr, operands ...view) *task {
+	return &task{op: elementwise.Map{}, out: []view{out}, expr: e, operands: operands}
+}
+
 func copyTask(to, from view) *task {
-	return &task{op: kernel.Map{}, out: to, expr: kernel.Operand(0), operands: []view{from.broadcast(to.shape)}}
+	return mapTask(to, expr.Operand(0, from.elem), from.broadcast(to.shape))
 }
 
 func (t *task) reads() []view { return slices.Concat(t.in, t.operands) }
 
+func (t *task) readsFrom(b *buffer) bool { return holds(t.in, b) || holds(t.operands, b) }
+
+func holds(views []view, b *buffer) bool {
+	return slices.ContainsFunc(views, func(v view) bool { return v.buffer == b })
+}
+
 func (t *task) isMap() bool {
-	_, ok := t.op.(kernel.Map)
+	_, ok := t.op.(elementwise.Map)
 	return ok
 }
 
-func (t *task) isCopy() bool { return t.isMap() && t.expr.Kind == kernel.ExprOperand }
+func (t *task) isCopy() bool { return t.isMap() && t.expr.Kind == expr.KindOperand }
 
-func (t *task) takesEpilogue() bool {
-	switch t.op.(type) {
-	case kernel.Softmax, kernel.CumSum:
-		return false
-	}
-	return true
-}
-
-// result is the expression of what t stores.
-func (t *task) result() *kernel.Expr {
+// stored is the expression of what t stores in its first output.
+func (t *task) stored() *expr.Expr {
 	if t.expr == nil {
-		return kernel.Result()
+		return expr.Result(t.out[0].elem)
 	}
 	return t.expr
 }
 
 // splitAxes restates a map over a finer shape.
 func (t *task) splitAxes(shape []int) {
-	t.out, t.operands = t.out.split(shape...), slices.Clone(t.operands)
-	for i, v := range t.operands {
-		t.operands[i] = v.split(shape...)
-	}
+	split := func(v view) view { return v.split(shape...) }
+	t.out = each(t.out, split)
+	t.operands = each(t.operands, split)
 }
 
 // tidy makes constants of operands that have one known value, and keeps one of each other operand in use.
@@ -68,80 +79,66 @@ func (t *task) tidy() {
 		return
 	}
 	var kept []view
-	t.expr = t.expr.Substitute(func(leaf *kernel.Expr) *kernel.Expr {
-		if leaf.Kind != kernel.ExprOperand {
+	t.expr = t.expr.Substitute(func(leaf *expr.Expr) *expr.Expr {
+		if leaf.Kind != expr.KindOperand {
 			return leaf
 		}
 		v := t.operands[leaf.Index]
-		if v.constant != nil && v.stored().count() == 1 {
-			return kernel.Const(v.constant.Floats[v.offset])
+		if v.isConstant() && v.stored().count() == 1 {
+			return expr.Const(v.elem, v.first())
 		}
 		i := slices.IndexFunc(kept, v.equal)
 		if i < 0 {
-			i, kept = len(kept), append(kept, v)
+			i = len(kept)
+			kept = append(kept, v)
 		}
-		return kernel.Operand(i)
+		return expr.Operand(i, v.elem)
 	})
 	t.operands = kept
-	if t.expr.Kind == kernel.ExprResult {
+	if t.expr.Kind == expr.KindResult {
 		t.expr = nil
 	}
 }
 
-func operations(e *kernel.Expr) int {
-	return len(slices.DeleteFunc(e.Nodes(), func(e *kernel.Expr) bool { return len(e.Args) == 0 }))
+// epilogueFits reports whether t's expression is within the bounds above.
+func (t *task) epilogueFits() bool {
+	if len(t.operands) > maxOperands || operations(t.expr) > maxOperations {
+		return false
+	}
+	for _, node := range t.expr.Nodes() {
+		if node.Kind == expr.KindResult {
+			return t.expr.Widest(node.Type).Bits() <= max(node.Type.Bits(), maxLaneBits)
+		}
+	}
+	return true
 }
 
-// describe returns t's complete descriptor.
-func (t *task) describe() kernel.Op {
-	shape, out := t.out.shape, t.out.kernelStrides()
-	epilogue := kernel.Epilogue{Expr: t.expr}
-	for _, v := range t.operands {
-		epilogue.Operands = append(epilogue.Operands, v.kernelStrides())
-	}
-	in := func(i int) kernel.Strides { return t.in[i].kernelStrides() }
-	switch op := t.op.(type) {
-	case kernel.Conv:
-		op.Batch, op.InChannels, op.OutChannels, op.Bias = shape[0], t.in[0].shape[3], shape[3], len(t.in) > 2
-		op.In, op.Weights, op.Out, op.Epilogue = in(0), in(1), out, epilogue
-		return op
-	case kernel.MatMul:
-		m := len(shape) - 2
-		op.Batch, op.M, op.K, op.N = shape[:m], shape[m], t.in[0].shape[m+1], shape[m+1]
-		op.ConstB, op.Bias = t.in[1].constant != nil, len(t.in) > 2
-		op.A, op.B, op.Out, op.Epilogue = in(0), in(1), out, epilogue
-		return op
-	case kernel.Pool:
-		op.Batch, op.Channels, op.In, op.Out, op.Epilogue = shape[0], shape[3], in(0), out, epilogue
-		return op
-	case kernel.Reduce:
-		op.Shape, op.Over, op.In, op.Out, op.Epilogue = shape, t.in[0].shape[len(shape):], in(0), out, epilogue
-		return op
-	case kernel.Softmax:
-		op.Shape, op.In, op.Out = shape, in(0), out
-		return op
-	case kernel.LayerNorm:
-		op.Shape, op.In, op.Out, op.Epilogue = shape, in(0), out, epilogue
-		return op
-	case kernel.CumSum:
-		op.Shape, op.In, op.Out = shape, in(0), out
-		return op
-	case kernel.Resample:
-		op.Shape, op.Length, op.In, op.Out, op.Epilogue = shape, t.in[0].shape[len(shape)-1], in(0), out, epilogue
-		return op
-	}
-	return kernel.Map{Shape: shape, Out: out, Epilogue: epilogue}
+func operations(e *expr.Expr) int {
+	isLeaf := func(e *expr.Expr) bool { return len(e.Args) == 0 }
+	return len(slices.DeleteFunc(e.Nodes(), isLeaf))
 }
 
-// kernelStrides returns v's strides, with the one of a dense tensor along each
-// axis of size 1. Kernels then see density where it is, and equal ones compare equal.
-func (v view) kernelStrides() kernel.Strides {
-	strides, dense := slices.Clone(v.strides), 1
+// call returns t as the kernels see it.
+func (t *task) call() op.Call {
+	return op.Call{
+		Op:       t.op,
+		In:       each(t.in, view.tensor),
+		Out:      each(t.out, view.tensor),
+		Expr:     t.expr,
+		Operands: each(t.operands, view.tensor),
+	}
+}
+
+// tensor returns v without its place. Each axis of size 1 gets the stride of a
+// dense tensor, so that kernels see density where it is, and equal ones compare equal.
+func (v view) tensor() tensor.Tensor {
+	strides := slices.Clone(v.strides)
+	dense := 1
 	for axis, n := range slices.Backward(v.shape) {
 		if n == 1 {
 			strides[axis] = dense
 		}
 		dense = n * strides[axis]
 	}
-	return strides
+	return tensor.Tensor{Type: v.elem, Shape: v.shape, Strides: strides, Constant: v.isConstant()}
 }

@@ -1,15 +1,18 @@
 package graph
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
+
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A Type is the type of a tensor's elements, numbered as in ONNX.
-// Only Float32 exists at run time; the others serve constants.
 type Type int32
 
-// The element types that constants may have.
+// The element types that a graph may have. Float16 and BFloat16 are computed in float32.
 const (
 	Float32  Type = 1
 	Uint8    Type = 2
@@ -26,51 +29,92 @@ const (
 	BFloat16 Type = 16
 )
 
-func (t Type) String() string {
-	names := [...]string{
-		Float32: "float32", Uint8: "uint8", Int8: "int8", Uint16: "uint16", Int16: "int16", Int32: "int32", Int64: "int64",
-		8: "string", Bool: "bool", Float16: "float16", Float64: "float64", Uint32: "uint32", Uint64: "uint64", BFloat16: "bfloat16",
-	}
-	if t > 0 && int(t) < len(names) && names[t] != "" {
-		return names[t]
-	}
-	return fmt.Sprintf("type %d", int32(t))
+type typeInfo struct {
+	name     string
+	size     int         // in a file, or 0 if the type is not supported
+	computed tensor.Type // in which kernels hold it
 }
+
+var types = [...]typeInfo{
+	Float32:  {"float32", 4, vector.Float32},
+	Uint8:    {"uint8", 1, vector.Uint8},
+	Int8:     {"int8", 1, vector.Int8},
+	Uint16:   {"uint16", 2, vector.Uint16},
+	Int16:    {"int16", 2, vector.Int16},
+	Int32:    {"int32", 4, vector.Int32},
+	Int64:    {"int64", 8, vector.Int64},
+	8:        {name: "string"},
+	Bool:     {"bool", 1, vector.Bool},
+	Float16:  {"float16", 2, vector.Float32},
+	Float64:  {"float64", 8, vector.Float64},
+	Uint32:   {"uint32", 4, vector.Uint32},
+	Uint64:   {"uint64", 8, vector.Uint64},
+	14:       {name: "complex64"},
+	15:       {name: "complex128"},
+	BFloat16: {"bfloat16", 2, vector.Float32},
+	17:       {name: "float8e4m3fn"},
+	18:       {name: "float8e4m3fnuz"},
+	19:       {name: "float8e5m2"},
+	20:       {name: "float8e5m2fnuz"},
+	21:       {name: "uint4"},
+	22:       {name: "int4"},
+}
+
+func (t Type) info() typeInfo {
+	switch {
+	case t == 0:
+		return typeInfo{name: "not a tensor"}
+	case t < 0 || int(t) >= len(types):
+		return typeInfo{name: fmt.Sprintf("type %d", int32(t))}
+	}
+	return types[t]
+}
+
+func (t Type) String() string { return t.info().name }
 
 // Size returns the bytes of one element, or 0 if t is not among the constants above.
-func (t Type) Size() int {
-	switch t {
-	case Uint8, Int8, Bool:
-		return 1
-	case Uint16, Int16, Float16, BFloat16:
-		return 2
-	case Float32, Int32, Uint32:
-		return 4
-	case Float64, Int64, Uint64:
-		return 8
-	}
-	return 0
-}
+func (t Type) Size() int { return t.info().size }
 
-// IsFloat reports whether a [Tensor] of this type keeps its elements in Floats.
-func (t Type) IsFloat() bool { return t == Float32 || t == Float16 || t == BFloat16 || t == Float64 }
+// Elem returns the type in which a program computes t, and which its ports take. It is zero if [Type.Size] is.
+func (t Type) Elem() vector.Elem { return t.info().computed }
 
-// Wrap returns what is left of v in an element of the integer type t.
-func (t Type) Wrap(v int64) int64 {
-	spare := 64 - 8*t.Size()
-	if t == Int8 || t == Int16 || t == Int32 {
-		return v << spare >> spare
-	}
-	return int64(uint64(v) << spare >> spare)
-}
-
-// A Tensor is a constant, in row-major order.
+// A Tensor is a constant.
 type Tensor struct {
-	Type   Type
-	Shape  []int
-	Floats []float32 // if Type.IsFloat()
-	Ints   []int64   // otherwise
+	Type  Type
+	Shape []int
+	Data  []byte // little-endian elements in row-major order; a Bool is 0 or 1
 }
+
+// Widened returns t with a Float16 or a BFloat16 as the Float32 of the same value.
+func (t *Tensor) Widened() *Tensor {
+	if t.Type != Float16 && t.Type != BFloat16 {
+		return t
+	}
+	wide := &Tensor{Type: Float32, Shape: t.Shape, Data: make([]byte, 2*len(t.Data))}
+	for i := range len(t.Data) / 2 {
+		half := uint32(binary.LittleEndian.Uint16(t.Data[2*i:]))
+		bits := half << 16
+		if t.Type == Float16 {
+			bits = widenHalf(half)
+		}
+		binary.LittleEndian.PutUint32(wide.Data[4*i:], bits)
+	}
+	return wide
+}
+
+// widenHalf returns the bits of the float32 that equals the float16 with the given bits.
+func widenHalf(half uint32) uint32 {
+	const sign, exponent = 0x8000, 0x7c00
+	moved := (half&sign)<<16 | (half&^sign)<<13
+	if half&exponent == exponent {
+		return moved | 0x7f800000
+	}
+	// Shifted into place, it is too small by the difference of the exponents' biases.
+	return math.Float32bits(math.Float32frombits(moved) * 0x1p112)
+}
+
+// count returns the number of elements that t holds.
+func (t *Tensor) count() int { return len(t.Data) / max(t.Type.Size(), 1) }
 
 // Count returns the number of elements of a shape, or MaxElements+1 if a
 // dimension is negative or the shape is too large, even when it is also empty.
@@ -80,55 +124,11 @@ func Count(shape []int) int {
 		if d < 0 || d > MaxElements/n {
 			return MaxElements + 1
 		}
-		n, empty = n*max(d, 1), empty || d == 0
+		n *= max(d, 1)
+		empty = empty || d == 0
 	}
 	if empty {
 		return 0
 	}
 	return n
-}
-
-func newTensor(t Type, shape []int) *Tensor {
-	if t.IsFloat() {
-		return &Tensor{Type: t, Shape: shape, Floats: make([]float32, Count(shape))}
-	}
-	return &Tensor{Type: t, Shape: shape, Ints: make([]int64, Count(shape))}
-}
-
-func (t *Tensor) len() int {
-	if t.Type.IsFloat() {
-		return len(t.Floats)
-	}
-	return len(t.Ints)
-}
-
-func (t *Tensor) at(i int) float64 {
-	if t.Type.IsFloat() {
-		return float64(t.Floats[i])
-	}
-	return float64(t.Ints[i])
-}
-
-// set converts v to the tensor's type. Integers truncate, and saturate at 64
-// bits, so the largest int64, which means "to the end" in a slice, survives.
-func (t *Tensor) set(i int, v float64) {
-	switch {
-	case t.Type.IsFloat():
-		t.Floats[i] = float32(v)
-	case t.Type == Bool:
-		t.Ints[i] = int64(truth(v != 0))
-	case v >= math.MaxInt64:
-		t.Ints[i] = t.Type.Wrap(math.MaxInt64)
-	case v > math.MinInt64:
-		t.Ints[i] = t.Type.Wrap(int64(v))
-	default:
-		t.Ints[i] = t.Type.Wrap(math.MinInt64)
-	}
-}
-
-func truth(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -3,16 +3,24 @@ package graph
 import (
 	"cmp"
 	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A buffer is dense memory. Each element is written once, by one of its writers.
 type buffer struct {
-	size     int
-	place    Ref     // known from the start for inputs and outputs
-	constant *Tensor // its contents, if they are known now
+	elem  tensor.Type
+	size  int       // in elements
+	place model.Ref // known from the start for inputs and outputs
+	data  []byte    // the contents of a constant
 
 	writers, readers []*task // kept up to date from the first fusion pass on
 }
+
+func (b *buffer) bytes() int { return b.size * tensor.Size(b.elem) }
+
+func (b *buffer) inArena() bool { return b.place.Space == model.ArenaSpace }
 
 // A view is a tensor: element i of it lies at offset + i·strides in its buffer.
 // Views are values, and their slices are never changed.
@@ -23,8 +31,12 @@ type view struct {
 }
 
 // newView returns a new buffer in the arena, whose axes lie in the given order, outermost first.
-func newView(shape, order []int) view {
-	v := view{buffer: &buffer{size: checkedCount(shape)}, shape: shape, strides: make([]int, len(shape))}
+func newView(elem tensor.Type, shape, order []int) view {
+	size := checkedCount(shape)
+	if size > maxBytes/tensor.Size(elem) {
+		refuse("a tensor of %v with shape %v exceeds the limit of %d bytes", elem, shape, maxBytes)
+	}
+	v := view{buffer: &buffer{elem: elem, size: size}, shape: shape, strides: make([]int, len(shape))}
 	stride := 1
 	for _, axis := range slices.Backward(order) {
 		v.strides[axis] = stride
@@ -33,35 +45,19 @@ func newView(shape, order []int) view {
 	return v
 }
 
-func rowMajor(shape []int) view { return newView(shape, upTo(len(shape))) }
-
-func constantView(t *Tensor) view {
-	v := rowMajor(t.Shape)
-	v.constant, v.place.Space = t, WeightSpace
-	return v
-}
-
-func scalar(x float64) view {
-	return constantView(&Tensor{Type: Float32, Floats: []float32{float32(x)}})
-}
+func rowMajor(elem tensor.Type, shape []int) view { return newView(elem, shape, upTo(len(shape))) }
 
 func checkedCount(shape []int) int {
 	n := Count(shape)
 	if n > MaxElements {
-		refuse("a tensor of shape %v has a negative dimension or more than the limit of %d elements", shape, MaxElements)
+		refuse("a tensor of shape %v has a negative dimension or more than the limit of %d elements",
+			shape, MaxElements)
 	}
 	return n
 }
 
 func (v view) rank() int  { return len(v.shape) }
 func (v view) count() int { return Count(v.shape) }
-
-func (v view) elem() Type {
-	if v.constant != nil {
-		return v.constant.Type
-	}
-	return Float32
-}
 
 // varies reports whether the element depends on the index along axis.
 func (v view) varies(axis int) bool { return v.shape[axis] > 1 && v.strides[axis] != 0 }
@@ -96,7 +92,7 @@ func (v view) order() []int {
 		if !v.varies(axis) {
 			return MaxElements
 		}
-		return abs(v.strides[axis])
+		return tensor.Abs(v.strides[axis])
 	})
 }
 
@@ -182,9 +178,10 @@ func broadcastShape(shapes ...[]int) []int {
 	for _, shape := range shapes {
 		out = append(ones(max(len(shape)-len(out), 0)), out...)
 		for i, n := range shape {
-			if d := &out[i+len(out)-len(shape)]; *d == 1 {
-				*d = n
-			} else if n != 1 && n != *d {
+			axis := i + len(out) - len(shape)
+			if out[axis] == 1 {
+				out[axis] = n
+			} else if n != 1 && n != out[axis] {
 				refuse("shapes %v do not broadcast together", shapes)
 			}
 		}
@@ -192,13 +189,7 @@ func broadcastShape(shapes ...[]int) []int {
 	return out
 }
 
-func upTo(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
-}
+func upTo(n int) []int { return tensor.Axes(0, n) }
 
 func ones(n int) []int { return slices.Repeat([]int{1}, n) }
 
@@ -208,14 +199,13 @@ func with(s []int, i, v int) []int {
 	return s
 }
 
-func permute(s, perm []int) []int {
-	out := make([]int, len(perm))
-	for i, p := range perm {
-		out[i] = s[p]
+func permute(s, perm []int) []int { return each(perm, func(axis int) int { return s[axis] }) }
+
+// each returns f of each element.
+func each[T, U any](list []T, f func(T) U) []U {
+	results := make([]U, len(list))
+	for i, element := range list {
+		results[i] = f(element)
 	}
-	return out
+	return results
 }
-
-func abs(n int) int { return max(n, -n) }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

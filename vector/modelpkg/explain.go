@@ -10,6 +10,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // explainedVLEN is that of the commonest boards.
@@ -24,22 +26,22 @@ func (m *Model) Explain() string {
 	var mulAdds int64
 	distinct := 0
 	for i, k := range m.program.Kernels {
-		plan, name := v.plans[i], kind(k.Op)
+		plan, name := v.plans[i], kind(k)
 		if mulAdds += plan.MulAdds; k.Same == i {
 			distinct++
 		} else {
 			name += fmt.Sprint(" =", k.Same)
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", i, name, graph.FormatShape(k.Shape), cmp.Or(plan.Algorithm, "-"), cmp.Or(plan.Tile, "-"),
-			plan.MulAdds, 4*graph.Count(k.Shape), 4*plan.Packed, 4*plan.Scratch, strings.Join(nodeLabels(k), ", "))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", i, name, graph.FormatShape(k.Call.Out[0].Shape), cmp.Or(plan.Algorithm, "-"), cmp.Or(plan.Tile, "-"),
+			plan.MulAdds, k.Call.Out[0].Count()*tensor.Size(k.Call.Out[0].Type), plan.Packed, plan.Scratch, strings.Join(nodeLabels(k), ", "))
 	}
 	w.Flush()
 	fmt.Fprintf(&text, "\n%d kernels (%d distinct), %d multiply-adds. At VLEN %d: %d bytes of weights, %d bytes for each instance.\n",
-		len(m.program.Kernels), distinct, mulAdds, v.VLEN, 4*v.Shared, 4*v.Arena)
+		len(m.program.Kernels), distinct, mulAdds, v.VLEN, v.Shared, v.Arena)
 	return text.String()
 }
 
-func nodeLabels(k graph.Kernel) []string {
+func nodeLabels(k model.Kernel) []string {
 	if len(k.Nodes) == 0 {
 		return []string{"copy to an output"}
 	}
@@ -64,17 +66,17 @@ func (m *Model) Graphviz() string {
 		vertex(p.Param, "ellipse", strconv.Quote(p.Name), graph.FormatShape(p.Shape))
 	}
 	for i, k := range m.program.Kernels {
-		vertex(fmt.Sprint("k", i), "box", append([]string{fmt.Sprintf("%d: %s %s", i, kind(k.Op), graph.FormatShape(k.Shape))}, nodeLabels(k)...)...)
+		vertex(fmt.Sprint("k", i), "box", append([]string{fmt.Sprintf("%d: %s %s", i, kind(k), graph.FormatShape(k.Call.Out[0].Shape))}, nodeLabels(k)...)...)
 		for _, r := range k.In {
-			if r.Space == graph.InputSpace {
+			if r.Space == model.InputSpace {
 				fmt.Fprintf(&text, "\tin%d -> k%d;\n", r.Index, i)
 			}
 		}
 		for _, earlier := range k.After {
 			fmt.Fprintf(&text, "\tk%d -> k%d;\n", earlier, i)
 		}
-		if k.Out.Space == graph.OutputSpace {
-			fmt.Fprintf(&text, "\tk%d -> out%d;\n", i, k.Out.Index)
+		if k.Out[0].Space == model.OutputSpace {
+			fmt.Fprintf(&text, "\tk%d -> out%d;\n", i, k.Out[0].Index)
 		}
 	}
 	return text.String() + "}\n"

@@ -3,9 +3,7 @@ package modelpkg
 import (
 	"crypto/sha256"
 	"embed"
-	"encoding/binary"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"text/template"
@@ -13,6 +11,7 @@ import (
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/vector/gopkg"
 	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
 	"github.com/rvasm/rvasm/vector/internal/steps"
 )
 
@@ -21,7 +20,7 @@ var templates embed.FS
 
 // A port is an input or output as the templates need it.
 type port struct {
-	graph.Port
+	model.Port
 	Param string // of Run
 	Len   int
 }
@@ -29,11 +28,12 @@ type port struct {
 // source is what the templates read. Names from the model reach them only through quote.
 type source struct {
 	*graph.Program
-	Package  string
-	Ports    []port
-	Header   string // of the weights' file
-	Variants []*variant
-	VLEN     string // the name of the machine's
+	Resident, Floats int // of the weights, in float32 elements
+	Package          string
+	Ports            []port
+	Header           string // of the weights' file
+	Variants         []*variant
+	VLEN             string // the name of the machine's
 }
 
 // Files returns the files of the package, for [outfile.WriteDir].
@@ -49,6 +49,7 @@ func (m *Model) Files() ([]outfile.File, error) {
 	weights := encodeWeights(m.program.Weights)
 	s := source{
 		Program: m.program, Package: m.name, Ports: m.ports(), Header: string(weights[:headerSize]),
+		Resident: m.program.Resident / 4, Floats: len(m.program.Weights) / 4,
 		Variants: m.variants, VLEN: gopkg.VLEN,
 	}
 	set, err := template.New("").Funcs(template.FuncMap{"quote": strconv.QuoteToASCII, "shape": graph.FormatShape}).ParseFS(templates, "templates/*")
@@ -79,7 +80,7 @@ func (m *Model) Files() ([]outfile.File, error) {
 // appendPlan appends the variant's table as gofmt has it. For a long model,
 // formatting it would take most of the time and memory.
 func (v *variant) appendPlan(b []byte) []byte {
-	b = fmt.Appendf(b, "\nvar plan%s = plan{\n\tvlen: %d, shared: %d, arena: %d, brief: %t,\n", v.Name(), v.VLEN, v.Shared, v.Arena, v.Brief())
+	b = fmt.Appendf(b, "\nvar plan%s = plan{\n\tvlen: %d, shared: %d, arena: %d, brief: %t,\n", v.Name(), v.VLEN, v.Shared/4, v.Arena/4, v.Brief())
 	return append(appendSteps(appendSteps(b, "pack", v.Pack), "run", v.Run), "}\n"...)
 }
 
@@ -90,8 +91,8 @@ func appendSteps(b []byte, field string, steps []step) []byte {
 	b = fmt.Appendf(b, "\t%s: []step{\n", field)
 	for _, s := range steps {
 		b = fmt.Appendf(b, "\t\t{%d, %d, %d, %d, %d, func(b *buffers, lo, hi int) {\n\t\t\t%s(", s.Kernel, s.Lo, s.Hi, s.Grain, s.Cycles, s.Name)
-		for _, p := range s.Places {
-			b = fmt.Appendf(b, "b.at(%s, %d), ", p.Buffer, p.Offset)
+		for i, p := range s.Places {
+			b = fmt.Appendf(b, "at[%v](b, %s, %d), ", s.Args[i].Type, p.Buffer, p.Offset)
 		}
 		b = append(b, "lo, hi)\n\t\t}},\n"...)
 	}
@@ -113,11 +114,8 @@ const headerSize = 96
 
 // encodeWeights returns a header and then the weights, little-endian. The
 // header's hash ties the file to the code that was generated with it.
-func encodeWeights(weights []float32) []byte {
-	data := make([]byte, headerSize, headerSize+4*len(weights))
-	for _, w := range weights {
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(w))
-	}
+func encodeWeights(weights []byte) []byte {
+	data := append(make([]byte, headerSize), weights...)
 	hash := sha256.Sum256(data[headerSize:])
 	copy(data, fmt.Sprintf("%s\nweights v1 %x\n", outfile.Marker, hash[:20]))
 	return data

@@ -4,19 +4,21 @@ package modelpkg
 import (
 	"cmp"
 	"fmt"
-	"reflect"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/gopkg"
 	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
-// maxElements limits the packed weights, and the arena with the kernels' scratch memory.
+// maxBytes limits the packed weights, and the arena with the kernels' scratch memory.
 // It leaves room for padding, and keeps each size in bytes within 32 bits.
-const maxElements = graph.MaxElements * 7 / 4
+const maxBytes = graph.MaxElements * 7
 
 // A Model is a program with its kernels built for each target.
 type Model struct {
@@ -30,6 +32,11 @@ type Model struct {
 func Build(name string, p *graph.Program, progress func(done, total int)) (*Model, error) {
 	if err := vector.NewPackage(name).Err(); err != nil {
 		return nil, err
+	}
+	for _, port := range slices.Concat(p.Inputs, p.Outputs) {
+		if port.Type != vector.Float32 {
+			return nil, fmt.Errorf("%q is %v; a package takes and gives only float32", port.Name, port.Type)
+		}
 	}
 	m := &Model{name: name, program: p}
 	vlens := []int{512, 256, 128, 0}
@@ -56,37 +63,38 @@ func Build(name string, p *graph.Program, progress func(done, total int)) (*Mode
 	return m, nil
 }
 
-// kind returns the name of op's type in lower case.
-func kind(op kernel.Op) string { return strings.ToLower(reflect.TypeOf(op).Name()) }
+func kind(k model.Kernel) string { return k.Call.Op.Traits().Name }
 
-func origin(k graph.Kernel) string {
+func wholeLines(bytes int) int { return tensor.RoundUp(bytes, 64) }
+
+func origin(k model.Kernel) string {
 	if len(k.Nodes) == 0 {
 		return "an output"
 	}
-	return k.Nodes[0].String()
+	return fmt.Sprintf("%s node %q", k.Nodes[0].Op, k.Nodes[0].Name)
 }
 
 // A variant is the program for one target. The template reads its exported fields.
 type variant struct {
 	vector.Target
 	Pack, Run     []step
-	Shared, Arena int // elements
+	Shared, Arena int // bytes
 
 	pkg   *vector.Package // empty between kernels
 	code  *gopkg.Part
 	plans []plan // of each kernel
 }
 
-// A plan is a [kernel.Plan] whose functions are known by name only: kept whole,
+// A plan is a [tile.Plan] whose functions are known by name only: kept whole,
 // those of a large model would take gigabytes.
 type plan struct {
-	kernel.Plan
+	tile.Plan
 	pack, run []step // not yet placed
 }
 
-// A step is a [kernel.Step] with its buffers placed.
+// A step is a [tile.Step] with its buffers placed.
 type step struct {
-	kernel.Step
+	tile.Step
 	Name   string // of its function
 	Kernel int
 	Places []place
@@ -119,7 +127,7 @@ func (v *variant) Brief() bool {
 func (v *variant) build(m *Model, count func()) error {
 	for i, k := range m.program.Kernels {
 		if err := v.add(m, i); err != nil {
-			return fmt.Errorf("%s kernel for %s: %w", kind(k.Op), origin(k), err)
+			return fmt.Errorf("%s kernel for %s: %w", kind(k), origin(k), err)
 		}
 		count()
 	}
@@ -136,15 +144,11 @@ func (v *variant) add(m *Model, i int) error {
 	v.plans = append(v.plans, plan)
 
 	// Scratch memory follows the tensors. What each run packs anew is scratch too.
-	scratch, end := place{"arena", m.program.Arena}, m.program.Arena+graph.Align(plan.Scratch)
-	packed, packSteps := place{"shared", v.Shared}, &v.Pack
-	if k.Repack {
-		packed, packSteps, end = place{"arena", end}, &v.Run, end+graph.Align(plan.Packed)
-	} else {
-		v.Shared += graph.Align(plan.Packed)
-	}
-	if v.Arena = max(v.Arena, end); max(v.Arena, v.Shared) > maxElements {
-		return fmt.Errorf("the packed weights or the arena exceed the limit of %d elements", maxElements)
+	scratch, end := place{"arena", m.program.Arena}, m.program.Arena+wholeLines(plan.Scratch)
+	packed := place{"shared", v.Shared}
+	v.Shared += wholeLines(plan.Packed)
+	if v.Arena = max(v.Arena, end); max(v.Arena, v.Shared) > maxBytes {
+		return fmt.Errorf("the packed weights or the arena exceed the limit of %d bytes", maxBytes)
 	}
 	placeSteps := func(to *[]step, steps []step) {
 		for _, s := range steps {
@@ -152,16 +156,16 @@ func (v *variant) add(m *Model, i int) error {
 			*to = append(*to, s)
 		}
 	}
-	placeSteps(packSteps, plan.pack)
+	placeSteps(&v.Pack, plan.pack)
 	placeSteps(&v.Run, plan.run)
 	return nil
 }
 
-func (v *variant) plan(k graph.Kernel, i int) (plan, error) {
+func (v *variant) plan(k model.Kernel, i int) (plan, error) {
 	if k.Same != i {
 		return v.plans[k.Same], nil
 	}
-	built, err := kernel.Build(v.pkg, fmt.Sprintf("%s%d%s", kind(k.Op), i, v.Name()), k.Op, v.Target)
+	built, err := op.Build(v.pkg, fmt.Sprintf("%s%d%s", kind(k), i, v.Name()), k.Call, v.Target)
 	if err != nil {
 		return plan{}, err
 	}
@@ -174,7 +178,7 @@ func (v *variant) plan(k graph.Kernel, i int) (plan, error) {
 	return plan{*built, dropFuncs(built.Pack), dropFuncs(built.Run)}, nil
 }
 
-func dropFuncs(steps []kernel.Step) (named []step) {
+func dropFuncs(steps []tile.Step) (named []step) {
 	for i := range steps {
 		name := steps[i].Func.Name()
 		steps[i].Func = nil
@@ -183,17 +187,17 @@ func dropFuncs(steps []kernel.Step) (named []step) {
 	return named
 }
 
-func (m *Model) places(k graph.Kernel, args []kernel.Buffer, packed, scratch place) []place {
+func (m *Model) places(k model.Kernel, args []tile.Pointer, packed, scratch place) []place {
 	places := make([]place, len(args))
 	for i, arg := range args {
-		switch arg.Kind {
-		case kernel.Input:
+		switch arg.Buffer {
+		case tensor.Input:
 			places[i] = m.place(k.In[arg.Index])
-		case kernel.Output:
-			places[i] = m.place(k.Out)
-		case kernel.Packed:
+		case tensor.Output:
+			places[i] = m.place(k.Out[arg.Index])
+		case tensor.Packed:
 			places[i] = packed
-		case kernel.Scratch:
+		case tensor.Scratch:
 			places[i] = scratch
 		}
 		places[i].Offset += arg.Offset
@@ -201,13 +205,13 @@ func (m *Model) places(k graph.Kernel, args []kernel.Buffer, packed, scratch pla
 	return places
 }
 
-func (m *Model) place(r graph.Ref) place {
+func (m *Model) place(r model.Ref) place {
 	switch {
-	case r.Space == graph.InputSpace:
+	case r.Space == model.InputSpace:
 		return place{fmt.Sprint("inputs+", r.Index), r.Offset}
-	case r.Space == graph.OutputSpace:
+	case r.Space == model.OutputSpace:
 		return place{fmt.Sprint("outputs+", r.Index), r.Offset}
-	case r.Space == graph.ArenaSpace:
+	case r.Space == model.ArenaSpace:
 		return place{"arena", r.Offset}
 	case r.Offset < m.program.Resident:
 		return place{"shared", r.Offset}

@@ -28,18 +28,18 @@ func TestCases(t *testing.T) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			g, err := onnx.ReadFile(path)
 			require.NoError(t, err)
-			shapes, inputs := map[string][]int{}, [][]float32{}
+			shapes, inputs := map[string][]int{}, [][]byte{}
 			for i, in := range g.Inputs {
 				tensor := readTensor(t, dir, "input", i)
-				shapes[in.Name], inputs = tensor.Shape, append(inputs, tensor.Floats)
+				shapes[in.Name], inputs = tensor.Shape, append(inputs, tensor.Data)
 			}
 			p, err := graph.Compile(g, graph.Options{Shapes: shapes})
 			require.NoError(t, err)
 			t.Logf("%d nodes, %d kernels, arena of %d", len(g.Nodes), len(p.Kernels), p.Arena)
-			for i, got := range modeltest.Interpret(p, inputs) {
+			for i, got := range modeltest.InterpretBytes(p, inputs) {
 				want := readTensor(t, dir, "output", i)
 				require.Equal(t, graph.FormatShape(want.Shape), graph.FormatShape(p.Outputs[i].Shape))
-				require.NoError(t, modeltest.Compare(got, want.Floats), "output %d", i)
+				require.NoError(t, modeltest.CompareBytes(p.Outputs[i].Type, got, want.Data), "output %d", i)
 			}
 		})
 	}
@@ -50,5 +50,5 @@ func readTensor(t *testing.T, dir, kind string, i int) *graph.Tensor {
 	require.NoError(t, err)
 	tensor, err := onnx.DecodeTensor(data)
 	require.NoError(t, err)
-	return tensor
+	return tensor.Widened()
 }

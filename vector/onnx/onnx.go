@@ -54,6 +54,9 @@ func readLimited(path string, limit int) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file", path)
 	}
+	if err := checkFormat(path, f); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	if info.Size() > int64(limit) {
 		return nil, fmt.Errorf("%s: %w", path, &SizeError{limit})
 	}
@@ -89,6 +92,9 @@ func decode(data []byte, folder fs.FS, limit int) (*graph.Graph, error) {
 	if bytes.HasPrefix(data, []byte(lfsPrefix)) {
 		return nil, errLFS
 	}
+	if err := checkFormat("", bytes.NewReader(data)); err != nil {
+		return nil, err
+	}
 	if len(data) == 0 {
 		return nil, errors.New("the file is empty")
 	}
@@ -102,7 +108,7 @@ func decode(data []byte, folder fs.FS, limit int) (*graph.Graph, error) {
 	case g.Constants == nil:
 		return nil, errors.New("the file has no graph: it is truncated, or not an ONNX model")
 	case g.Opset == 0:
-		return nil, errors.New("the file names no version of the standard operators: it is truncated, or older than opset 6")
+		return nil, errors.New("the file names no standard opset: it is truncated, or older than opset 6")
 	}
 	return g, nil
 }
@@ -119,11 +125,12 @@ const (
 
 	nodeInput, nodeOutput, nodeName, nodeOp, nodeAttribute, nodeDomain = 1, 2, 3, 4, 5, 7
 
-	attrName, attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts, attrType = 1, 2, 3, 4, 5, 6, 7, 8, 20
+	attrName, attrType                                                          = 1, 20
+	attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts = 2, 3, 4, 5, 6, 7, 8
 
 	valueName, valueType                        = 1, 2
 	typeTensor, tensorTypeElem, tensorTypeShape = 1, 1, 2
-	shapeDim, dimValue                          = 1, 1
+	shapeDim, dimValue, dimName                 = 1, 1, 2
 )
 
 func isStandard(domain string) bool { return domain == "" || domain == "ai.onnx" }
@@ -135,19 +142,31 @@ func (d *decoder) model(m message) *graph.Graph {
 		case modelGraph:
 			d.graph(g, d.bytes(f))
 		case modelOpset:
-			if set := d.bytes(f); isStandard(string(d.last(set, opsetDomain).data)) {
-				g.Opset = clamp(int64(d.last(set, opsetVersion).value))
-			}
+			d.opset(g, d.bytes(f))
 		}
 	}
 	return g
+}
+
+func (d *decoder) opset(g *graph.Graph, m message) {
+	domain := d.text(d.last(m, opsetDomain))
+	version := clamp(int64(d.last(m, opsetVersion).value))
+	if isStandard(domain) {
+		g.Opset = version
+		return
+	}
+	if g.Domains == nil {
+		g.Domains = map[string]int{}
+	}
+	g.Domains[domain] = version
 }
 
 // maxDepth limits how deeply graphs nest.
 const maxDepth = 16
 
 func (d *decoder) graph(g *graph.Graph, m message) {
-	if d.depth++; d.depth > maxDepth {
+	d.depth++
+	if d.depth > maxDepth {
 		d.fail("graphs nest deeper than the limit of %d", maxDepth)
 	}
 	defer func() { d.depth-- }()
@@ -156,7 +175,8 @@ func (d *decoder) graph(g *graph.Graph, m message) {
 	for f := range d.fields(m) {
 		switch f.number {
 		case graphNode:
-			if d.nodes++; d.nodes > graph.MaxNodes {
+			d.nodes++
+			if d.nodes > graph.MaxNodes {
 				d.fail("the nodes exceed the limit of %d", graph.MaxNodes)
 			}
 			g.Nodes = append(g.Nodes, d.node(d.bytes(f)))
@@ -182,18 +202,26 @@ func (d *decoder) graph(g *graph.Graph, m message) {
 func (d *decoder) input(m message) graph.Input {
 	tensor := d.last(d.last(m, valueType).data, typeTensor).data
 	in := graph.Input{Name: d.text(d.last(m, valueName)), Type: graph.Type(d.last(tensor, tensorTypeElem).value)}
-	if shape := d.last(tensor, tensorTypeShape); shape.number != 0 {
-		in.Shape = []int{}
-		for f := range d.fields(shape.data) {
-			if f.number == shapeDim && d.take(8) {
-				// Some exporters write an open dimension as -1 or as a huge number.
-				size := d.last(f.data, dimValue).value
-				if size >= 1<<62 {
-					size = 0
-				}
-				in.Shape = append(in.Shape, clamp(int64(size)))
-			}
+	shape := d.last(tensor, tensorTypeShape)
+	if shape.number == 0 {
+		return in
+	}
+	in.Shape = []int{}
+	var names []string
+	for f := range d.fields(shape.data) {
+		if f.number != shapeDim {
+			continue
 		}
+		// Some exporters write an open dimension as -1 or as a huge number.
+		size := d.last(f.data, dimValue).value
+		if size >= 1<<62 {
+			size = 0
+		}
+		in.Shape = append(in.Shape, clamp(int64(size)))
+		names = append(names, d.text(d.last(f.data, dimName)))
+	}
+	if cmp.Or(names...) != "" {
+		in.Dims = names
 	}
 	return in
 }

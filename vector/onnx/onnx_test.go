@@ -49,6 +49,33 @@ func TestOtherFiles(t *testing.T) {
 	}
 }
 
+func TestOtherFormatsAreNamed(t *testing.T) {
+	for name, c := range map[string]struct{ content, want string }{
+		"m.tflite": {"\x1c\x00\x00\x00TFL3", "tf2onnx"},
+		"m.onnx":   {"GGUF\x03", "GGUF file"},
+		"m.pt":     {"PK\x03\x04", "torch.onnx.export"},
+		"m.pth":    {"\x80\x02", "torch.onnx.export"},
+	} {
+		path := filepath.Join(t.TempDir(), name)
+		require.NoError(t, os.WriteFile(path, []byte(c.content), 0o666))
+		_, err := onnx.ReadFileWithin(path, 1) // even one that is too large
+		assert.ErrorContains(t, err, c.want)
+	}
+}
+
+func TestDomainsAndNamesOfDimensions(t *testing.T) {
+	want := &graph.Graph{
+		Opset:     17,
+		Domains:   map[string]int{"com.microsoft": 1},
+		Inputs:    []graph.Input{{Name: "ids", Type: graph.Int64, Shape: []int{0, 3}, Dims: []string{"batch", ""}}},
+		Outputs:   []string{"ids"},
+		Constants: map[string]*graph.Tensor{},
+	}
+	got, err := onnx.Decode(modeltest.Encode(want), nil)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
 func TestInitializerListedAsInput(t *testing.T) {
 	n := modeltest.NewNet(8, 1)
 	sum := n.Op("Add", nil, n.Input("x", 0, 2), n.Input(n.Weights(1, 2), 2))
@@ -63,23 +90,28 @@ func TestElementEncodings(t *testing.T) {
 	for _, c := range []struct {
 		tensor message
 		floats []float32
-		ints   []int64
+		data   []byte
 	}{
 		{tensor: head(graph.Float32).Float(4, 1).Float(4, -2), floats: []float32{1, -2}},
 		{tensor: head(graph.Float32).Text(4, "\x00\x00\x80\x3f\x00\x00\x00\xc0"), floats: []float32{1, -2}},
 		{tensor: head(graph.Float16).Text(9, "\x00\xc1\x01\x00"), floats: []float32{-2.5, 0x1p-24}},
 		{tensor: head(graph.Float16).Int(5, 0x7c00).Int(5, 0x7bff), floats: []float32{inf, 65504}},
 		{tensor: head(graph.BFloat16).Text(9, "\x80\x3f\x00\xc0"), floats: []float32{1, -2}},
-		{tensor: head(graph.Float64).Text(10, "\x00\x00\x00\x00\x00\x00\xf0\x3f\x00\x00\x00\x00\x00\x00\x00\xc0"), floats: []float32{1, -2}},
-		{tensor: head(graph.Int8).Text(9, "\xff\x7f"), ints: []int64{-1, 127}},
-		{tensor: head(graph.Uint8).Text(9, "\xff\x7f"), ints: []int64{255, 127}},
-		{tensor: head(graph.Int32).Int(5, -3).Int(5, 4), ints: []int64{-3, 4}},
-		{tensor: head(graph.Int64).Text(7, "\x01\x80\x01"), ints: []int64{1, 128}},
+		{tensor: head(graph.Float64).Text(10, "\x00\x00\x00\x00\x00\x00\xf0\x3f\x00\x00\x00\x00\x00\x00\x00\xc0"),
+			data: modeltest.Bytes([]float64{1, -2})},
+		{tensor: head(graph.Bool).Int(5, 0).Int(5, 2), data: []byte{0, 1}},
+		{tensor: head(graph.Int8).Text(9, "\xff\x7f"), data: modeltest.Bytes([]int8{-1, 127})},
+		{tensor: head(graph.Uint8).Int(5, 255).Int(5, 127), data: []byte{255, 127}},
+		{tensor: head(graph.Int32).Int(5, -3).Int(5, 4), data: modeltest.Bytes([]int32{-3, 4})},
+		{tensor: head(graph.Int64).Text(7, "\x01\x80\x01"), data: modeltest.Bytes([]int64{1, 128})},
 	} {
 		got, err := onnx.DecodeTensor(c.tensor)
 		require.NoError(t, err)
-		assert.Equal(t, c.floats, got.Floats)
-		assert.Equal(t, c.ints, got.Ints)
+		if c.floats != nil {
+			assert.Equal(t, c.floats, modeltest.Elements[float32](got.Widened().Data))
+		} else {
+			assert.Equal(t, c.data, got.Data)
+		}
 	}
 }
 
@@ -97,7 +129,7 @@ func TestTensorLimits(t *testing.T) {
 
 func TestSizeLimit(t *testing.T) {
 	n := modeltest.NewNet(17, 1)
-	bytes := n.Constant(&graph.Tensor{Type: graph.Int8, Shape: []int{10_000}, Ints: make([]int64, 10_000)})
+	bytes := n.Constant(&graph.Tensor{Type: graph.Float16, Shape: []int{20_000}, Data: make([]byte, 40_000)})
 	path := filepath.Join(t.TempDir(), "m.onnx")
 	require.NoError(t, os.WriteFile(path, modeltest.Encode(n.Done(bytes)), 0o666))
 	for limit, refused := range map[int]bool{5_000: true, 50_000: true, 100_000: false} {
@@ -133,7 +165,7 @@ func TestExternalData(t *testing.T) {
 	for _, location := range []string{"sub/w.bin", "./sub/w.bin", `sub\w.bin`} {
 		g, err := read(location)
 		require.NoError(t, err)
-		assert.Equal(t, []float32{1}, g.Constants["w"].Floats)
+		assert.Equal(t, modeltest.Bytes([]float32{1}), g.Constants["w"].Data)
 	}
 	refusals := map[string]string{
 		"../other.bin": "outside the model's folder",
@@ -158,6 +190,13 @@ func FuzzModel(f *testing.F) {
 		if file := modeltest.Encode(modeltest.Random(seed, 1+int(seed%3)).Graph); len(file) < 1000 {
 			f.Add(file)
 		}
+	}
+	for elem := range graph.BFloat16 + 1 {
+		n := modeltest.NewNet(17, 1)
+		pair := &graph.Tensor{Type: elem, Shape: []int{2}, Data: make([]byte, 2*elem.Size())}
+		x, k := n.InputLike(pair), n.Constant(pair)
+		chosen := n.Op("Where", nil, n.Op("Equal", nil, x, k), x, k)
+		f.Add(modeltest.Encode(n.Done(n.Op("Cast", modeltest.With{"to": graph.Int(graph.Int8)}, chosen))))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		g, err := onnx.Decode(file, nil)

@@ -1,13 +1,13 @@
 package onnx
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"iter"
-	"math"
 	"path"
 	"strconv"
 	"strings"
@@ -33,7 +33,8 @@ func DecodeTensor(data []byte) (*graph.Tensor, error) {
 
 // tensor leaves out the elements of a type that graphs lack. Using such a tensor is the error.
 func (d *decoder) tensor(m message) (name string, t *graph.Tensor) {
-	name, t = d.text(d.last(m, tensorName)), &graph.Tensor{Type: graph.Type(d.last(m, tensorType).value)}
+	name = d.text(d.last(m, tensorName))
+	t = &graph.Tensor{Type: graph.Type(d.last(m, tensorType).value)}
 	dims := d.ints(m, tensorDims)
 	if len(dims) > graph.MaxRank {
 		d.fail("tensor %q has %d axes, more than the limit of %d", name, len(dims), graph.MaxRank)
@@ -44,7 +45,8 @@ func (d *decoder) tensor(m message) (name string, t *graph.Tensor) {
 	}
 	count := graph.Count(t.Shape)
 	if count > graph.MaxElements {
-		d.fail("tensor %q of shape %v has a negative dimension or more than the limit of %d elements", name, dims, graph.MaxElements)
+		d.fail("tensor %q of shape %v has a negative dimension or more than the limit of %d elements",
+			name, dims, graph.MaxElements)
 	}
 	if t.Type.Size() == 0 || d.err != nil {
 		return name, t
@@ -56,73 +58,58 @@ func (d *decoder) tensor(m message) (name string, t *graph.Tensor) {
 			d.fail("tensor %q: external data: %w", name, err)
 		}
 	}
-	if len(raw)%t.Type.Size() != 0 || d.elements(t, m, raw) != count {
+	t.Data = d.elements(t.Type, m, raw)
+	if int64(len(t.Data)) != int64(count)*int64(t.Type.Size()) {
 		d.fail("tensor %q does not have the %d elements of its shape %v", name, count, t.Shape)
+	}
+	if t.Type == graph.Bool {
+		for i, b := range t.Data {
+			t.Data[i] = min(b, 1)
+		}
 	}
 	return name, t
 }
 
-// elements fills t from raw or else from the field for its type, and returns their number.
-func (d *decoder) elements(t *graph.Tensor, m message, raw []byte) int {
-	var values iter.Seq[uint64]
-	switch {
-	case len(raw) > 0 && t.Type == graph.Float32:
-		// Nearly all of a model is of this form.
-		if d.take(len(raw)) {
-			t.Floats = make([]float32, len(raw)/4)
-			for i := range t.Floats {
-				t.Floats[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
-			}
+// elements returns a copy of raw, or else the bytes of the numbers in the field for their type.
+func (d *decoder) elements(elem graph.Type, m message, raw []byte) []byte {
+	// A 16-bit float is widened when it is compiled, so that is what it counts as.
+	size, widened := elem.Size(), elem.Elem().Bits()/8
+	if len(raw) > 0 {
+		if !d.take(len(raw) / size * widened) {
+			return nil
 		}
-		return len(t.Floats)
-	case len(raw) > 0:
-		values = littleEndian(raw, t.Type.Size())
-	case t.Type == graph.Float32:
-		values = d.numbers(m, tensorFloats, protowire.Fixed32Type)
-	case t.Type == graph.Float64:
-		values = d.numbers(m, tensorDoubles, protowire.Fixed64Type)
-	case t.Type == graph.Int64:
-		values = d.numbers(m, tensorInt64s, protowire.VarintType)
-	case t.Type == graph.Uint32 || t.Type == graph.Uint64:
-		values = d.numbers(m, tensorUint64s, protowire.VarintType)
-	default:
-		values = d.numbers(m, tensorInt32s, protowire.VarintType)
+		return bytes.Clone(raw)
 	}
-	if t.Type.IsFloat() {
-		t.Floats = repeated(d, values, 4, func(bits uint64) float32 { return toFloat32(t.Type, bits) })
-		return len(t.Floats)
+	values := d.typedField(elem, m)
+	count := 0
+	for range values {
+		count++
 	}
-	t.Ints = repeated(d, values, 8, func(bits uint64) int64 { return t.Type.Wrap(int64(bits)) })
-	return len(t.Ints)
+	if !d.take(count * widened) {
+		return nil
+	}
+	data := make([]byte, 0, count*size)
+	var word [8]byte
+	for bits := range values {
+		binary.LittleEndian.PutUint64(word[:], bits)
+		data = append(data, word[:size]...)
+	}
+	return data
 }
 
-func littleEndian(raw []byte, size int) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		var word [8]byte
-		for at := 0; at < len(raw); at += size {
-			copy(word[:size], raw[at:])
-			if !yield(binary.LittleEndian.Uint64(word[:])) {
-				return
-			}
-		}
-	}
-}
-
-func toFloat32(t graph.Type, bits uint64) float32 {
-	switch t {
+// typedField yields the bits of each element of a tensor that has no raw data.
+func (d *decoder) typedField(elem graph.Type, m message) iter.Seq[uint64] {
+	switch elem {
+	case graph.Float32:
+		return d.numbers(m, tensorFloats, protowire.Fixed32Type)
 	case graph.Float64:
-		return float32(math.Float64frombits(bits))
-	case graph.BFloat16:
-		return float32Of(bits << 16)
-	case graph.Float16:
-		// Shifted into place, a half is too small by the difference of the exponents' biases.
-		widened := bits&0x8000<<16 | bits&0x7fff<<13
-		if bits&0x7c00 == 0x7c00 {
-			return float32Of(widened | 0x7f800000)
-		}
-		return float32Of(widened) * 0x1p112
+		return d.numbers(m, tensorDoubles, protowire.Fixed64Type)
+	case graph.Int64:
+		return d.numbers(m, tensorInt64s, protowire.VarintType)
+	case graph.Uint32, graph.Uint64:
+		return d.numbers(m, tensorUint64s, protowire.VarintType)
 	}
-	return float32Of(bits)
+	return d.numbers(m, tensorInt32s, protowire.VarintType)
 }
 
 // external reads the size bytes of a tensor that lie in another file.
@@ -141,7 +128,8 @@ func (d *decoder) external(m message, size int) ([]byte, error) {
 	case !fs.ValidPath(name):
 		return nil, fmt.Errorf("%q is outside the model's folder", entries["location"])
 	case err != nil || entries["length"] != strconv.Itoa(size):
-		return nil, fmt.Errorf("offset %q and length %q do not fit a tensor of %d bytes", entries["offset"], entries["length"], size)
+		return nil, fmt.Errorf("offset %q and length %q do not fit a tensor of %d bytes",
+			entries["offset"], entries["length"], size)
 	case size > d.limit-d.taken:
 		d.take(size)
 		return nil, d.err
@@ -164,10 +152,12 @@ func readPart(folder fs.FS, name string, offset int64, size int) ([]byte, error)
 		return nil, fmt.Errorf("%q cannot be read at an offset", name)
 	}
 	head := make([]byte, len(lfsPrefix))
-	if n, _ := file.ReadAt(head, 0); string(head[:n]) == lfsPrefix {
+	n, _ := file.ReadAt(head, 0)
+	if string(head[:n]) == lfsPrefix {
 		return nil, fmt.Errorf("%q: %w", name, errLFS)
 	}
-	if end := offset + int64(size); info.Size() < end {
+	end := offset + int64(size)
+	if info.Size() < end {
 		return nil, fmt.Errorf("%q is truncated: it has %d bytes, and the tensor ends at %d", name, info.Size(), end)
 	}
 	data := make([]byte, size)

@@ -38,7 +38,8 @@ func (d *decoder) fail(format string, args ...any) {
 
 // take counts memory against the limit before it is allocated.
 func (d *decoder) take(bytes int) bool {
-	if d.taken += bytes; d.taken > d.limit {
+	d.taken += bytes
+	if d.taken > d.limit {
 		d.fail("%w", &SizeError{d.limit})
 	}
 	return d.err == nil

@@ -5,10 +5,10 @@
 //		s.Store(y, vmath.Sigmoid(s, s.Load(x)))
 //	})
 //
-// Each is straight code without a division, and unless it names a range it is
-// right for every input: huge, infinite, subnormal or NaN. None needs more than
-// four vectors at a time, its argument included, so they fit beside the
-// accumulators of a matmul.
+// Each is straight code, and unless it names a range it is right for every input:
+// huge, infinite, subnormal or NaN. Sin, Cos, Pow and Mod work in float64 lanes.
+// The others have no division, and need at most four vectors at a time, their
+// argument included, so they fit beside the accumulators of a matmul.
 //
 // Errors are given in units in the last place (ULP) of the exact result. They are
 // tested on two million arguments, for RVV and for plain Go, which need not agree
@@ -58,6 +58,15 @@ func refine(s vector.Strip, x, y vector.Value) vector.Vec {
 	better := s.MulAdd(y, e, y)
 	return s.MulAdd(better, s.Mul(e, e), better)
 }
+
+// Floor returns the greatest whole number that is at most x.
+func Floor(s vector.Strip, x vector.Value) vector.Vec {
+	nearest := s.Round(x)
+	return s.Select(s.Gt(nearest, x), s.Sub(nearest, number(1)), nearest)
+}
+
+// Ceil returns the least whole number that is at least x.
+func Ceil(s vector.Strip, x vector.Value) vector.Vec { return s.Neg(Floor(s, s.Neg(x))) }
 
 // Log returns the natural logarithm of x, within 1.5 ULP.
 func Log(s vector.Strip, x vector.Value) vector.Vec {

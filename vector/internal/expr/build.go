@@ -5,6 +5,7 @@ import (
 
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/vmath"
 )
 
 // Build adds the builder code of e, which is well formed, for the lanes of s. It computes each
@@ -121,6 +122,34 @@ func buildPRelu(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
 	}
 	negative := s.Min(x, vector.Const(0))
 	return s.MulAdd(negative, slope, s.Relu(x))
+}
+
+func buildRem(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if e.Type.IsFloat() {
+		return vmath.Mod(s, args[0], args[1])
+	}
+	return s.Rem(args[0], args[1])
+}
+
+// Past lastExponent, only the powers of 0, 1 and -1 fit in an integer, and those go by the exponent's parity.
+const lastExponent = 63
+
+func buildPow(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	if e.Type.IsFloat() {
+		return vmath.Pow(s, args[0], args[1])
+	}
+	zero, one := vector.Const(0), vector.Const(1)
+	base, y := s.Splat(e.Type, args[0]), s.Splat(e.Type, args[1])
+	negative := s.Lt(y, zero)
+	vanishes := s.And(negative, s.Ne(s.Abs(base), one))
+	beyond := s.Or(negative, s.Gt(y, vector.Const(lastExponent)))
+	y = s.Select(beyond, s.Add(s.And(y, one), vector.Const(lastExponent-1)), y)
+	power := s.Select(vanishes, s.Splat(e.Type, zero), one)
+	for bit := 1; bit <= lastExponent; bit *= 2 {
+		power = s.Select(s.Ne(s.And(y, vector.Const(bit)), zero), s.Mul(power, base), power)
+		base = s.Mul(base, base)
+	}
+	return power
 }
 
 func buildSelect(s vector.Strip, e *Expr, args []vector.Value) vector.Value {

@@ -104,6 +104,24 @@ func Tanh(x *Expr) *Expr { return New(KindTanh, x) }
 // Erf is the error function of x.
 func Erf(x *Expr) *Expr { return New(KindErf, x) }
 
+// Sin is the sine of x.
+func Sin(x *Expr) *Expr { return New(KindSin, x) }
+
+// Cos is the cosine of x.
+func Cos(x *Expr) *Expr { return New(KindCos, x) }
+
+// Pow is x to the power y. That of integers is cut toward zero, and means nothing if it overflows.
+func Pow(x, y *Expr) *Expr { return New(KindPow, x, y) }
+
+// Rem is the remainder of x / y, with the sign of x. For integers it is x where y is zero.
+func Rem(x, y *Expr) *Expr { return New(KindRem, x, y) }
+
+// Floor is the greatest whole number that is at most x.
+func Floor(x *Expr) *Expr { return New(KindFloor, x) }
+
+// Ceil is the least whole number that is at least x.
+func Ceil(x *Expr) *Expr { return New(KindCeil, x) }
+
 // Round is the whole number that is nearest to x, and of two the even one.
 func Round(x *Expr) *Expr { return New(KindRound, x) }
 

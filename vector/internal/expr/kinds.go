@@ -35,6 +35,12 @@ const (
 	KindSigmoid
 	KindTanh
 	KindErf
+	KindSin
+	KindCos
+	KindPow
+	KindRem
+	KindFloor
+	KindCeil
 	KindRound
 	KindEq
 	KindLt
@@ -66,6 +72,7 @@ type kindInfo struct {
 	compares bool                   // its value is a Bool
 	cycles   int                    // for one register, roughly
 	rises    bool                   // it never falls as an argument rises
+	wide     bool                   // for floats, its code works in float64 lanes
 	singular argumentSet            // a tiny error in these can change its value by much
 
 	// Its builder code is one of these.
@@ -92,6 +99,8 @@ func floats(t tensor.Type) bool   { return t.IsFloat() }
 func float32s(t tensor.Type) bool { return t == vector.Float32 }
 func bitSets(t tensor.Type) bool  { return t.IsInteger() || t == vector.Bool }
 func anyType(t tensor.Type) bool  { return t.IsNumber() || t == vector.Bool }
+
+func float32sOrIntegers(t tensor.Type) bool { return t == vector.Float32 || t.IsInteger() }
 
 var kinds = [numKinds]kindInfo{
 	KindResult:  {name: "Result"},
@@ -178,6 +187,32 @@ var kinds = [numKinds]kindInfo{
 		name: "Erf", args: 1, accepts: float32s, cycles: 38, rises: true, unary: vmath.Erf,
 		float: func(x, _ float64) float64 { return math.Erf(x) },
 	},
+	KindSin: {
+		name: "Sin", args: 1, accepts: float32s, cycles: 110, wide: true, unary: vmath.Sin,
+		float: func(x, _ float64) float64 { return math.Sin(x) },
+	},
+	KindCos: {
+		name: "Cos", args: 1, accepts: float32s, cycles: 110, wide: true, unary: vmath.Cos,
+		float: func(x, _ float64) float64 { return math.Cos(x) },
+	},
+	KindPow: {
+		name: "Pow", args: 2, accepts: float32sOrIntegers, cycles: 250, wide: true, singular: first, build: buildPow,
+		float:   math.Pow,
+		integer: integerPower,
+	},
+	KindRem: {
+		name: "Rem", args: 2, accepts: float32sOrIntegers, cycles: 200, wide: true, singular: all, build: buildRem,
+		float:   math.Mod,
+		integer: remainder,
+	},
+	KindFloor: {
+		name: "Floor", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vmath.Floor,
+		float: func(x, _ float64) float64 { return math.Floor(x) },
+	},
+	KindCeil: {
+		name: "Ceil", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vmath.Ceil,
+		float: func(x, _ float64) float64 { return math.Ceil(x) },
+	},
 	KindRound: {
 		name: "Round", args: 1, accepts: floats, cycles: 10, rises: true, unary: vector.Strip.Round,
 		float: func(x, _ float64) float64 { return math.RoundToEven(x) },
@@ -238,6 +273,29 @@ func divide(x, y int64) int64 {
 		return -1
 	}
 	return x / y
+}
+
+// remainder does as RISC-V does.
+func remainder(x, y int64) int64 {
+	if y == 0 {
+		return x
+	}
+	return x % y
+}
+
+// integerPower cuts toward zero, and wraps around.
+func integerPower(x, y int64) int64 {
+	if y < 0 && x != 1 && x != -1 {
+		return 0
+	}
+	if y < 0 || y > lastExponent {
+		y = lastExponent - 1 + y&1
+	}
+	power := int64(1)
+	for range y {
+		power *= x
+	}
+	return power
 }
 
 func maxNumber(x, y float64) float64 {

@@ -92,6 +92,9 @@ func (e *Expr) Widest(t tensor.Type) tensor.Type {
 		if node.Type.Bits() > t.Bits() {
 			t = node.Type
 		}
+		if kinds[node.Kind].wide && node.Type.IsFloat() && t.Bits() < 64 {
+			t = vector.Float64
+		}
 	}
 	return t
 }

@@ -1,7 +1,6 @@
 package modeltest
 
 import (
-	"encoding/binary"
 	"maps"
 	"math"
 	"slices"
@@ -40,7 +39,11 @@ func (m Message) Text(field protowire.Number, values ...string) Message {
 // Encode returns g as an ONNX file, with any further initializers as they are given.
 func Encode(g *graph.Graph, initializers ...Message) []byte {
 	const irVersion = 8
-	return Message{}.Int(1, irVersion).Text(2, "rvasm").Bytes(7, encodeGraph(g, initializers...)).Bytes(8, Message{}.Int(2, int64(g.Opset)))
+	m := Message{}.Int(1, irVersion).Text(2, "rvasm").Bytes(7, encodeGraph(g, initializers...))
+	for _, domain := range slices.Sorted(maps.Keys(g.Domains)) {
+		m = m.Bytes(8, Message{}.Text(1, domain).Int(2, int64(g.Domains[domain])))
+	}
+	return m.Bytes(8, Message{}.Int(2, int64(g.Opset)))
 }
 
 func encodeGraph(g *graph.Graph, initializers ...Message) (body Message) {
@@ -71,9 +74,11 @@ func encodeValue(v graph.Input) Message {
 	tensor := Message{}.Int(1, int64(v.Type))
 	if v.Shape != nil {
 		var shape Message
-		for _, size := range v.Shape {
-			dim := Message{}.Text(2, "open")
-			if size > 0 {
+		for axis, size := range v.Shape {
+			var dim Message
+			if v.Dims != nil && v.Dims[axis] != "" {
+				dim = dim.Text(2, v.Dims[axis])
+			} else if size > 0 {
 				dim = Message{}.Int(1, int64(size))
 			}
 			shape = shape.Bytes(1, dim)
@@ -92,14 +97,7 @@ func TensorHead(name string, elem graph.Type, shape ...int) (m Message) {
 }
 
 func encodeTensor(name string, t *graph.Tensor) Message {
-	raw := make([]byte, 0, 4*len(t.Floats))
-	for _, v := range t.Floats {
-		raw = binary.LittleEndian.AppendUint32(raw, math.Float32bits(v))
-	}
-	for _, v := range t.Ints {
-		raw = binary.LittleEndian.AppendUint64(raw, uint64(v))[:len(raw)+t.Type.Size()]
-	}
-	return TensorHead(name, t.Type, t.Shape...).Bytes(9, raw)
+	return TensorHead(name, t.Type, t.Shape...).Bytes(9, t.Data)
 }
 
 func encodeAttribute(name string, a graph.Attribute) Message {

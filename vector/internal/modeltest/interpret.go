@@ -3,66 +3,146 @@
 package modeltest
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
-	"slices"
 
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-// Interpret runs each kernel of p by its naive definition and returns the outputs.
-// Memory starts as NaN, so that reading what no kernel wrote shows.
+// Bytes returns elements as a tensor holds them.
+func Bytes[T any](values []T) []byte {
+	data, err := binary.Append(nil, binary.LittleEndian, values)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+// Elements is the inverse of [Bytes].
+func Elements[T any](data []byte) []T {
+	values := make([]T, len(data)/binary.Size(*new(T)))
+	if _, err := binary.Decode(data, binary.LittleEndian, values); err != nil {
+		panic(err)
+	}
+	return values
+}
+
+// Interpret is [InterpretBytes] for a program whose ports are all float32.
 func Interpret(p *graph.Program, inputs [][]float32) (outputs [][]float32) {
-	stale := func(n int) []float32 { return slices.Repeat([]float32{float32(math.NaN())}, n) }
+	var encoded [][]byte
+	for _, in := range inputs {
+		encoded = append(encoded, Bytes(in))
+	}
+	for _, out := range InterpretBytes(p, encoded) {
+		outputs = append(outputs, Elements[float32](out))
+	}
+	return outputs
+}
+
+// PortBytes returns the size of a port.
+func PortBytes(port model.Port) int { return port.Count() * tensor.Size(port.Type) }
+
+// InterpretBytes runs each kernel of p by its naive definition and returns the outputs.
+func InterpretBytes(p *graph.Program, inputs [][]byte) [][]byte {
+	return Trace(p, inputs, func(op.Op, op.Arrays) {})
+}
+
+// Trace is like [InterpretBytes], and calls visit before each kernel runs.
+// Memory starts with all bits set, which is a NaN, so that reading what no kernel wrote shows.
+func Trace(p *graph.Program, inputs [][]byte, visit func(op.Op, op.Arrays)) (outputs [][]byte) {
+	stale := func(size int) []byte { return bytes.Repeat([]byte{0xff}, size) }
 	for _, port := range p.Outputs {
-		outputs = append(outputs, stale(graph.Count(port.Shape)))
+		outputs = append(outputs, stale(PortBytes(port)))
 	}
-	spaces := [][][]float32{
-		graph.ArenaSpace: {stale(p.Arena)}, graph.WeightSpace: {p.Weights}, graph.InputSpace: inputs, graph.OutputSpace: outputs,
+	spaces := [][][]byte{
+		model.ArenaSpace:  {stale(p.Arena)},
+		model.WeightSpace: {p.Weights},
+		model.InputSpace:  inputs,
+		model.OutputSpace: outputs,
 	}
-	buffer := func(r graph.Ref) reference.Buffer {
-		return reference.Buffer{Data: spaces[r.Space][r.Index], Offset: r.Offset}
+	bind := func(tensors []tensor.Tensor, refs []model.Ref) (arrays []tensor.Array) {
+		for i, t := range tensors {
+			t.Place.Offset = refs[i].Offset
+			arrays = append(arrays, tensor.Array{Tensor: t, Data: spaces[refs[i].Space][refs[i].Index]})
+		}
+		return arrays
 	}
 	for _, k := range p.Kernels {
-		var in []reference.Buffer
-		for _, r := range k.In {
-			in = append(in, buffer(r))
+		call := p.Kernels[k.Same].Call
+		arrays := op.Arrays{
+			In:       bind(call.In, k.In),
+			Out:      bind(call.Out, k.Out),
+			Expr:     call.Expr,
+			Operands: bind(call.Operands, k.In[len(call.In):]),
 		}
-		reference.Run(p.Kernels[k.Same].Op, buffer(k.Out), in...)
+		visit(call.Op, arrays)
+		call.Op.Evaluate(arrays)
 	}
 	return outputs
 }
 
 // CheckBounds panics if p reaches outside its buffers. It passes over a program that would take long to run.
 func CheckBounds(p *graph.Program) {
-	size := p.Arena + len(p.Weights)
-	for _, port := range slices.Concat(p.Inputs, p.Outputs) {
-		size += graph.Count(port.Shape)
+	const maxBytes = 4 * maxTensor
+	room := maxBytes - p.Arena - len(p.Weights)
+	for _, port := range p.Outputs {
+		room = max(room-PortBytes(port), -1)
 	}
-	if size > maxTensor {
-		return
-	}
-	var inputs [][]float32
+	var inputs [][]byte
 	for _, port := range p.Inputs {
-		inputs = append(inputs, make([]float32, graph.Count(port.Shape)))
+		room -= PortBytes(port)
+		if room < 0 {
+			return
+		}
+		inputs = append(inputs, make([]byte, PortBytes(port)))
 	}
-	Interpret(p, inputs)
+	if room >= 0 {
+		InterpretBytes(p, inputs)
+	}
 }
 
-// Compare returns an error unless each value is within the documented accuracy:
-// 1e-3 of itself plus 1e-4 of the tensor's largest magnitude.
+// Compare returns an error unless each value is within the documented accuracy: 1e-3 of itself
+// plus 1e-4 of the tensor's largest finite magnitude. An infinity or a NaN must be one too.
 func Compare(got, want []float32) error {
 	if len(got) != len(want) {
 		return fmt.Errorf("%d elements, want %d", len(got), len(want))
 	}
+	size := func(x float32) float64 { return math.Abs(float64(x)) }
 	largest := 0.0
 	for _, w := range want {
-		largest = max(largest, math.Abs(float64(w)))
+		if size(w) <= math.MaxFloat32 {
+			largest = max(largest, size(w))
+		}
 	}
 	for i, w := range want {
-		if got[i] != w && !(math.Abs(float64(got[i]-w)) <= 1e-3*math.Abs(float64(w))+1e-4*largest) {
+		same := got[i] == w || math.IsNaN(size(got[i])) && math.IsNaN(size(w))
+		near := size(w) <= math.MaxFloat32 && size(got[i]-w) <= 1e-3*size(w)+1e-4*largest
+		if !same && !near {
 			return fmt.Errorf("element %d is %v, want %v", i, got[i], w)
+		}
+	}
+	return nil
+}
+
+// CompareBytes is [Compare] for float32. Elements of another type must be equal.
+func CompareBytes(elem tensor.Type, got, want []byte) error {
+	if elem == vector.Float32 {
+		return Compare(Elements[float32](got), Elements[float32](want))
+	}
+	if len(got) != len(want) {
+		return fmt.Errorf("%d bytes, want %d", len(got), len(want))
+	}
+	size := tensor.Size(elem)
+	for at := 0; at < len(want); at += size {
+		g, w := tensor.Decode(elem, got[at:]), tensor.Decode(elem, want[at:])
+		if g != w {
+			return fmt.Errorf("element %d is %v, want %v", at/size, g, w)
 		}
 	}
 	return nil

@@ -20,7 +20,8 @@ type With = map[string]graph.Attribute
 
 // NewNet returns an empty graph whose random weights depend only on seed.
 func NewNet(opset int, seed uint64) *Net {
-	return &Net{Graph: graph.Graph{Opset: opset, Constants: map[string]*graph.Tensor{}}, rand: rand.New(rand.NewPCG(seed, 0))}
+	g := graph.Graph{Opset: opset, Constants: map[string]*graph.Tensor{}}
+	return &Net{Graph: g, rand: rand.New(rand.NewPCG(seed, 0))}
 }
 
 func (n *Net) name(prefix string) string {
@@ -34,6 +35,24 @@ func (n *Net) Input(name string, shape ...int) string {
 	return name
 }
 
+// InputLike adds an input with the type and the shape of t.
+func (n *Net) InputLike(t *graph.Tensor) string {
+	name := n.name("x")
+	n.Inputs = append(n.Inputs, graph.Input{Name: name, Type: t.Type, Shape: append([]int{}, t.Shape...)})
+	return name
+}
+
+// Tensor returns a constant of the type that has the name of T.
+func Tensor[T any](shape []int, values ...T) *graph.Tensor {
+	name := fmt.Sprintf("%T", *new(T))
+	for elem := range graph.BFloat16 {
+		if elem.String() == name {
+			return &graph.Tensor{Type: elem, Shape: shape, Data: Bytes(values)}
+		}
+	}
+	panic("no tensor has elements of " + name)
+}
+
 // Constant adds an initializer.
 func (n *Net) Constant(t *graph.Tensor) string {
 	name := n.name("c")
@@ -43,12 +62,12 @@ func (n *Net) Constant(t *graph.Tensor) string {
 
 // Floats adds a float32 constant.
 func (n *Net) Floats(shape []int, values ...float32) string {
-	return n.Constant(&graph.Tensor{Type: graph.Float32, Shape: shape, Floats: values})
+	return n.Constant(Tensor(shape, values...))
 }
 
 // Ints adds an int64 vector.
 func (n *Net) Ints(values ...int) string {
-	return n.Constant(&graph.Tensor{Type: graph.Int64, Shape: []int{len(values)}, Ints: List(values...)})
+	return n.Constant(Tensor([]int{len(values)}, List(values...)...))
 }
 
 // List converts integers to an attribute.

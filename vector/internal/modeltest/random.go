@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A Case is a graph with inputs and the outputs that they must give.
@@ -25,27 +25,27 @@ func (c Case) Check(outputs [][]float32) error {
 	return nil
 }
 
-// A tensor is a value of a random graph, computed by the operator's definition
+// A value is a tensor of a random graph, computed by the operator's definition
 // in float64 as its node is added. Nothing here shares code with the compiler.
-type tensor struct {
+type value struct {
 	name  string
 	shape []int
 	data  []float64
 }
 
-func (t tensor) at(index ...int) float64 { return t.data[t.address(index)] }
+func (t value) at(index ...int) float64 { return t.data[t.address(index)] }
 
 // address broadcasts as NumPy does.
-func (t tensor) address(index []int) (at int) {
+func (t value) address(index []int) (at int) {
 	for axis, size := range t.shape {
 		at = at*size + min(index[len(index)-len(t.shape)+axis], size-1)
 	}
 	return at
 }
 
-func (t tensor) rank() int { return len(t.shape) }
+func (t value) rank() int { return len(t.shape) }
 
-func (t tensor) floats() []float32 {
+func (t value) floats() []float32 {
 	out := make([]float32, len(t.data))
 	for i, v := range t.data {
 		out[i] = float32(v)
@@ -53,9 +53,9 @@ func (t tensor) floats() []float32 {
 	return out
 }
 
-func tabulate(name string, shape []int, f func(i []int) float64) tensor {
-	t := tensor{name: name, shape: shape}
-	for i := range reference.Indices(shape...) {
+func tabulate(name string, shape []int, f func(i []int) float64) value {
+	t := value{name: name, shape: shape}
+	for i := range tensor.Indices(shape...) {
 		t.data = append(t.data, f(slices.Clone(i)))
 	}
 	return t
@@ -64,7 +64,7 @@ func tabulate(name string, shape []int, f func(i []int) float64) tensor {
 type generator struct {
 	*Net
 	inputs  [][]float32
-	tensors []tensor
+	tensors []value
 }
 
 // maxTensor keeps a random graph quick to run.
@@ -73,8 +73,8 @@ const maxTensor = 3000
 // Random returns a graph that applies the given number of random operators.
 func Random(seed uint64, operators int) Case {
 	g := &generator{Net: NewNet(18, seed)}
-	g.tensors = []tensor{g.input(g.between(1, 2), g.between(1, 12), g.between(1, 9), g.between(1, 9))}
-	rules := []func(tensor) tensor{
+	g.tensors = []value{g.input(g.between(1, 2), g.between(1, 12), g.between(1, 9), g.between(1, 9))}
+	rules := []func(value) value{
 		g.activation, g.activation, g.arithmetic, g.arithmetic, g.arithmetic, g.batchNorm,
 		g.conv, g.conv, g.conv, g.convTranspose, g.pool, g.pool, g.matMul, g.gemm, g.reduce, g.softmax, g.layerNorm, g.cumSum,
 		g.transpose, g.reshape, g.slice, g.split, g.concat, g.concat, g.pad, g.gather, g.depthToSpace, g.resize,
@@ -109,7 +109,7 @@ func (g *generator) finish() Case {
 
 func (g *generator) between(low, high int) int { return low + g.rand.IntN(high-low+1) }
 func (g *generator) oneIn(n int) bool          { return g.rand.IntN(n) == 0 }
-func (g *generator) axis(x tensor) int         { return g.rand.IntN(x.rank()) }
+func (g *generator) axis(x value) int          { return g.rand.IntN(x.rank()) }
 
 func pick[T any](g *generator, options ...T) T { return options[g.rand.IntN(len(options))] }
 
@@ -121,25 +121,25 @@ func (g *generator) divisor(n int) int {
 	}
 }
 
-func (g *generator) uniform(low, high float32, shape []int) tensor {
+func (g *generator) uniform(low, high float32, shape []int) value {
 	return tabulate("", shape, func([]int) float64 { return float64(g.Uniform(1, low, high)[0]) })
 }
 
-func (g *generator) input(shape ...int) tensor {
+func (g *generator) input(shape ...int) value {
 	t := g.uniform(-1, 1, shape)
 	t.name, g.inputs = g.Input(g.name("x"), shape...), append(g.inputs, t.floats())
 	return t
 }
 
-func (g *generator) constant(low, high float32, shape ...int) tensor {
+func (g *generator) constant(low, high float32, shape ...int) value {
 	t := g.uniform(low, high, shape)
 	t.name = g.Floats(shape, t.floats()...)
 	return t
 }
 
 // operand returns a tensor of the given shape: an earlier one, a constant or a new input.
-func (g *generator) operand(shape ...int) tensor {
-	earlier := slices.DeleteFunc(slices.Clone(g.tensors), func(t tensor) bool { return !slices.Equal(t.shape, shape) })
+func (g *generator) operand(shape ...int) value {
+	earlier := slices.DeleteFunc(slices.Clone(g.tensors), func(t value) bool { return !slices.Equal(t.shape, shape) })
 	switch {
 	case len(earlier) > 0 && !g.oneIn(4):
 		return pick(g, earlier...)

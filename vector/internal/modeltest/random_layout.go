@@ -8,7 +8,7 @@ import (
 )
 
 // taken returns the elements of x at the given indices along axis.
-func taken(name string, x tensor, axis int, indices []int) tensor {
+func taken(name string, x value, axis int, indices []int) value {
 	return tabulate(name, with(x.shape, axis, len(indices)), func(i []int) float64 { return x.at(with(i, axis, indices[i[axis]])...) })
 }
 
@@ -19,7 +19,7 @@ func stepping(start, end, step int) (indices []int) {
 	return indices
 }
 
-func (g *generator) transpose(x tensor) tensor {
+func (g *generator) transpose(x value) value {
 	perm, shape := g.rand.Perm(x.rank()), make([]int, x.rank())
 	for axis, from := range perm {
 		shape[axis] = x.shape[from]
@@ -33,23 +33,23 @@ func (g *generator) transpose(x tensor) tensor {
 	})
 }
 
-func (g *generator) reshape(x tensor) tensor {
+func (g *generator) reshape(x value) value {
 	axis := g.axis(x)
 	switch {
 	case x.rank() > 1 && x.shape[axis] == 1:
-		return tensor{g.Op("Squeeze", nil, x.name, g.Ints(axis)), slices.Delete(slices.Clone(x.shape), axis, axis+1), x.data}
+		return value{g.Op("Squeeze", nil, x.name, g.Ints(axis)), slices.Delete(slices.Clone(x.shape), axis, axis+1), x.data}
 	case x.rank() < 4 && g.oneIn(2):
-		return tensor{g.Op("Unsqueeze", nil, x.name, g.Ints(axis)), slices.Insert(slices.Clone(x.shape), axis, 1), x.data}
+		return value{g.Op("Unsqueeze", nil, x.name, g.Ints(axis)), slices.Insert(slices.Clone(x.shape), axis, 1), x.data}
 	}
 	shape := slices.Clone(x.shape[:min(axis, 2)])
 	for rank := pick(g, 2, 3, 4, 4, 4, 5); len(shape) < rank-1; {
 		shape = append(shape, g.divisor(len(x.data)/graph.Count(shape)))
 	}
 	name := g.Op("Reshape", nil, x.name, g.Ints(append(shape, -1)...))
-	return tensor{name, append(shape, len(x.data)/graph.Count(shape)), x.data}
+	return value{name, append(shape, len(x.data)/graph.Count(shape)), x.data}
 }
 
-func (g *generator) slice(x tensor) tensor {
+func (g *generator) slice(x value) value {
 	axis, step := g.axis(x), pick(g, 1, 1, 2, -1, -2)
 	size := x.shape[axis]
 	start, end, given := g.rand.IntN(size/2+1), size, math.MaxInt32
@@ -59,11 +59,11 @@ func (g *generator) slice(x tensor) tensor {
 	return taken(g.Op("Slice", nil, x.name, g.Ints(start), g.Ints(given), g.Ints(axis), g.Ints(step)), x, axis, stepping(start, end, step))
 }
 
-func (g *generator) split(x tensor) tensor {
+func (g *generator) split(x value) value {
 	axis := g.axis(x)
 	size := x.shape[axis]
 	if size < 2 {
-		return tensor{}
+		return value{}
 	}
 	cut := g.between(1, size-1)
 	names := g.Ops("Split", With{"axis": graph.Int(axis)}, 2, x.name, g.Ints(cut, size-cut))
@@ -71,7 +71,7 @@ func (g *generator) split(x tensor) tensor {
 	return taken(names[1], x, axis, stepping(cut, size, 1))
 }
 
-func (g *generator) concat(x tensor) tensor {
+func (g *generator) concat(x value) value {
 	axis := g.axis(x)
 	a, b := x, g.operand(with(x.shape, axis, pick(g, x.shape[axis], g.between(1, 4)))...)
 	if g.oneIn(2) {
@@ -89,7 +89,7 @@ func (g *generator) concat(x tensor) tensor {
 	})
 }
 
-func (g *generator) pad(x tensor) tensor {
+func (g *generator) pad(x value) value {
 	shape, pads, fill := slices.Clone(x.shape), make([]int, 2*x.rank()), pick[float32](g, 0, 0, 0.5)
 	for axis := pick(g, 0, 2, 2); axis < x.rank(); axis++ {
 		pads[axis], pads[x.rank()+axis] = g.between(-min(shape[axis]-1, 1), 2), g.between(0, 1)
@@ -105,7 +105,7 @@ func (g *generator) pad(x tensor) tensor {
 	})
 }
 
-func (g *generator) gather(x tensor) tensor {
+func (g *generator) gather(x value) value {
 	axis, indices := g.axis(x), make([]int, g.between(1, 12))
 	for i := range indices {
 		indices[i] = g.rand.IntN(x.shape[axis])
@@ -114,9 +114,9 @@ func (g *generator) gather(x tensor) tensor {
 	return taken(g.Op("Gather", With{"axis": graph.Int(axis)}, x.name, g.Ints(given...)), x, axis, indices)
 }
 
-func (g *generator) depthToSpace(x tensor) tensor {
+func (g *generator) depthToSpace(x value) value {
 	if x.rank() != 4 || x.shape[1]%4 != 0 {
-		return tensor{}
+		return value{}
 	}
 	mode, channels := pick(g, "DCR", "CRD"), x.shape[1]/4
 	name := g.Op("DepthToSpace", With{"blocksize": graph.Int(2), "mode": graph.String(mode)}, x.name)
@@ -129,9 +129,9 @@ func (g *generator) depthToSpace(x tensor) tensor {
 	})
 }
 
-func (g *generator) resize(x tensor) tensor {
+func (g *generator) resize(x value) value {
 	if x.rank() != 4 {
-		return tensor{}
+		return value{}
 	}
 	size := func(in int) int { return pick(g, 2*in, g.between(1, 2*in)) }
 	shape, linear := []int{x.shape[0], x.shape[1], size(x.shape[2]), size(x.shape[3])}, g.oneIn(2)

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A window has one entry for each spatial axis of a 1-D or 2-D image.
 type window struct{ size, stride, dilation, before, after []int }
 
-func (g *generator) window(x tensor) (w window, ok bool) {
+func (g *generator) window(x value) (w window, ok bool) {
 	plain, size := g.oneIn(2), pick(g, 1, 2, 2, 3, 3, 3, 5, 6)
 	for range x.rank() - 2 {
 		stride, dilation := 1, 1
@@ -33,7 +33,7 @@ func (w window) attributes() With {
 func (w window) span(axis int) int { return (w.size[axis]-1)*w.dilation[axis] + 1 }
 
 // slide returns the shape of the output, or nil if the window does not fit.
-func (w window) slide(x tensor, channels int) []int {
+func (w window) slide(x value, channels int) []int {
 	shape := []int{x.shape[0], channels}
 	for axis, size := range x.shape[2:] {
 		room := size + w.before[axis] + w.after[axis] - w.span(axis)
@@ -47,7 +47,7 @@ func (w window) slide(x tensor, channels int) []int {
 
 // taps calls f with each tap of the window at pixel i, and the pixel under it, if that is within shape.
 func (w window) taps(i, shape []int, f func(tap, pixel []int)) {
-	for tap := range reference.Indices(w.size...) {
+	for tap := range tensor.Indices(w.size...) {
 		pixel, inside := slices.Clone(i), true
 		for axis, k := range tap {
 			at := i[2+axis]*w.stride[axis] - w.before[axis] + k*w.dilation[axis]
@@ -60,8 +60,8 @@ func (w window) taps(i, shape []int, f func(tap, pixel []int)) {
 }
 
 // filters returns weights and a bias, and the inputs of a node with them.
-func (g *generator) filters(x tensor, channels int, shape []int) (weights, bias tensor, inputs []string) {
-	weights, bias = g.constant(-0.5, 0.5, shape...), tensor{data: []float64{0}}
+func (g *generator) filters(x value, channels int, shape []int) (weights, bias value, inputs []string) {
+	weights, bias = g.constant(-0.5, 0.5, shape...), value{data: []float64{0}}
 	if g.oneIn(8) {
 		weights = g.input(shape...)
 	}
@@ -72,10 +72,10 @@ func (g *generator) filters(x tensor, channels int, shape []int) (weights, bias 
 	return weights, bias, []string{x.name, weights.name, bias.name}
 }
 
-func (g *generator) conv(x tensor) tensor {
+func (g *generator) conv(x value) value {
 	w, ok := g.window(x)
 	if !ok || w.slide(x, 1) == nil || x.shape[1] > 40 {
-		return tensor{}
+		return value{}
 	}
 	groups := pick(g, 1, 1, x.shape[1], g.divisor(x.shape[1]))
 	depth, width := x.shape[1]/groups, pick(g, 1, g.between(1, max(12/groups, 1)))
@@ -95,10 +95,10 @@ func (g *generator) conv(x tensor) tensor {
 	})
 }
 
-func (g *generator) convTranspose(x tensor) tensor {
+func (g *generator) convTranspose(x value) value {
 	w, ok := g.window(x)
 	if !ok || len(x.data) > maxTensor/6 {
-		return tensor{}
+		return value{}
 	}
 	groups, width := pick(g, 1, g.divisor(x.shape[1])), g.between(1, 3)
 	shape, extra := []int{x.shape[0], groups * width}, []int{}
@@ -107,13 +107,13 @@ func (g *generator) convTranspose(x tensor) tensor {
 		shape = append(shape, (size-1)*w.stride[axis]+w.span(axis)+extra[axis]-w.before[axis]-w.after[axis])
 	}
 	if slices.Min(shape) < 1 {
-		return tensor{}
+		return value{}
 	}
 	weights, bias, inputs := g.filters(x, shape[1], append([]int{x.shape[1], width}, w.size...))
 	attributes := w.attributes()
 	attributes["group"], attributes["output_padding"] = graph.Int(groups), List(extra...)
 	y := tabulate(g.Op("ConvTranspose", attributes, inputs...), shape, func(i []int) float64 { return bias.at(i[1]) })
-	for i := range reference.Indices(x.shape...) {
+	for i := range tensor.Indices(x.shape...) {
 		w.taps(i, shape, func(tap, pixel []int) {
 			for c := range width {
 				pixel[1] = i[1]/(x.shape[1]/groups)*width + c
@@ -124,10 +124,10 @@ func (g *generator) convTranspose(x tensor) tensor {
 	return y
 }
 
-func (g *generator) pool(x tensor) tensor {
+func (g *generator) pool(x value) value {
 	w, ok := g.window(x)
 	if !ok {
-		return tensor{}
+		return value{}
 	}
 	w.dilation = slices.Repeat([]int{1}, len(w.size))
 	if g.oneIn(2) {
@@ -139,7 +139,7 @@ func (g *generator) pool(x tensor) tensor {
 	}
 	shape, op, attributes, countPadding := w.slide(x, x.shape[1]), pick(g, "MaxPool", "AveragePool"), w.attributes(), g.oneIn(2)
 	if shape == nil {
-		return tensor{}
+		return value{}
 	}
 	if op == "AveragePool" {
 		attributes["count_include_pad"] = flag(countPadding)

@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // Each rule adds a node that reads x and returns its output, or the zero tensor if it does not apply.
 
-func (g *generator) each(op string, attributes With, x tensor, f func(float64) float64, more ...string) tensor {
+func (g *generator) each(op string, attributes With, x value, f func(float64) float64, more ...string) value {
 	return tabulate(g.Op(op, attributes, append([]string{x.name}, more...)...), x.shape, func(i []int) float64 { return f(x.at(i...)) })
 }
 
 func sigmoid(v float64) float64 { return 1 / (1 + math.Exp(-v)) }
 
-func (g *generator) activation(x tensor) tensor {
+func (g *generator) activation(x value) value {
 	unit := func(v float64) float64 { return min(max(v, 0), 1) }
 	switch g.between(0, 13) {
 	case 0:
@@ -45,7 +45,7 @@ func (g *generator) activation(x tensor) tensor {
 	return g.each("Relu", nil, x, func(v float64) float64 { return max(v, 0) })
 }
 
-func (g *generator) arithmetic(x tensor) tensor {
+func (g *generator) arithmetic(x value) value {
 	shape := slices.Clone(x.shape)
 	if g.oneIn(2) {
 		for axis := range shape {
@@ -66,9 +66,9 @@ func (g *generator) arithmetic(x tensor) tensor {
 	})
 }
 
-func (g *generator) batchNorm(x tensor) tensor {
+func (g *generator) batchNorm(x value) value {
 	if x.rank() < 2 {
-		return tensor{}
+		return value{}
 	}
 	c := x.shape[1]
 	gain, bias, mean, variance := g.constant(-1, 1, c), g.operand(c), g.constant(-1, 1, c), g.constant(0.5, 2, c)
@@ -78,13 +78,13 @@ func (g *generator) batchNorm(x tensor) tensor {
 }
 
 // along returns the elements of x whose index differs from i only on the given axes.
-func along(x tensor, i []int, axes ...int) (values []float64) {
+func along(x value, i []int, axes ...int) (values []float64) {
 	var sizes []int
 	for _, axis := range axes {
 		sizes = append(sizes, x.shape[axis])
 	}
 	i = slices.Clone(i)
-	for j := range reference.Indices(sizes...) {
+	for j := range tensor.Indices(sizes...) {
 		for k, axis := range axes {
 			i[axis] = j[k]
 		}
@@ -103,7 +103,7 @@ func sum(values []float64, f func(float64) float64) (total float64) {
 func total(values []float64) float64 { return sum(values, func(v float64) float64 { return v }) }
 func mean(values []float64) float64  { return total(values) / float64(len(values)) }
 
-func (g *generator) reduce(x tensor) tensor {
+func (g *generator) reduce(x value) value {
 	axes, op := g.rand.Perm(x.rank())[:g.between(1, min(x.rank(), 2))], pick(g, "ReduceSum", "ReduceMean", "ReduceMax")
 	var name string
 	if x.rank() == 4 && op != "ReduceSum" && g.oneIn(2) {
@@ -122,10 +122,10 @@ func (g *generator) reduce(x tensor) tensor {
 // maxRow bounds the rules that take quadratic time in the length of a row.
 const maxRow = 100
 
-func (g *generator) softmax(x tensor) tensor {
+func (g *generator) softmax(x value) value {
 	axis, op := g.axis(x), pick(g, "Softmax", "LogSoftmax")
 	if x.shape[axis] > maxRow {
-		return tensor{}
+		return value{}
 	}
 	return tabulate(g.Op(op, With{"axis": graph.Int(axis)}, x.name), x.shape, func(i []int) float64 {
 		v := math.Exp(x.at(i...)) / sum(along(x, i, axis), math.Exp)
@@ -136,10 +136,10 @@ func (g *generator) softmax(x tensor) tensor {
 	})
 }
 
-func (g *generator) layerNorm(x tensor) tensor {
+func (g *generator) layerNorm(x value) value {
 	first := g.axis(x)
 	if graph.Count(x.shape[first:]) > maxRow {
-		return tensor{}
+		return value{}
 	}
 	gain, bias, axes := g.operand(x.shape[first:]...), g.operand(x.shape[first:]...), []int{0, 1, 2, 3, 4}[first:x.rank()]
 	name := g.Op("LayerNormalization", With{"axis": graph.Int(first), "epsilon": graph.Float(0.125)}, x.name, gain.name, bias.name)
@@ -151,10 +151,10 @@ func (g *generator) layerNorm(x tensor) tensor {
 	})
 }
 
-func (g *generator) cumSum(x tensor) tensor {
+func (g *generator) cumSum(x value) value {
 	axis, exclusive, reverse := g.axis(x), flag(g.oneIn(2)), flag(g.oneIn(2))
 	if x.shape[axis] > maxRow {
-		return tensor{}
+		return value{}
 	}
 	return tabulate(g.Op("CumSum", With{"exclusive": exclusive, "reverse": reverse}, x.name, g.Ints(axis)), x.shape, func(i []int) float64 {
 		if reverse == 1 {
@@ -164,10 +164,10 @@ func (g *generator) cumSum(x tensor) tensor {
 	})
 }
 
-func (g *generator) matMul(x tensor) tensor {
+func (g *generator) matMul(x value) value {
 	last := x.rank() - 1
 	if last < 1 {
-		return tensor{}
+		return value{}
 	}
 	k, n := x.shape[last], g.between(1, 20)
 	b := g.operand(append(slices.Clone(x.shape[g.between(0, last-1):last-1]), k, n)...)
@@ -179,10 +179,10 @@ func (g *generator) matMul(x tensor) tensor {
 	})
 }
 
-func (g *generator) gemm(x tensor) tensor {
+func (g *generator) gemm(x value) value {
 	axis := g.axis(x)
 	m, k, n := graph.Count(x.shape[:axis]), graph.Count(x.shape[axis:]), g.between(1, 12)
-	a := tensor{g.Op("Flatten", With{"axis": graph.Int(axis)}, x.name), []int{m, k}, x.data}
+	a := value{g.Op("Flatten", With{"axis": graph.Int(axis)}, x.name), []int{m, k}, x.data}
 	b, c := g.constant(-0.3, 0.3, n, k), g.operand(pick(g, []int{n}, []int{m, n}, []int{m, 1})...)
 	alpha, beta := pick(g, 1, 0.5), pick(g, 1, -2.0)
 	name := g.Op("Gemm", With{"transB": flag(true), "alpha": graph.Float(alpha), "beta": graph.Float(beta)}, a.name, b.name, c.name)
