@@ -16,7 +16,8 @@ func Unalias(p *obj.Prog) {
 		o := &operands[i]
 		value := o.decode(p, alias.Bits)
 		for j := range alias.Operands {
-			if given := &alias.Operands[j]; given.fieldBits()&o.fieldBits() != 0 {
+			given := &alias.Operands[j]
+			if given.fieldBits()&o.fieldBits() != 0 {
 				value = given.Get(&old)
 				if immFields[given.imm].quirk == storedMinusOne {
 					value.Offset--
@@ -80,7 +81,8 @@ func ExpandVMSGE(ctxt *obj.Link, p *obj.Prog, tmp obj.Reg, syntax Syntax) *obj.P
 	p.As = less
 	switch {
 	case tmp != obj.REG_NONE && (p.Reg3 != REG_V0 || tmp == REG_V0 || tmp == dest):
-		ctxt.Errorf(p.Pos, "%s: a scratch register needs a mask, and must differ from the mask and the destination", name)
+		ctxt.Errorf(p.Pos,
+			"%s: a scratch register needs a mask, and must differ from the mask and the destination", name)
 	case !masked:
 		then(nand, dest, dest, dest)
 	case tmp == obj.REG_NONE && dest == REG_V0:

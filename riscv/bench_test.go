@@ -15,8 +15,10 @@ func mixedCode(n int) (progs []*obj.Prog) {
 		progs = append(progs, top,
 			prog(AVSETVLI, REG_T0, REG_A2, NewVType(E32, M4, TA|MA)), prog(AVLE32V, REG_V8, Mem(REG_A0, 0)),
 			prog(AVFMACCVF, REG_V16, REG_F10, REG_V8), prog(AVWADDVV, REG_V24, REG_V8, REG_V12),
-			prog(ALD, REG_A3, Mem(REG_SP, 16)), prog(AFADDD, REG_F1, REG_F2, REG_F3), prog(ASLLI, REG_T1, REG_T0, Imm(2)),
-			prog(AADD, REG_A0, REG_A0, REG_T1), prog(ASW, REG_A3, Mem(REG_A1, 400)), prog(AADDI, REG_A2, REG_A2, Imm(-1)),
+			prog(ALD, REG_A3, Mem(REG_SP, 16)), prog(AFADDD, REG_F1, REG_F2, REG_F3),
+			prog(ASLLI, REG_T1, REG_T0, Imm(2)),
+			prog(AADD, REG_A0, REG_A0, REG_T1), prog(ASW, REG_A3, Mem(REG_A1, 400)),
+			prog(AADDI, REG_A2, REG_A2, Imm(-1)),
 			prog(ABNEZ, REG_A2, top))
 	}
 	return progs
@@ -53,7 +55,8 @@ func BenchmarkDecode(b *testing.B) {
 	var p obj.Prog
 	for b.Loop() {
 		Decode(&p, code, isa)
-		if code = code[p.Size:]; len(code) == 0 {
+		code = code[p.Size:]
+		if len(code) == 0 {
 			code = sym.P
 		}
 	}

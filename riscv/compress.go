@@ -99,7 +99,9 @@ func (w word) compress(syntax Syntax, mark obj.Mark) uint32 {
 
 // The compressed loads and stores by funct3, plus 8 for floating point, for any base and for sp.
 var (
-	shortLoads  = [16][2]obj.As{1: {ACLH}, 2: {ACLW, ACLWSP}, 3: {ACLD, ACLDSP}, 4: {ACLBU}, 5: {ACLHU}, 11: {ACFLD, ACFLDSP}}
+	shortLoads = [16][2]obj.As{
+		1: {ACLH}, 2: {ACLW, ACLWSP}, 3: {ACLD, ACLDSP}, 4: {ACLBU}, 5: {ACLHU}, 11: {ACFLD, ACFLDSP},
+	}
 	shortStores = [16][2]obj.As{0: {ACSB}, 1: {ACSH}, 2: {ACSW, ACSWSP}, 3: {ACSD, ACSDSP}, 11: {ACFSD, ACFSDSP}}
 )
 
@@ -109,7 +111,8 @@ func (w word) compressMemory(forms *[16][2]obj.As, reg uint32, offset int64, mar
 	if w.rs1() == 2 {
 		as = pair[1]
 	}
-	switch ext := table[as].Ext; {
+	ext := table[as].Ext
+	switch {
 	case as == obj.AXXX, ext == ExtZcb && mark&obj.CompressZcb == 0, ext == ExtZcd && mark&obj.NoCompressFloat != 0:
 		return 0
 	}
@@ -151,7 +154,8 @@ func (w word) compressADDI(syntax Syntax) uint32 {
 		return short(ACMV, rd, rs1, 0)
 	case rd != rs1:
 		return short(ACADDI4SPN, rd, rs1, imm)
-	case rd == 2 && imm%16 == 0 && (syntax == GoSyntax || !fitsSigned(imm, 6)): // where both fit, they choose differently
+	case rd == 2 && imm%16 == 0 && (syntax == GoSyntax || !fitsSigned(imm, 6)):
+		// Where C.ADDI fits too, llvm-mc chooses that.
 		return short(ACADDI16SP, rd, 0, imm)
 	}
 	return short(ACADDI, rd, 0, imm)

@@ -34,8 +34,10 @@ func (s Step) Fill(p *obj.Prog, rd obj.Reg, first bool) {
 func Materialize(v int64, isa ISA) []Step {
 	m := materializer{isa: isa}
 	m.best = m.direct(v)
-	if zeros := bits.TrailingZeros64(uint64(v)); v&0xfff != 0 && zeros > 0 && len(m.best) >= 2 {
-		if shifted := v >> zeros; fitsSigned(shifted, 6) { // as many instructions, but they compress
+	zeros := bits.TrailingZeros64(uint64(v))
+	if v&0xfff != 0 && zeros > 0 && len(m.best) >= 2 {
+		shifted := v >> zeros
+		if fitsSigned(shifted, 6) { // as many instructions, but they compress
 			m.best = append(m.direct(shifted), Step{ASLLI, int64(zeros)})
 		} else {
 			m.try(shifted, Step{ASLLI, int64(zeros)})
@@ -136,7 +138,8 @@ func (m *materializer) tryLeadingBits(v int64) {
 }
 
 func (m *materializer) tryPack(v int64) {
-	if low := int64(int32(v)); m.isa.Has(ExtZbkb) && low == v>>32 {
+	low := int64(int32(v))
+	if m.isa.Has(ExtZbkb) && low == v>>32 {
 		m.try(low, Step{As: APACK})
 	}
 }
@@ -173,14 +176,16 @@ func (m *materializer) tryMultiples(v int64) {
 	}
 	multiple := func(v int64, last ...Step) bool {
 		for i, as := range [...]obj.As{ASH1ADD, ASH2ADD, ASH3ADD} {
-			if factor := int64(2)<<i + 1; v%factor == 0 && fitsSigned(v/factor, 32) {
+			factor := int64(2)<<i + 1
+			if v%factor == 0 && fitsSigned(v/factor, 32) {
 				m.try(v/factor, append([]Step{{As: as}}, last...)...)
 				return true
 			}
 		}
 		return false
 	}
-	if low := signExtend(v, 12); !multiple(v) {
+	low := signExtend(v, 12)
+	if !multiple(v) {
 		multiple(v-low, Step{AADDI, low})
 	}
 }
@@ -192,9 +197,11 @@ func (m *materializer) tryRotation(v int64) {
 	}
 	zeros := ^uint64(v)
 	rotate := 0
-	if trailing := bits.TrailingZeros64(zeros); trailing > 0 && bits.LeadingZeros64(zeros)+trailing > 52 {
+	trailing := bits.TrailingZeros64(zeros)
+	above := bits.TrailingZeros32(uint32(zeros >> 32))
+	if trailing > 0 && bits.LeadingZeros64(zeros)+trailing > 52 {
 		rotate = 64 - trailing
-	} else if above := bits.TrailingZeros32(uint32(zeros >> 32)); above < 32 && above+bits.LeadingZeros32(uint32(zeros)) > 52 {
+	} else if above < 32 && above+bits.LeadingZeros32(uint32(zeros)) > 52 {
 		rotate = 32 - above
 	}
 	if rotate != 0 {

@@ -39,7 +39,8 @@ func TestDocsShowTestedCode(t *testing.T) {
 		require.NoError(t, err)
 		return strings.Join(strings.Fields(string(text)), " ")
 	}
-	for page, example := range map[string]string{"progs.md": "example_test.go", "jit.md": "../obj/jit/example_linux_riscv64_test.go"} {
+	examples := map[string]string{"progs.md": "example_test.go", "jit.md": "../obj/jit/example_linux_riscv64_test.go"}
+	for page, example := range examples {
 		_, code, found := strings.Cut(words("../docs/"+page), "```go")
 		require.True(t, found, page)
 		code, _, _ = strings.Cut(code, "```")
@@ -56,7 +57,8 @@ func instructionList() string {
 		}
 	}
 	var summary, lists strings.Builder
-	summary.WriteString("\n## Extensions\n\n| `-march` needs | Instructions | Aliases | In Go 1.26 | In Go 1.27 |\n|---|--:|--:|--:|--:|\n")
+	summary.WriteString("\n## Extensions\n\n| `-march` needs | Instructions | Aliases | In Go 1.26 | In Go 1.27 |\n" +
+		"|---|--:|--:|--:|--:|\n")
 	for _, needs := range slices.Sorted(maps.Keys(byExtension)) {
 		var aliases, in26, in27 int
 		insts := byExtension[needs]
@@ -101,7 +103,8 @@ func formTable(insts []*Inst) string {
 
 var classWords = [...]string{
 	ClassX: "x", ClassF: "f", ClassV: "v", ClassMask: "v0.t", ClassCarry: "v0", ClassMem: "mem", ClassTarget: "label",
-	ClassImm: "imm", ClassUpper: "imm", ClassCSR: "csr", ClassVType: "vtype", ClassTHeadVType: "vtype", ClassRounding: "rm",
+	ClassImm: "imm", ClassUpper: "imm", ClassCSR: "csr", ClassVType: "vtype",
+	ClassTHeadVType: "vtype", ClassRounding: "rm",
 	ClassFence: "set", ClassFloatConst: "float", ClassRegList: "rlist", ClassStackAdj: "imm",
 }
 

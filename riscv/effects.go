@@ -26,7 +26,8 @@ func Regs(p *obj.Prog, vt VType) iter.Seq[RegRef] {
 		}
 		for i := range inst.Operands {
 			o := &inst.Operands[i]
-			if class := o.RegClass(); class != ClassNone && *o.Reg(p) != obj.REG_NONE {
+			class := o.RegClass()
+			if class != ClassNone && *o.Reg(p) != obj.REG_NONE {
 				count, align := o.Extent(vt)
 				if !yield(RegRef{o.Reg(p), class, o.Role, count, align}) {
 					return
@@ -41,7 +42,8 @@ func pseudoRegs(p *obj.Prog, yield func(RegRef) bool) {
 	if p.To.Type == obj.TYPE_REG && p.As >= obj.A_ARCHSPECIFIC {
 		to = Def
 	}
-	for _, ref := range [...]RegRef{{Reg: &p.To.Reg, Role: to}, {Reg: &p.Reg, Role: Use}, {Reg: &p.From.Reg, Role: Use}} {
+	refs := [...]RegRef{{Reg: &p.To.Reg, Role: to}, {Reg: &p.Reg, Role: Use}, {Reg: &p.From.Reg, Role: Use}}
+	for _, ref := range refs {
 		if *ref.Reg != obj.REG_NONE && !yield(RegRef{ref.Reg, RegClass(*ref.Reg), ref.Role, 1, 1}) {
 			return
 		}
@@ -80,7 +82,8 @@ func FlowOf(p *obj.Prog) Flow {
 		}
 		return FlowIndirect
 	}
-	switch inst := Info(p.As); {
+	inst := Info(p.As)
+	switch {
 	case inst.Is(Branches):
 		return FlowBranch
 	case inst.Is(Stops):

@@ -22,21 +22,24 @@ func Encode(p *obj.Prog, syntax Syntax) (uint32, error) {
 	}
 	bits, bad := inst.encode(p, syntax == GNUSyntax)
 	if bad != nil {
-		return 0, fmt.Errorf("%s: %s", syntax.Mnemonic(p.As), bad.complaint(p, syntax))
+		return 0, fmt.Errorf("%s: %s", syntax.Mnemonic(p.As), bad.whyInvalid(p, syntax))
 	}
 	if inst.Is(groupRules) || p.Reg3 == REG_V0 && p.To.Reg == REG_V0 {
-		if v := inst.checkSomeVType(p, syntax); v != nil {
+		v := inst.checkSomeVType(p, syntax)
+		if v != nil {
 			return 0, fmt.Errorf("%s: %w", syntax.Mnemonic(p.As), v)
 		}
 	}
 	switch p.As {
 	case AVMSLTUVI, AVMSGEUVI, ATHVMSLTUVI, ATHVMSGEUVI:
-		if q := *p; q.From.Offset == 0 {
+		q := *p
+		if q.From.Offset == 0 {
 			Unalias(&q)
 			return Encode(&q, syntax)
 		}
 	case ATHLWD, ATHLWUD, ATHLDD:
-		if base := p.Reg; p.To.Reg == p.Reg3 || p.To.Reg == base || p.Reg3 == base {
+		base := p.Reg
+		if p.To.Reg == p.Reg3 || p.To.Reg == base || p.Reg3 == base {
 			return 0, fmt.Errorf("%s: the two destinations and the base must all differ", syntax.Mnemonic(p.As))
 		}
 	case ACMMVSA01:
@@ -48,7 +51,8 @@ func Encode(p *obj.Prog, syntax Syntax) (uint32, error) {
 }
 
 func notMachineError(p *obj.Prog, syntax Syntax) error {
-	if name := syntax.Mnemonic(p.As); name != "" {
+	name := syntax.Mnemonic(p.As)
+	if name != "" {
 		return errors.New(name + " is not a machine instruction; preprocess the function first")
 	}
 	return fmt.Errorf("opcode %d is not a machine instruction", p.As)
@@ -101,7 +105,8 @@ func (o *Operand) plainReg(p *obj.Prog) obj.Reg {
 	case SlotReg3:
 		return p.Reg3
 	}
-	if a := o.addr(p); a.Type <= obj.TYPE_REG {
+	a := o.addr(p)
+	if a.Type <= obj.TYPE_REG {
 		return a.Reg
 	}
 	return REG_END

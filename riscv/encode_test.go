@@ -59,7 +59,8 @@ func TestEveryRowEncodesAsLLVM(t *testing.T) {
 	rng := newRand()
 	create := func(as obj.As) *obj.Prog { return asmtest.RandomProg(rng, as, GNUSyntax) }
 	eachAgainstLLVM(t, scaled(30), create, func(p *obj.Prog, theirs asmtest.Encoding) {
-		if ours := encode(t, p); !bytes.Equal(ours, theirs.Bytes) {
+		ours := encode(t, p)
+		if !bytes.Equal(ours, theirs.Bytes) {
 			t.Errorf("%s: %x, and llvm-mc gives %x %s", gnuText(p), ours, theirs.Bytes, theirs.Error)
 		}
 	})
@@ -223,7 +224,8 @@ func TestMaterializeMatchesLLVM(t *testing.T) {
 		v := int64(rng.Uint64()) >> rng.IntN(64) << rng.IntN(64)
 		half := int64(int32(rng.Uint32()))
 		sparse := int64(1)<<rng.IntN(64) | 1<<rng.IntN(64) | half>>rng.IntN(32)&0x7fffffff
-		values = append(values, [...]int64{v, ^v, v + half>>20, half * 3, half * 9, half<<32 | half&0xffffffff, sparse, ^sparse}[rng.IntN(8)])
+		kinds := [...]int64{v, ^v, v + half>>20, half * 3, half * 9, half<<32 | half&0xffffffff, sparse, ^sparse}
+		values = append(values, kinds[rng.IntN(8)])
 	}
 	var lines []string
 	for _, v := range values {

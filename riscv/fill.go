@@ -77,9 +77,11 @@ func (o *Operand) takesForm(a obj.Addr) bool {
 
 var (
 	moveOperands    = []Operand{{Slot: SlotTo}, {Slot: SlotFrom}}
-	compareOperands = []Operand{{Class: ClassX, Slot: SlotTo}, {Class: ClassF, Slot: SlotReg}, {Class: ClassF, Slot: SlotFrom}}
-	tableOperands   = []Operand{{Class: ClassImm, Slot: SlotFrom}, {Slot: SlotTo}}
-	returnOperands  = []Operand{{Slot: SlotTo, Optional: true}}
+	compareOperands = []Operand{
+		{Class: ClassX, Slot: SlotTo}, {Class: ClassF, Slot: SlotReg}, {Class: ClassF, Slot: SlotFrom},
+	}
+	tableOperands  = []Operand{{Class: ClassImm, Slot: SlotFrom}, {Slot: SlotTo}}
+	returnOperands = []Operand{{Slot: SlotTo, Optional: true}}
 )
 
 // pseudoOperands returns the operands that Fill takes for what only Go syntax has.

@@ -70,7 +70,8 @@ func (g group) name(syntax Syntax) string {
 // groups appends the vector operands of p to list, the destination first and the mask last.
 func (inst *Inst) groups(list []group, p *obj.Prog, vt VType) []group {
 	for i := range inst.Operands {
-		if o := &inst.Operands[i]; o.RegClass() == ClassV && *o.Reg(p) != obj.REG_NONE {
+		o := &inst.Operands[i]
+		if o.RegClass() == ClassV && *o.Reg(p) != obj.REG_NONE {
 			first := RegNum(*o.Reg(p))
 			regs, _ := o.Extent(vt)
 			list = append(list, group{o, first, first + regs})
@@ -93,7 +94,8 @@ func CheckVector(p *obj.Prog, vt VType, syntax Syntax) *Violation {
 	var buffer [4]group
 	groups := inst.groups(buffer[:0], p, vt)
 	for _, g := range groups {
-		if v := g.checkPlace(vt, syntax); v != nil {
+		v := g.checkPlace(vt, syntax)
+		if v != nil {
 			return v
 		}
 	}
@@ -104,7 +106,8 @@ func CheckVector(p *obj.Prog, vt VType, syntax Syntax) *Violation {
 	for i, src := range groups[1:] {
 		if dest.overlaps(src) {
 			disjoint := inst.Is(Disjoint) || inst.Is(DisjointVS2) && i == 0
-			if v := checkOverlap(dest, src, disjoint, vt, syntax); v != nil {
+			v := checkOverlap(dest, src, disjoint, vt, syntax)
+			if v != nil {
 				return v
 			}
 		}
@@ -137,7 +140,8 @@ func (inst *Inst) sewViolation(sew SEW, syntax Syntax) *Violation {
 			allowed = append(allowed, syntax.spell(s.String()))
 		}
 	}
-	return &Violation{fmt.Sprintf("there is no such instruction for %d-bit elements", sew.Bits()), "set " + orList(allowed)}
+	problem := fmt.Sprintf("there is no such instruction for %d-bit elements", sew.Bits())
+	return &Violation{problem, "set " + orList(allowed)}
 }
 
 // checkPlace checks that the group's size exists, and that it is aligned and within the register file.

@@ -16,7 +16,8 @@ import (
 
 // Features for llvm-mc: everything 32 bits long, and the two sets of 16-bit instructions that collide.
 const (
-	wholeFeatures = "+m,+a,+f,+d,+q,+b,+v,+h,+zicbom,+zicbop,+zicboz,+experimental-zicfilp,+experimental-zicfiss,+zicond," +
+	wholeFeatures = "+m,+a,+f,+d,+q,+b,+v,+h,+zicbom,+zicbop,+zicboz," +
+		"+experimental-zicfilp,+experimental-zicfiss,+zicond," +
 		"+zifencei,+zihintntl,+zihintpause,+zimop,+zabha,+zacas,+zawrs,+zfa,+zfbfmin,+zfh,+zbc,+zk,+zks,+zvbb,+zvbc," +
 		"+zvfbfwma,+zvfh,+zvkng,+zvks,+smctr,+smrnmi,+svinval," +
 		"+xsmtvdot,+xtheadba,+xtheadbb,+xtheadbs,+xtheadcmo,+xtheadcondmov,+xtheadfmemidx,+xtheadmac," +
@@ -41,7 +42,8 @@ func gnuText(p *obj.Prog) string {
 	name := inst.Name
 	var args []string
 	for _, o := range inst.Operands {
-		switch a := o.Get(p); {
+		a := o.Get(p)
+		switch {
 		case o.Class == riscv.ClassOrdering && a.Offset != 0:
 			name += "." + riscv.Ordering(a.Offset).String()
 		case o.Parenthesized:

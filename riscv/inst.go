@@ -98,7 +98,8 @@ func Insts() iter.Seq2[obj.As, *Inst] {
 // LookupGo returns the opcode that Go syntax calls name, or obj.AXXX.
 func LookupGo[S string | []byte](name S) obj.As {
 	for i := index.Hash(name); ; i = (i + 1) % index.Slots {
-		if as := goIndex[i]; as == obj.AXXX || table[as].GoName == string(name) {
+		as := goIndex[i]
+		if as == obj.AXXX || table[as].GoName == string(name) {
 			return as
 		}
 	}
@@ -108,7 +109,8 @@ func LookupGo[S string | []byte](name S) obj.As {
 // name is in lower case and has no .aq or .rl; those of RVV 0.7.1 start with "th.".
 func LookupGNU[S string | []byte](name S) obj.As {
 	for i := index.Hash(name); ; i = (i + 1) % index.Slots {
-		if as := gnuIndex[i]; as == obj.AXXX || table[as].Name == string(name) {
+		as := gnuIndex[i]
+		if as == obj.AXXX || table[as].Name == string(name) {
 			return as
 		}
 	}

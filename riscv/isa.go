@@ -16,7 +16,8 @@ type ISA struct {
 // The application profiles, as -march strings.
 const (
 	rva20u64 = "rv64imafdc_ziccamoa_ziccif_zicclsm_ziccrse_zicntr_za128rs"
-	rva22    = "b_zic64b_zicbom_zicbop_zicboz_ziccamoa_ziccif_zicclsm_ziccrse_zicntr_zihintpause_zihpm_za64rs_zfhmin_zkt"
+	rva22    = "b_zic64b_zicbom_zicbop_zicboz_ziccamoa_ziccif_zicclsm_ziccrse_zicntr_" +
+		"zihintpause_zihpm_za64rs_zfhmin_zkt"
 	rva22u64 = "rv64imafdc" + rva22
 	rva23u64 = rva22u64 + "_v_zicond_zihintntl_zimop_zawrs_zfa_zcb_zcmop_zvbb_zvfhmin_zvkt_supm"
 )
@@ -56,7 +57,8 @@ func cutExtension(text string) (name, rest string) {
 		return name, rest
 	}
 	rest = strings.TrimLeft(text[1:], digits)
-	if minor := strings.TrimPrefix(rest, "p"); len(rest) < len(text)-1 && strings.IndexAny(minor, digits) == 0 {
+	minor := strings.TrimPrefix(rest, "p")
+	if len(rest) < len(text)-1 && strings.IndexAny(minor, digits) == 0 {
 		rest = strings.TrimLeft(minor, digits)
 	}
 	return text[:len(text)-len(rest)], strings.TrimPrefix(rest, "_")
@@ -73,7 +75,8 @@ func (isa ISA) Enable(name string) (ISA, error) {
 		return isa.With(ExtXTheadVector), nil
 	}
 	bare := strings.TrimRight(name, digits)
-	if major := strings.TrimSuffix(bare, "p"); bare != name && major != strings.TrimRight(major, digits) {
+	major := strings.TrimSuffix(bare, "p")
+	if bare != name && major != strings.TrimRight(major, digits) {
 		bare = strings.TrimRight(major, digits)
 	}
 	if bare == "g" {
@@ -91,7 +94,9 @@ func isVendorExt(name string) bool {
 	if strings.HasPrefix(name, "xtheadv") {
 		return name == "xtheadvdot"
 	}
-	vendors := []string{"xandes", "xcv", "xmips", "xqc", "xrivos", "xsf", "xsifive", "xsmt", "xthead", "xventana", "xwch"}
+	vendors := []string{
+		"xandes", "xcv", "xmips", "xqc", "xrivos", "xsf", "xsifive", "xsmt", "xthead", "xventana", "xwch",
+	}
 	return slices.ContainsFunc(vendors, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
@@ -123,7 +128,8 @@ func (isa ISA) With(exts ...Ext) ISA {
 		}
 		isa = isa.plus(e)
 		for name := range strings.FieldsSeq(extensions[e].implies) {
-			if implied, _ := LookupExt(name); !isa.Has(implied) {
+			implied, _ := LookupExt(name)
+			if !isa.Has(implied) {
 				isa = isa.With(implied)
 			}
 		}
@@ -176,10 +182,10 @@ func (isa ISA) Missing(inst *Inst) string {
 	}
 	var parts []string
 	if !isa.Has(inst.Ext) && !isa.Has(inst.OrExt) {
-		names := inst.Ext.String()
+		names, bundle := inst.Ext.String(), inst.Ext.bundle()
 		if inst.OrExt != 0 {
 			names += " or " + inst.OrExt.String()
-		} else if bundle := inst.Ext.bundle(); bundle != 0 {
+		} else if bundle != 0 {
 			names = bundle.String() + " or " + names
 		}
 		parts = append(parts, names)

@@ -33,7 +33,8 @@ func (isa ISA) withInst(inst *Inst) ISA {
 	}
 	for _, e := range [...]Ext{inst.Ext, inst.AndExt} {
 		// Zvkb is the one part that machines often have without its bundle.
-		if bundle := e.bundle(); bundle != 0 && e != ExtZvkb {
+		bundle := e.bundle()
+		if bundle != 0 && e != ExtZvkb {
 			isa = isa.With(bundle)
 		}
 		isa = isa.With(e)

@@ -114,7 +114,8 @@ func (o *Operand) Get(p *obj.Prog) obj.Addr {
 	case SlotTo:
 		return p.To
 	case SlotReg, SlotReg3:
-		if r := *o.Reg(p); r != obj.REG_NONE {
+		r := *o.Reg(p)
+		if r != obj.REG_NONE {
 			return obj.RegAddr(r)
 		}
 		return obj.Addr{}

@@ -90,8 +90,10 @@ func Preprocess(ctxt *obj.Link, cursym *obj.LSym, opts GoOptions) {
 	pp.layOutFrame()
 	pp.prologue()
 	for p := body; p != nil; p = pp.last.Link {
-		if pp.rewrite(p); pp.growth > maxGrowth {
-			ctxt.Errorf(p.Pos, "%s is too large: expansions, pooled constants and padding add more than %d instructions' worth", cursym.Name, maxGrowth)
+		pp.rewrite(p)
+		if pp.growth > maxGrowth {
+			ctxt.Errorf(p.Pos, "%s is too large: expansions, pooled constants and padding "+
+				"add more than %d instructions' worth", cursym.Name, maxGrowth)
 			cursym.Func.Text.Link = nil
 			return
 		}
@@ -150,7 +152,8 @@ func (pp *preprocessor) rewrite(p *obj.Prog) {
 func writesSP(p *obj.Prog) bool {
 	operands := Info(p.As).Operands
 	for i := range operands {
-		if o := &operands[i]; o.Role&Def != 0 && *o.Reg(p) == REG_SP {
+		o := &operands[i]
+		if o.Role&Def != 0 && *o.Reg(p) == REG_SP {
 			return true
 		}
 	}

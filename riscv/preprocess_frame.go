@@ -40,7 +40,8 @@ func isLeaf(cursym *obj.LSym) bool {
 
 func (pp *preprocessor) layOutFrame() {
 	s, text := pp.sym, pp.sym.Func.Text
-	switch size := text.To.Offset; {
+	size := text.To.Offset
+	switch {
 	case size == -linkSize: // the old way to say NOFRAME
 	case size < 0:
 		pp.ctxt.Errorf(text.Pos, "TEXT: negative frame size %d; for no frame at all, use NOFRAME and $0", size)
@@ -135,7 +136,8 @@ func (pp *preprocessor) stackCheck() {
 	// Preemption here would clear the request that the guard may be making.
 	pp.setPoint(pointUnsafe)
 	var wraps, fits *obj.Prog
-	if below := pp.frame - stackSmall; below <= 0 {
+	below := pp.frame - stackSmall
+	if below <= 0 {
 		fits = pp.branchIfBelow(guard, REG_SP)
 	} else {
 		if pp.frame > stackBig {
@@ -149,7 +151,8 @@ func (pp *preprocessor) stackCheck() {
 	if pp.sym.Has(obj.AttrNeedCtxt) {
 		morestack = "runtime.morestack"
 	}
-	if grow := pp.callWithX5(pp.ctxt.Lookup(morestack)); wraps != nil {
+	grow := pp.callWithX5(pp.ctxt.Lookup(morestack))
+	if wraps != nil {
 		wraps.SetTarget(grow)
 	}
 	pp.setPoint(pointSafe)

@@ -85,7 +85,8 @@ func (pp *preprocessor) expand(p *obj.Prog) {
 	case asStore:
 		pp.store(p.As, p)
 	case asImmediate:
-		if !fitsSigned(p.From.Offset, 12) && p.From.Type == obj.TYPE_CONST && p.From.Sym == nil && p.To.Type == obj.TYPE_REG {
+		if !fitsSigned(p.From.Offset, 12) && p.From.Type == obj.TYPE_CONST && p.From.Sym == nil &&
+			p.To.Type == obj.TYPE_REG {
 			pp.opLargeImm(p.As, p.To.Reg, p.Reg, p.From.Offset)
 		}
 	case asZbb:
@@ -111,14 +112,16 @@ func (pp *preprocessor) expandOther(p *obj.Prog) {
 	case obj.AUNDEF:
 		p.As = AEBREAK
 	case AGETCALLERPC:
-		if p.As, p.From = AMOV, Mem(REG_SP, 0); pp.sym.Has(obj.AttrLeaf) {
+		p.As, p.From = AMOV, Mem(REG_SP, 0)
+		if pp.sym.Has(obj.AttrLeaf) {
 			p.From = obj.RegAddr(REG_LR)
 		}
 		pp.expandMove(p)
 	case AFNES, AFNED:
 		pp.notEqual(p)
 	case obj.APCALIGN:
-		if n := p.From.Offset; n < 4 || n > 2048 || n&(n-1) != 0 {
+		n := p.From.Offset
+		if n < 4 || n > 2048 || n&(n-1) != 0 {
 			pp.fail("alignment %d is not a power of two in the range [4, 2048]", n)
 		} else {
 			pp.growth += n / paddingPerProg
@@ -145,7 +148,8 @@ func (pp *preprocessor) finishSequence() {
 }
 
 func (pp *preprocessor) jump(p *obj.Prog, link obj.Reg) {
-	switch to := p.To; {
+	to := p.To
+	switch {
 	case to.Type == obj.TYPE_BRANCH || to.Type == obj.TYPE_MEM && to.Sym != nil:
 		p.As = AJAL
 	case to.Type == obj.TYPE_REG || to.Type == obj.TYPE_MEM:

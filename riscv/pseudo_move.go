@@ -29,7 +29,8 @@ func (pp *preprocessor) expandMove(p *obj.Prog) {
 	for i := 1; m.as != p.As; i++ {
 		m = &moves[i]
 	}
-	switch from, to := p.From.Type, p.To.Type; {
+	from, to := p.From.Type, p.To.Type
+	switch {
 	case p.Reg != obj.REG_NONE:
 		pp.fail("takes two operands")
 	case from == obj.TYPE_MEM && to == obj.TYPE_REG:
@@ -49,7 +50,8 @@ func (pp *preprocessor) expandMove(p *obj.Prog) {
 	case from == obj.TYPE_FCONST && m.class == ClassF:
 		pp.loadFloat(m.load, p)
 	case from != obj.TYPE_REG && (p.As != AMOV || from != obj.TYPE_CONST && from != obj.TYPE_ADDR):
-		pp.fail("cannot load %s; MOV loads integers and addresses, MOVF and MOVD constants with a point", describe(p.From, GoSyntax))
+		pp.fail("cannot load %s; MOV loads integers and addresses, MOVF and MOVD constants with a point",
+			describe(p.From, GoSyntax))
 	case !pp.isReg(p.To, ClassX):
 	case from == obj.TYPE_CONST:
 		pp.loadConst(p)
@@ -93,7 +95,8 @@ func (pp *preprocessor) moveFloat(p *obj.Prog) {
 	if p.As == AMOVD {
 		toFloat, toInt, copySign = AFMVDX, AFMVXD, AFSGNJD
 	}
-	switch rd, rs := p.To.Reg, p.From.Reg; {
+	rd, rs := p.To.Reg, p.From.Reg
+	switch {
 	case RegClass(rs) == ClassX && RegClass(rd) == ClassF:
 		pp.unary(toFloat, rd, rs)
 	case RegClass(rs) == ClassF && RegClass(rd) == ClassX:
@@ -183,7 +186,8 @@ func (pp *preprocessor) reach(a obj.Addr, via obj.Reg, reloc obj.RelocType) (obj
 	case pp.throughGOT(a):
 		pp.loadPCRelative(REG_TMP, obj.Addr{Sym: a.Sym}, obj.R_RISCV_GOT_PCREL_ITYPE)
 		if !fitsSigned(a.Offset, 12) {
-			pp.fail("under -dynlink, offset %d from %s must fit in 12 bits; load the symbol's address first", a.Offset, a.Sym.Name)
+			pp.fail("under -dynlink, offset %d from %s must fit in 12 bits; load the symbol's address first",
+				a.Offset, a.Sym.Name)
 			return a, false
 		}
 		return Mem(REG_TMP, a.Offset), true

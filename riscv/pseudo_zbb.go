@@ -55,7 +55,8 @@ func (pp *preprocessor) rotateImm(right, left obj.As, rd, value obj.Reg, count, 
 func (pp *preprocessor) withComplement(as obj.As, rd, rs1, rs2 obj.Reg) {
 	not := rd
 	if rd == rs1 {
-		if not = REG_TMP; !pp.tmpIsFree(forZbb, rs1) {
+		not = REG_TMP
+		if !pp.tmpIsFree(forZbb, rs1) {
 			return
 		}
 	}

@@ -34,7 +34,8 @@ func (l *layout) firstFrom(pc int32, near int) int {
 
 func (l *layout) relax() {
 	for i := range l.sites {
-		if target := l.sites[i].p.Target; target != nil {
+		target := l.sites[i].p.Target
+		if target != nil {
 			l.sites[i].target = int32(l.firstFrom(target.Pc, i))
 		}
 	}
@@ -51,8 +52,10 @@ func (l *layout) relax() {
 		}
 		grew := l.reachTrampolines()
 		for i := range l.sites {
-			if st := &l.sites[i]; st.form != formAlign {
-				if by := st.grow(steps); by > 0 {
+			st := &l.sites[i]
+			if st.form != formAlign {
+				by := st.grow(steps)
+				if by > 0 {
 					grew = true
 					if plainPasses <= pass && pass < maxPasses {
 						l.spread(i, by)
@@ -123,13 +126,17 @@ func (l *layout) spread(i int, by int32) {
 		work = work[:len(work)-1]
 		pc := l.sites[g.index].pc
 		for _, step := range [...]int{-1, 1} {
-			for j := g.index + step; 0 <= j && j < len(l.sites) && (l.sites[j].pc-pc)*int64(step) <= branchRange; j += step {
+			inRange := func(j int) bool {
+				return 0 <= j && j < len(l.sites) && (l.sites[j].pc-pc)*int64(step) <= branchRange
+			}
+			for j := g.index + step; inRange(j); j += step {
 				st := &l.sites[j]
 				if st.form > formPlain || (int(st.target) > g.index) != (step < 0) || !st.local() {
 					continue
 				}
 				st.distance -= int64(step) * int64(g.by)
-				if by := st.grow(formFar); by > 0 {
+				by := st.grow(formFar)
+				if by > 0 {
 					work = append(work, growth{j, by})
 				}
 			}
@@ -152,7 +159,8 @@ func (l *layout) reachTrampolines() (grew bool) {
 		}
 	}
 	for i := range l.sites {
-		if st := &l.sites[i]; size > jalRange && external(st) {
+		st := &l.sites[i]
+		if size > jalRange && external(st) {
 			st.form, grew = formFar, true
 		}
 	}

@@ -169,7 +169,8 @@ func (st *site) reaches() bool {
 // steps, and returns how many bytes that adds.
 func (st *site) grow(steps form) int32 {
 	for last := min(st.limit, st.form+steps); st.form < last && !st.reaches(); {
-		if st.form++; st.form == formLong && !st.conditional() { // a jump has no such form
+		st.form++
+		if st.form == formLong && !st.conditional() { // a jump has no such form
 			st.form++
 		}
 	}
@@ -246,7 +247,8 @@ func (st *site) reloc(off int) obj.Reloc {
 // padding returns how many bytes an alignment takes at pc.
 func (st *site) padding(pc int64) int32 {
 	n := -pc & (st.p.From.Offset - 1)
-	if most := st.p.To.Offset; most != 0 && n > most {
+	most := st.p.To.Offset
+	if most != 0 && n > most {
 		return 0
 	}
 	return int32(n)

@@ -83,7 +83,8 @@ func (s *spanner) encodeAll(sites []site) layout {
 		}
 	}
 	for _, site := range sites {
-		if t := site.p.Target; t != nil && t.Link == nil && t != last {
+		t := site.p.Target
+		if t != nil && t.Link == nil && t != last {
 			s.ctxt.Errorf(site.p.Pos, "%s: its label is not in %s", s.Syntax.Mnemonic(site.p.As), s.sym.Name)
 		}
 	}
@@ -133,7 +134,8 @@ func (s *spanner) encode(p *obj.Prog, compress bool) bool {
 // shorten gives an encoded instruction its 16-bit form, if it has one.
 func shorten(p *obj.Prog, syntax Syntax) {
 	if p.Size == 4 && p.From.Reloc|p.To.Reloc == obj.R_NONE {
-		if c := word(p.Bits).compress(syntax, p.Mark); c != 0 || p.As == AUNIMP && syntax == GNUSyntax {
+		c := word(p.Bits).compress(syntax, p.Mark)
+		if c != 0 || p.As == AUNIMP && syntax == GNUSyntax {
 			p.Bits, p.Size = c, 2
 		}
 	}
@@ -144,7 +146,8 @@ func shorten(p *obj.Prog, syntax Syntax) {
 // turn straight-line code into data as it goes, and keep only what needs layout.
 func SpanOne(p *obj.Prog, opts Options) (err error) {
 	p.Bits, err = Encode(p, opts.Syntax)
-	if p.Size = Info(p.As).Size; err == nil && opts.Compress && p.Mark&obj.NoCompress == 0 {
+	p.Size = Info(p.As).Size
+	if err == nil && opts.Compress && p.Mark&obj.NoCompress == 0 {
 		shorten(p, opts.Syntax)
 	}
 	return err
@@ -159,7 +162,8 @@ func (s *spanner) directiveSize(p *obj.Prog) int64 {
 	case obj.APCALIGN:
 		return provisionalPadding
 	case AWORD:
-		if v := p.From.Offset; p.From.Type != obj.TYPE_CONST || v < -1<<31 || v >= 1<<32 {
+		v := p.From.Offset
+		if p.From.Type != obj.TYPE_CONST || v < -1<<31 || v >= 1<<32 {
 			s.ctxt.Errorf(p.Pos, "WORD takes a constant of 32 bits")
 		}
 		p.Bits, p.Size = uint32(p.From.Offset), 4
@@ -168,7 +172,8 @@ func (s *spanner) directiveSize(p *obj.Prog) int64 {
 		count = 1
 	case obj.ABYTES:
 		unit = 1
-		if from := p.From; from.Sym == nil || from.Offset < 0 || count > int64(len(from.Sym.P))-from.Offset {
+		from := p.From
+		if from.Sym == nil || from.Offset < 0 || count > int64(len(from.Sym.P))-from.Offset {
 			count = -1
 		}
 	case obj.AFILL:

@@ -118,7 +118,8 @@ func destination(t *testing.T, code []byte, p *obj.Prog) int64 {
 	var upper int64
 	for pc := int64(p.Pc); ; pc += int64(q.Size) {
 		require.True(t, Decode(&q, code[pc:], AllExtensions()))
-		switch last := pc+int64(q.Size) == int64(p.Pc)+int64(p.Size); {
+		last := pc+int64(q.Size) == int64(p.Pc)+int64(p.Size)
+		switch {
 		case q.As == AAUIPC:
 			upper = pc + q.From.Offset<<12
 		case q.As == AJALR:

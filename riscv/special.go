@@ -54,7 +54,8 @@ func (c CSR) Name() string {
 
 // String returns the CSR's name, or else its number.
 func (c CSR) String() string {
-	if name := c.Name(); name != "" {
+	name := c.Name()
+	if name != "" {
 		return name
 	}
 	return "0x" + strconv.FormatUint(uint64(c), 16)

@@ -35,7 +35,8 @@ func TestCSRNamesMatchLLVM(t *testing.T) {
 	var lines []string
 	var ours [][]byte
 	for csr := range CSR(4096) {
-		if name := csr.Name(); name != "" {
+		name := csr.Name()
+		if name != "" {
 			found, _ := LookupCSR(strings.ToUpper(name))
 			lines, ours = append(lines, "csrr a0, "+name), append(ours, encode(t, prog(ACSRR, REG_A0, found)))
 		}
@@ -89,7 +90,8 @@ func TestExtensionsMatchLLVM(t *testing.T) {
 		if featuresFor(inst) != "" && !llvmLacks(as) {
 			text := gnuText(asmtest.RandomProg(rng, as, GNUSyntax))
 			for _, ext := range []Ext{inst.Ext, inst.OrExt} {
-				if key := [2]Ext{ext, inst.AndExt}; ext != 0 {
+				key := [2]Ext{ext, inst.AndExt}
+				if ext != 0 {
 					lines[key] = append(lines[key], text)
 				}
 			}
@@ -117,11 +119,13 @@ func TestExtensionsMatchLLVM(t *testing.T) {
 func TestRegs(t *testing.T) {
 	list := func(p *obj.Prog) (refs []string) {
 		for r := range Regs(p, NewVType(E16, M2, TA|MA)) {
-			refs = append(refs, fmt.Sprintf("%s %s x%d", [...]string{Use: "use", Def: "def", Use | Def: "both"}[r.Role], GoSyntax.RegName(*r.Reg), r.Count))
+			role := [...]string{Use: "use", Def: "def", Use | Def: "both"}[r.Role]
+			refs = append(refs, fmt.Sprintf("%s %s x%d", role, GoSyntax.RegName(*r.Reg), r.Count))
 		}
 		return refs
 	}
-	assert.Equal(t, []string{"both V8 x4", "use F1 x1", "use V2 x2", "use V0 x1"}, list(prog(AVFWMACCVF, REG_V8, REG_F1, REG_V2, REG_V0)))
+	assert.Equal(t, []string{"both V8 x4", "use F1 x1", "use V2 x2", "use V0 x1"},
+		list(prog(AVFWMACCVF, REG_V8, REG_F1, REG_V2, REG_V0)))
 	assert.Equal(t, []string{"def V8 x3", "use X10 x1"}, list(prog(AVLSEG3E8V, REG_V8, Mem(REG_X10, 0))))
 	assert.Equal(t, []string{"use X6 x1", "use X5 x1"}, list(prog(AMOVW, Mem(REG_X6, 0), REG_X5)))
 }

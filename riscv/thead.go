@@ -36,7 +36,8 @@ func CheckTHeadVector(p *obj.Prog, thead THeadVType, syntax Syntax) *Violation {
 	var buffer [4]group
 	groups := inst.groups(buffer[:0], p, vt)
 	for _, g := range groups {
-		if v := g.checkPlace(vt, syntax); v != nil {
+		v := g.checkPlace(vt, syntax)
+		if v != nil {
 			return v
 		}
 	}

@@ -58,7 +58,10 @@ func (f *asmFlags) register(fs *flag.FlagSet) {
 	fs.BoolFunc("S", "print the instructions, bytes and relocations", count)
 	fs.BoolFunc("debug", "the same as -S", count)
 	fs.Bool("v", false, "has no effect")
-	fs.BoolFunc("V", "print the Go version and the identity of this rvasm", func(string) error { f.version = true; return nil })
+	fs.BoolFunc("V", "print the Go version and the identity of this rvasm", func(string) error {
+		f.version = true
+		return nil
+	})
 }
 
 func (f *asmFlags) setDebug(settings string) error {
@@ -117,7 +120,8 @@ func (f *asmFlags) assemble(paths []string) error {
 	for _, path := range paths {
 		f.inputs.add(path)
 	}
-	if size := totalSize(paths); size > largeSource {
+	size := totalSize(paths)
+	if size > largeSource {
 		prepareHeap(size)
 	}
 	if err := f.inputs.protect(f.output); err != nil {

@@ -43,9 +43,11 @@ func splitQuoted(text string) []string {
 	var arg []byte // nil between arguments
 	var quote byte
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && i+1 < len(text) && (quote == 0 || quote == '"' && strings.IndexByte("\\\"$`\n", text[i+1]) >= 0):
-			if i++; text[i] != '\n' {
+		c := text[i]
+		switch {
+		case c == '\\' && i+1 < len(text) && escapes(quote, text[i+1]):
+			i++
+			if text[i] != '\n' {
 				arg = append(arg, text[i])
 			}
 		case quote != 0 && c == quote:
@@ -62,4 +64,9 @@ func splitQuoted(text string) []string {
 		args = append(args, string(arg))
 	}
 	return args
+}
+
+// escapes reports whether a backslash before c escapes it, within that quote or none.
+func escapes(quote, c byte) bool {
+	return quote == 0 || quote == '"' && strings.IndexByte("\\\"$`\n", c) >= 0
 }

@@ -25,7 +25,8 @@ instructions in hexadecimal. The file - is standard input.`,
 func runDis(c *command, args []string) error {
 	fs := c.flags()
 	syntax := fs.String("syntax", "", "`go` or gnu (default go for what Go built, and else gnu)")
-	march := fs.String("march", "", "the `ISA`, which decides between encodings that collide (default what the file says)")
+	march := fs.String("march", "",
+		"the `ISA`, which decides between encodings that collide (default what the file says)")
 	symbols := fs.String("s", "", "print only the symbols whose names match `regexp`")
 	if err := c.parse(fs, args); err != nil {
 		return err

@@ -130,7 +130,8 @@ func copyTree(dst, src string, above []fs.FileInfo, skip string) error {
 		if e.Name() == skip {
 			continue
 		}
-		if err := copyTree(filepath.Join(dst, e.Name()), filepath.Join(src, e.Name()), append(above, info), ""); err != nil {
+		to, from := filepath.Join(dst, e.Name()), filepath.Join(src, e.Name())
+		if err := copyTree(to, from, append(above, info), ""); err != nil {
 			return err
 		}
 	}

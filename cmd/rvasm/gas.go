@@ -173,7 +173,10 @@ func (f *gasFlags) parse(args []string) (err error) {
 	if f.isaSpec == "2.2" { // in which these are parts of I
 		f.ISA = f.ISA.With(riscv.ExtZicsr, riscv.ExtZifencei)
 	}
-	needs, ok := map[string]riscv.Ext{"": riscv.ExtI, "lp64": riscv.ExtI, "lp64f": riscv.ExtF, "lp64d": riscv.ExtD, "lp64q": riscv.ExtQ}[f.ABI]
+	abis := map[string]riscv.Ext{
+		"": riscv.ExtI, "lp64": riscv.ExtI, "lp64f": riscv.ExtF, "lp64d": riscv.ExtD, "lp64q": riscv.ExtQ,
+	}
+	needs, ok := abis[f.ABI]
 	if !ok {
 		return usagef("-mabi=%s is not lp64, lp64f, lp64d or lp64q", f.ABI)
 	}

@@ -84,7 +84,8 @@ func (c *command) report(err error) int {
 		return int(status)
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
-		fmt.Fprintf(os.Stderr, "rvasm %s: %v\nusage: rvasm %[1]s %[3]s\nRun 'rvasm help %[1]s' for more.\n", c.name, err, c.usage)
+		fmt.Fprintf(os.Stderr, "rvasm %s: %v\n", c.name, err)
+		fmt.Fprintf(os.Stderr, "usage: rvasm %s %s\nRun 'rvasm help %[1]s' for more.\n", c.name, c.usage)
 		return 2
 	}
 	fmt.Fprintln(os.Stderr, err)

@@ -36,7 +36,8 @@ func runToolexec(c *command, args []string) error {
 		return usagef("no tool named; the go command names it")
 	}
 	tool, args := fs.Arg(0), fs.Args()[1:]
-	if name := toolName(tool); name != "asm" && name != stockAsm || cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH) != "riscv64" {
+	name := toolName(tool)
+	if name != "asm" && name != stockAsm || cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH) != "riscv64" {
 		return runTool(tool, args, os.Stdout)
 	}
 	// A tool lives in GOROOT/pkg/tool/GOOS_GOARCH.
@@ -44,7 +45,8 @@ func runToolexec(c *command, args []string) error {
 		return goasm.OpenToolchain(filepath.Join(tool, "..", "..", "..", ".."), os.Getenv)
 	}
 	if len(args) != 1 || args[0] != "-V=full" {
-		if status := asmCommand.report(runAsm(asmCommand, args, toolchain)); status != 0 {
+		status := asmCommand.report(runAsm(asmCommand, args, toolchain))
+		if status != 0 {
 			return exitStatus(status)
 		}
 		return nil

@@ -49,7 +49,8 @@ func TestToolexecBuildsTheStockProgram(t *testing.T) {
 		out, err := asmtest.CPU{}.Command(t, ours).CombinedOutput()
 		require.Error(t, err)
 		assert.Contains(t, string(out), "moved 301\ncollected early false\nkept 62\nfloor 2\npanic: bottom")
-		assert.Regexp(t, `(?s)main\.medium\(0x0, 0x\w+\)\n\t\S+frames_riscv64\.s:22 .*main\.large\(0x1, 0x\w+\)\n\t\S+:25 .*main\.small\(0x2, .*main\.main\(\)`, string(out))
+		assert.Regexp(t, `(?s)main\.medium\(0x0, 0x\w+\)\n\t\S+frames_riscv64\.s:22 .*`+
+			`main\.large\(0x1, 0x\w+\)\n\t\S+:25 .*main\.small\(0x2, .*main\.main\(\)`, string(out))
 	})
 }
 
@@ -65,7 +66,8 @@ func assertSameProgram(t *testing.T, stockPath, oursPath string) {
 	for _, s := range stock.Sections {
 		// Our line programs say the same in other bytes, which moves the offsets in .debug_info.
 		if s.Type == elf.SHT_PROGBITS && s.Name != ".debug_line" && s.Name != ".debug_info" {
-			assert.True(t, string(asmtest.Section(t, stockPath, s.Name)) == string(asmtest.Section(t, oursPath, s.Name)), "%s differs", s.Name)
+			same := string(asmtest.Section(t, stockPath, s.Name)) == string(asmtest.Section(t, oursPath, s.Name))
+			assert.True(t, same, "%s differs", s.Name)
 		}
 	}
 	assert.True(t, describeDWARF(t, stock) == describeDWARF(t, ours), "DWARF differs")
@@ -156,7 +158,8 @@ func TestFarBranches(t *testing.T) {
 	var asm, decls, calls, want strings.Builder
 	asm.WriteString("#define W4 WORD $0; WORD $0; WORD $0; WORD $0\n#define W64 " + strings.Repeat("W4; ", 16) + "\n")
 	pad := func(bytes int) string {
-		return strings.Repeat("\tW64\n", bytes/256) + strings.Repeat("\tWORD $0\n", bytes%256/4) + strings.Repeat("\tCEBREAK\n", bytes%4/2)
+		return strings.Repeat("\tW64\n", bytes/256) + strings.Repeat("\tWORD $0\n", bytes%256/4) +
+			strings.Repeat("\tCEBREAK\n", bytes%4/2)
 	}
 	const returnSize = 8 // of the epilogue
 	n := 0
@@ -171,7 +174,8 @@ func TestFarBranches(t *testing.T) {
 		for _, branch := range []string{"BEQ X0, X0,", "JMP"} {
 			for _, past := range []int{0, 2} {
 				add(fmt.Sprintf("\t%s there\n%sthere:\n\tCALL ·first(SB)\n\tRET\n", branch, pad(limit-6+past)))
-				add(fmt.Sprintf("\tJMP over\nthere:\n\tRET\n%sover:\n\t%s there\n\tUNDEF\n", pad(limit-returnSize+past), branch))
+				add(fmt.Sprintf("\tJMP over\nthere:\n\tRET\n%sover:\n\t%s there\n\tUNDEF\n",
+					pad(limit-returnSize+past), branch))
 			}
 		}
 	}

@@ -26,7 +26,8 @@ func read(t *testing.T, syms ...*obj.LSym) *elf.File {
 }
 
 func TestContentsShorterThanTheSizeEndInZeros(t *testing.T) {
-	f := read(t, &obj.LSym{Name: "a", Type: obj.SDATA, P: []byte{1}, Size: 3}, &obj.LSym{Name: "b", Type: obj.SDATA, P: []byte{2}})
+	f := read(t, &obj.LSym{Name: "a", Type: obj.SDATA, P: []byte{1}, Size: 3},
+		&obj.LSym{Name: "b", Type: obj.SDATA, P: []byte{2}})
 	data, err := f.Section(".data.a").Data()
 	require.NoError(t, err)
 	assert.Equal(t, []byte{1, 0, 0}, data)
@@ -51,7 +52,8 @@ func TestWhatAnObjectCannotHoldIsRefused(t *testing.T) {
 	stranger := &obj.LSym{Name: "stranger"}
 	_, err := objelf.FromSyms(0, stranger)
 	assert.ErrorContains(t, err, "not defined")
-	_, err = objelf.FromSyms(0, &obj.LSym{Name: "a", Type: obj.SDATA, R: []obj.Reloc{{Sym: stranger, Type: obj.R_ADDR, Siz: 2}}})
+	relocs := []obj.Reloc{{Sym: stranger, Type: obj.R_ADDR, Siz: 2}}
+	_, err = objelf.FromSyms(0, &obj.LSym{Name: "a", Type: obj.SDATA, R: relocs})
 	assert.ErrorContains(t, err, "no 2-byte form")
 
 	section := &obj.LSym{Name: ".data", Size: 8, R: []obj.Reloc{{Sym: stranger, Type: obj.R_RISCV_64}}}

@@ -23,7 +23,8 @@ func FromSyms(flags Flags, syms ...*obj.LSym) (*File, error) {
 		return nil, err
 	}
 	for i, s := range syms {
-		if section := b.file.Sections[i]; section.Flags&elf.SHF_EXECINSTR != 0 {
+		section := b.file.Sections[i]
+		if section.Flags&elf.SHF_EXECINSTR != 0 {
 			b.mapFunction(section.LSym, s)
 		}
 	}
@@ -125,7 +126,8 @@ func (b *builder) relocate(sec *obj.LSym, r obj.Reloc) error {
 	if parts == nil && r.Type != obj.R_CALLIND {
 		return fmt.Errorf("ELF has no %d-byte form of %v", r.Siz, r.Type)
 	}
-	if i := slices.IndexFunc(parts, func(r obj.Reloc) bool { return r.Sym == nil }); i > 0 {
+	i := slices.IndexFunc(parts, func(r obj.Reloc) bool { return r.Sym == nil })
+	if i > 0 {
 		parts[i].Sym = b.addLocal(".Lpcrel_hi", sec, int64(r.Off))
 	}
 	sec.R = append(sec.R, parts...)

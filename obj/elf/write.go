@@ -74,7 +74,9 @@ func (l *layout) name(prefix, s string) uint32 {
 		return 0
 	}
 	at := len(l.strings)
-	l.strings = append(append(append(l.strings, prefix...), s...), 0)
+	l.strings = append(l.strings, prefix...)
+	l.strings = append(l.strings, s...)
+	l.strings = append(l.strings, 0)
 	return uint32(at)
 }
 
@@ -90,7 +92,9 @@ func (l *layout) symbolName(s string) uint32 {
 }
 
 func (l *layout) add(name uint32, typ elf.SectionType, align, entSize int64, data []byte) uint32 {
-	header := elf.Section64{Name: name, Type: uint32(typ), Addralign: uint64(align), Entsize: uint64(entSize), Size: uint64(len(data))}
+	header := elf.Section64{
+		Name: name, Type: uint32(typ), Addralign: uint64(align), Entsize: uint64(entSize), Size: uint64(len(data)),
+	}
 	l.parts = append(l.parts, part{header, data})
 	return uint32(len(l.parts) - 1)
 }
@@ -169,7 +173,8 @@ func (l *layout) symbolIndex(s *obj.LSym) (uint32, error) {
 	if s == nil {
 		return 0, nil
 	}
-	if i := int(s.Index); i < 0 || i >= len(l.symbols) || l.symbols[i].LSym != s {
+	i := int(s.Index)
+	if i < 0 || i >= len(l.symbols) || l.symbols[i].LSym != s {
 		return 0, fmt.Errorf("%s is not a symbol of the object", s.Name)
 	}
 	return uint32(s.Index), nil
@@ -243,7 +248,9 @@ func (l *layout) relocations(p *part, relocs []obj.Reloc) error {
 		if err != nil {
 			return err
 		}
-		b = le.AppendUint64(le.AppendUint64(le.AppendUint64(b, uint64(r.Off)), elf.R_INFO(sym, uint32(r.Type))), uint64(r.Add))
+		b = le.AppendUint64(b, uint64(r.Off))
+		b = le.AppendUint64(b, elf.R_INFO(sym, uint32(r.Type)))
+		b = le.AppendUint64(b, uint64(r.Add))
 	}
 	p.data, p.Size = b, uint64(len(b))
 	return nil
@@ -251,8 +258,10 @@ func (l *layout) relocations(p *part, relocs []obj.Reloc) error {
 
 func (l *layout) header(sectionsAt uint64) elf.Header64 {
 	h := elf.Header64{
-		Ident: [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
-		Type:  uint16(elf.ET_REL), Machine: uint16(elf.EM_RISCV), Version: uint32(elf.EV_CURRENT),
+		Ident: [elf.EI_NIDENT]byte{
+			0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT),
+		},
+		Type: uint16(elf.ET_REL), Machine: uint16(elf.EM_RISCV), Version: uint32(elf.EV_CURRENT),
 		Shoff: sectionsAt, Flags: uint32(l.file.Flags), Ehsize: headerSize, Shentsize: sectionSize,
 		Shnum: uint16(len(l.parts)), Shstrndx: uint16(len(l.parts) - 1),
 	}

@@ -87,7 +87,8 @@ func (w *Writer) pcTableDef(table []byte) *def {
 // directive obeys a PCDATA or a FUNCDATA.
 func (w *Writer) directive(s *obj.LSym, p *obj.Prog) {
 	t := &w.tables
-	switch n, value := p.From.Offset, p.To.Offset; {
+	n, value := p.From.Offset, p.To.Offset
+	switch {
 	case n < 0 || n >= maxTables:
 		w.ctxt.Errorf(p.Pos, "table number %d is not in the range [0, %d]", n, maxTables-1)
 	case p.As == obj.AFUNCDATA:
@@ -148,10 +149,12 @@ func (w *Writer) addDefaultFuncdata(s *obj.LSym) {
 	if !strings.HasPrefix(s.Name, w.prefix) || s.ABI != obj.ABI0 || s.Name == "runtime.addmoduledata" {
 		return
 	}
-	if slot := w.tables.funcdataSlot(funcdataArgs); *slot == nil {
+	slot := w.tables.funcdataSlot(funcdataArgs)
+	if *slot == nil {
 		*slot = w.derived(s, ".args_stackmap")
 	}
-	if slot := w.tables.funcdataSlot(funcdataArgInfo); *slot == nil {
+	slot = w.tables.funcdataSlot(funcdataArgInfo)
+	if *slot == nil {
 		*slot = w.derived(s, ".arginfo0")
 	}
 }
@@ -223,7 +226,8 @@ func (t *tables) setPCData(p *obj.Prog) {
 		first = pcdataUnsafePoint + 1
 	}
 	for i := first; i < len(t.pcdata); i++ {
-		if table := &t.pcdata[i]; table.used {
+		table := &t.pcdata[i]
+		if table.used {
 			table.set(p.Pc, table.now)
 		}
 	}

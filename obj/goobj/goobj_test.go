@@ -43,7 +43,9 @@ func TestExperimentsMatchGoToolAsm(t *testing.T) {
 			names = append(names, strings.ToLower(string(m[1])))
 		}
 		dir := asmtest.WriteFiles(t, map[string]string{"empty.s": ""})
-		for _, setting := range []string{strings.Join(names, ","), "no" + strings.Join(names, ",no"), "none,simd", "noregabi"} {
+		allOn := strings.Join(names, ",")
+		allOff := "no" + strings.Join(names, ",no")
+		for _, setting := range []string{allOn, allOff, "none,simd", "noregabi"} {
 			cmd := asmtest.GoToolAsm(t, c, "empty.s")
 			cmd.Dir, cmd.Env = dir, append(cmd.Env, "GOEXPERIMENT="+setting)
 			asmtest.Output(t, cmd)

@@ -191,14 +191,18 @@ func (r *reader) symbols() []*Symbol {
 }
 
 func (r *reader) symbol(record []byte) *Symbol {
-	s := &Symbol{LSym: &obj.LSym{Name: r.string(record), Size: int64(le.Uint32(record[13:])), Align: int32(le.Uint32(record[17:]))}}
-	if abi := le.Uint16(record[8:]); abi == staticABI {
+	s := &Symbol{LSym: &obj.LSym{
+		Name: r.string(record), Size: int64(le.Uint32(record[13:])), Align: int32(le.Uint32(record[17:])),
+	}}
+	abi := le.Uint16(record[8:])
+	if abi == staticABI {
 		s.Set(obj.AttrStatic, true)
 	} else {
 		s.ABI = obj.ABI(abi)
 	}
 	for kind := obj.STEXT; kind <= obj.STLSBSS; kind++ {
-		if fips := kind <= obj.SDATA && record[10] == kindCodes[kind]+1; fips || record[10] == kindCodes[kind] {
+		fips := kind <= obj.SDATA && record[10] == kindCodes[kind]+1
+		if fips || record[10] == kindCodes[kind] {
 			s.Type, s.FIPS = kind, fips
 		}
 	}
@@ -214,12 +218,13 @@ func readRef(b []byte) ref { return ref{le.Uint32(b), le.Uint32(b[4:])} }
 // resolve returns the symbol that to names; one with no name if it names none.
 func (r *reader) resolve(to ref) *obj.LSym {
 	if to.space >= spaceOwn && to.space != spaceBuiltin {
-		if i := uint64(r.first[blockOf(to.space)]) + uint64(to.index); i < uint64(len(r.syms)) {
+		i := uint64(r.first[blockOf(to.space)]) + uint64(to.index)
+		if i < uint64(len(r.syms)) {
 			return r.syms[i].LSym
 		}
 		r.damaged = true
 	}
-	if s := r.others[to]; s != nil {
+	if s, ok := r.others[to]; ok {
 		return s
 	}
 	s := new(obj.LSym)
@@ -236,7 +241,8 @@ func (r *reader) resolve(to ref) *obj.LSym {
 func (r *reader) readRelocs(s *Symbol, records []byte) {
 	for record := range slices.Chunk(records, relocSize) {
 		rel := obj.Reloc{
-			Off: int32(le.Uint32(record)), Siz: record[4], Add: int64(le.Uint64(record[7:])), Sym: r.resolve(readRef(record[15:])),
+			Off: int32(le.Uint32(record)), Siz: record[4], Add: int64(le.Uint64(record[7:])),
+			Sym:  r.resolve(readRef(record[15:])),
 			Type: obj.RelocType(max(slices.Index(relocCodes[:], le.Uint16(record[5:])), 0)),
 		}
 		s.R = append(s.R, rel)

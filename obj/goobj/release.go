@@ -117,7 +117,8 @@ func (r *release) enabled(goexperiment string) ([]string, error) {
 	}
 	for setting := range strings.SplitSeq(goexperiment, ",") {
 		name, off := strings.CutPrefix(setting, "no")
-		switch i := slices.Index(names, name); {
+		i := slices.Index(names, name)
+		switch {
 		case setting == "none":
 			clear(on)
 		case i >= 0:

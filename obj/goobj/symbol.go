@@ -43,21 +43,25 @@ type auxSym struct {
 // newDef translates a symbol, defined or not.
 func (w *Writer) newDef(s *obj.LSym) *def {
 	r := w.Target.release
-	d := &def{name: s.Name, abi: uint16(s.ABI), kind: kindCodes[s.Type], size: s.Size, align: uint32(s.Align), aux: w.aux[s]}
+	d := &def{
+		name: s.Name, abi: uint16(s.ABI), kind: kindCodes[s.Type], size: s.Size, align: uint32(s.Align), aux: w.aux[s],
+	}
 	if s.Has(obj.AttrStatic) {
 		d.abi = staticABI
 	}
 	for _, f := range symFlags {
 		d.flags[0] |= flagIf(s.Has(f.attr), f.bit)
 	}
-	d.flags[1] = flagIf(r.allAreLinknames || s.Name == "main.main", linknameFlag) | flagIf(s.Has(obj.AttrABIWrapper), r.abiWrapperFlag)
+	d.flags[1] = flagIf(r.allAreLinknames || s.Name == "main.main", linknameFlag)
+	d.flags[1] |= flagIf(s.Has(obj.AttrABIWrapper), r.abiWrapperFlag)
 	if !s.Has(obj.AttrOnList) {
 		return d
 	}
 	if w.isFIPS(s) {
 		d.kind++
 		if w.Shared && s.Type != obj.STEXT && len(s.R) > 0 {
-			w.ctxt.Errorf(s.Pos, "%s: data of the FIPS module cannot hold addresses, which change when it is loaded", s.Name)
+			w.ctxt.Errorf(s.Pos,
+				"%s: data of the FIPS module cannot hold addresses, which change when it is loaded", s.Name)
 		}
 	}
 	if s.Type == obj.STEXT && d.aux == nil {
@@ -119,7 +123,8 @@ func contentHash(data []byte, size int64, section byte) (hash [hashSize]byte) {
 
 // spaceOf says how the linker is to find a defined symbol, and sets the hash if by that.
 func (w *Writer) spaceOf(s *obj.LSym, d *def) uint32 {
-	switch hashed := s.Has(obj.AttrContentAddressable) && len(s.R) == 0; {
+	hashed := s.Has(obj.AttrContentAddressable) && len(s.R) == 0
+	switch {
 	case hashed && isFuncdata(s.Name):
 		d.hash = contentHash(s.P, s.Size, sectionFuncdata)
 		return spaceHashed

@@ -162,13 +162,15 @@ func (l *layout) encode() ([][]byte, error) {
 	dataSize := l.encodeContents()
 	l.encodeSymbols()
 
-	flags := objFromAssembly | flagIf(l.Shared, objShared) | flagIf(l.Package == "", objUnlinkable) | flagIf(l.Std, objStd)
+	flags := objFromAssembly | flagIf(l.Shared, objShared) |
+		flagIf(l.Package == "", objUnlinkable) | flagIf(l.Std, objStd)
 	head := []byte(l.Target.header() + magic)
 	head = le.AppendUint32(le.AppendUint64(head, 0), uint32(flags))
 	offset := int64(headerSize + len(l.strings))
 	for b, contents := range l.blocks {
 		head = le.AppendUint32(head, uint32(offset))
-		if offset += int64(len(contents)); block(b) == blkData {
+		offset += int64(len(contents))
+		if block(b) == blkData {
 			offset += dataSize
 		}
 	}
@@ -209,7 +211,8 @@ func (l *layout) encodeContents() (dataSize int64) {
 			relocs = appendRef(relocs, l.refTo(r.sym))
 		}
 		for _, a := range d.aux {
-			if aux = append(aux, byte(a.kind)); a.def != nil {
+			aux = append(aux, byte(a.kind))
+			if a.def != nil {
 				aux = appendRef(aux, a.def.ref)
 			} else {
 				aux = appendRef(aux, l.refTo(a.sym))

@@ -78,7 +78,8 @@ func BindStatus[F any](m *Module, name string, failed func(status int, args []re
 		if err := f.call(frame.UnsafePointer(), size); err != nil {
 			panic(err)
 		}
-		if last := frame.Elem().Field(frameType.NumField() - 1); failed != nil && last.Int() != 0 {
+		last := frame.Elem().Field(frameType.NumField() - 1)
+		if failed != nil && last.Int() != 0 {
 			failed(int(last.Int()), args)
 		}
 		results := make([]reflect.Value, signature.NumOut())

@@ -150,7 +150,8 @@ func (im *image) write(memory []byte) error {
 			}
 			target := int64(im.offsets[r.Sym]) + r.Add
 			distance := target - int64(start) - int64(r.Off)
-			if err := relocate(body[r.Off:][:r.Siz], r.Type, uint64(address(memory))+uint64(target), distance); err != nil {
+			absolute := uint64(address(memory)) + uint64(target)
+			if err := relocate(body[r.Off:][:r.Siz], r.Type, absolute, distance); err != nil {
 				return fmt.Errorf("%s: reference to %s: %w", s.Name, r.Sym.Name, err)
 			}
 		}
@@ -164,7 +165,8 @@ func relocate(place []byte, kind obj.RelocType, target uint64, distance int64) e
 	or := func(i int, bits uint32) { le.PutUint32(place[4*i:], le.Uint32(place[4*i:])|bits) }
 	d := uint32(distance)
 	reach := int64(maxImage)
-	switch pair := len(place) == 8; {
+	pair := len(place) == 8
+	switch {
 	case kind == obj.R_ADDR && pair:
 		le.PutUint64(place, target)
 		return nil

@@ -8,7 +8,8 @@ import (
 )
 
 func mapImage(im *image) ([]byte, error) {
-	memory, err := unix.Mmap(-1, 0, im.ends[variableSegment], unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	const writable = unix.PROT_READ | unix.PROT_WRITE
+	memory, err := unix.Mmap(-1, 0, im.ends[variableSegment], writable, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +32,8 @@ func seal(readOnly, code []byte) error {
 	}
 	const allThreads = 0
 	start := address(code)
-	if _, _, errno := unix.Syscall(unix.SYS_RISCV_FLUSH_ICACHE, start, start+uintptr(len(code)), allThreads); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_RISCV_FLUSH_ICACHE, start, start+uintptr(len(code)), allThreads)
+	if errno != 0 {
 		return errno
 	}
 	return nil

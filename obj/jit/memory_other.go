@@ -14,7 +14,8 @@ func mapImage(im *image) ([]byte, error) {
 	if err := im.write(make([]byte, im.ends[variableSegment])); err != nil {
 		return nil, err
 	}
-	return nil, fmt.Errorf("%w: the code is for linux/riscv64, and this is %s/%s", errors.ErrUnsupported, runtime.GOOS, runtime.GOARCH)
+	return nil, fmt.Errorf("%w: the code is for linux/riscv64, and this is %s/%s",
+		errors.ErrUnsupported, runtime.GOOS, runtime.GOARCH)
 }
 
 // No Module exists here to call these.

@@ -93,7 +93,8 @@ func TestSurvivesTheRuntime(t *testing.T) {
 				fresh.Go(func() {
 					atDepth(round%400, func() {
 						onStack := [3]int64{1, 2, int64(round)}
-						for _, frame := range [...]sumFrame{{x: onStack[:]}, {x: append(make([]int64, 5000), onStack[:]...)}} {
+						onHeap := append(make([]int64, 5000), onStack[:]...)
+						for _, frame := range [...]sumFrame{{x: onStack[:]}, {x: onHeap}} {
 							assert.NoError(t, jit.Call(sum, &frame))
 							assert.Equal(t, int64(round+3), frame.ret)
 						}
@@ -134,8 +135,12 @@ func TestCallChecksAndAllocatesNothing(t *testing.T) {
 
 func TestDataAndSmallResults(t *testing.T) {
 	var ctxt obj.Link
-	table := &obj.LSym{Name: "table", Type: obj.SRODATA, P: binary.LittleEndian.AppendUint64(make([]byte, 3000), 40), Size: 3008}
-	pointer := &obj.LSym{Name: "pointer", Type: obj.SRODATA, Size: 8, R: []obj.Reloc{{Type: obj.R_ADDR, Siz: 8, Sym: table, Add: 3000}}}
+	table := &obj.LSym{
+		Name: "table", Type: obj.SRODATA, P: binary.LittleEndian.AppendUint64(make([]byte, 3000), 40), Size: 3008,
+	}
+	pointer := &obj.LSym{
+		Name: "pointer", Type: obj.SRODATA, Size: 8, R: []obj.Reloc{{Type: obj.R_ADDR, Siz: 8, Sym: table, Add: 3000}},
+	}
 	total := &obj.LSym{Name: "total", Type: obj.SNOPTRBSS, Size: 8}
 
 	// func next(step int8) int16 { total += step; return total + *pointer }
@@ -155,7 +160,8 @@ func TestDataAndSmallResults(t *testing.T) {
 }
 
 func TestVectorCode(t *testing.T) {
-	if vlen := os.Getenv("ASMTEST_VLEN"); vlen == "" || vlen == "0" {
+	vlen := os.Getenv("ASMTEST_VLEN")
+	if vlen == "" || vlen == "0" {
 		t.Skip("not known to have the vector extension")
 	}
 	f := NewFunc(new(obj.Link), "double", obj.AttrNoSplit, 0, 8)

@@ -61,7 +61,7 @@ func writeDir(dir string, files []File, commit func(staged) error) error {
 		return nil
 	}
 	generator := generatorOf(files)
-	all, fence := fenced(files, generator)
+	all, guard := guarded(files, generator)
 	for _, f := range all {
 		if err := checkReplaceable(dir, f, generator); err != nil {
 			return err
@@ -89,7 +89,7 @@ func writeDir(dir string, files []File, commit func(staged) error) error {
 			return err
 		}
 		pending = pending[1:]
-		// Stale files go once the fence stands, and while the old list still names them.
+		// Stale files go once the guard stands, and while the old list still names them.
 		for _, name := range stale {
 			if err := remove(dir, name); err != nil {
 				return err
@@ -97,7 +97,7 @@ func writeDir(dir string, files []File, commit func(staged) error) error {
 		}
 		stale = nil
 	}
-	return remove(dir, fence)
+	return remove(dir, guard)
 }
 
 func remove(dir, name string) error {
@@ -110,21 +110,22 @@ func remove(dir, name string) error {
 	return nil
 }
 
-// fenced returns files in the order of their replacement, after one that stops a
+// guarded returns files in the order of their replacement, after one that stops a
 // compiler. For C that stands in for the header, which comes last. For Go it is
-// one more file, named fence, to remove at the end.
-func fenced(files []File, g Generator) (all []File, fence string) {
+// one more file, named guard, to remove at the end.
+func guarded(files []File, g Generator) (all []File, guard string) {
 	text := fmt.Appendf(nil, "// %s\n// %s\n\n", Marker, g.Signature())
 	text = append(text, "#error rvasm was interrupted while it wrote these files; run it again\n"...)
-	if i := slices.IndexFunc(files, isHeader); i >= 0 {
+	i := slices.IndexFunc(files, isHeader)
+	if i >= 0 {
 		standIn := File{Name: files[i].Name, Data: text}
 		return slices.Concat([]File{standIn}, files[:i], files[i+1:], files[i:i+1]), ""
 	}
-	fence = fenceName(files[0].Name)
-	return append([]File{{Name: fence, Data: text}}, files...), fence
+	guard = guardName(files[0].Name)
+	return append([]File{{Name: guard, Data: text}}, files...), guard
 }
 
-func fenceName(first string) string {
+func guardName(first string) string {
 	return strings.TrimSuffix(first, filepath.Ext(first)) + "_interrupted.go"
 }
 
@@ -135,7 +136,9 @@ func leftovers(dir string, files []File, first string) (names []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		name := e.Name()
-		temporary := slices.ContainsFunc(files, func(f File) bool { return strings.HasPrefix(name, tempPrefix(f.Name)) })
+		temporary := slices.ContainsFunc(files, func(f File) bool {
+			return strings.HasPrefix(name, tempPrefix(f.Name))
+		})
 		dropped := slices.Contains(listed, name) && !has(files, name)
 		if temporary || dropped && isGenerated(filepath.Join(dir, name)) {
 			names = append(names, name)

@@ -31,7 +31,8 @@ func names(t *testing.T, dir string) (list []string) {
 // interrupt writes files but stops after so many replacements, and leaves a temporary file as a kill would.
 func interrupt(t *testing.T, dir string, files []File, after int) {
 	require.Error(t, writeDir(dir, files, func(s staged) error {
-		if after--; after >= 0 {
+		after--
+		if after >= 0 {
 			return s.commit()
 		}
 		require.NoError(t, os.Rename(s.temp, s.temp+"x"))

@@ -70,7 +70,7 @@ func checkGenerator(dir, name string, g Generator) error {
 // It returns nil if there is no such output.
 func outputWith(dir, name string) []File {
 	if isGenerated(filepath.Join(dir, indexName)) {
-		names := []string{indexName, fenceName(indexName), "rvasm_other.go", "rvasm_riscv64.go", "rvasm_riscv64.s"}
+		names := []string{indexName, guardName(indexName), "rvasm_other.go", "rvasm_riscv64.go", "rvasm_riscv64.s"}
 		names = append(names, listedIn(filepath.Join(dir, indexName))...)
 		if slices.Contains(names, name) {
 			return heads(dir, names)

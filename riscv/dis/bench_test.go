@@ -39,7 +39,9 @@ func BenchmarkPrint(b *testing.B) {
 func BenchmarkRace(b *testing.B) {
 	rvasm, object := workload.BuildRvasm(b), elftest.Save(b, "race.o", randomObject(b, 500_000))
 	runner := func(name, program string, flags ...string) workload.Runner {
-		return workload.Runner{Name: name, Command: func() *exec.Cmd { return exec.Command(program, append(flags, object)...) }}
+		return workload.Runner{Name: name, Command: func() *exec.Cmd {
+			return exec.Command(program, append(flags, object)...)
+		}}
 	}
 	workload.Race(b,
 		runner("gnu", asmtest.Binutil("objdump").Path(b), "-dr"),

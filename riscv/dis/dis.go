@@ -77,7 +77,8 @@ type Options struct {
 
 // Print writes the file as assembly. Of a linked file it writes only the code.
 func (f *File) Print(w io.Writer, opts Options) error {
-	if opts.Keep != nil && !slices.ContainsFunc(f.sections, func(s *section) bool { return len(s.regions(opts.Keep)) > 0 }) {
+	matches := func(s *section) bool { return len(s.regions(opts.Keep)) > 0 }
+	if opts.Keep != nil && !slices.ContainsFunc(f.sections, matches) {
 		return errors.New("no symbol matches")
 	}
 	if opts.Syntax == riscv.GoSyntax {
@@ -109,7 +110,8 @@ func (s *section) regions(keep func(string) bool) []region {
 		covered = max(covered, sym.Value+sym.Size)
 	}
 	for i := range all {
-		if all[i].end = s.Size; i+1 < len(all) {
+		all[i].end = s.Size
+		if i+1 < len(all) {
 			all[i].end = all[i+1].start
 		}
 	}
@@ -119,7 +121,9 @@ func (s *section) regions(keep func(string) bool) []region {
 // between returns the part of a sorted list whose offsets lie from start up to end.
 func between[T any](list []T, start, end int64, offset func(T) int64) []T {
 	find := func(off int64) int {
-		i, _ := slices.BinarySearchFunc(list, off, func(item T, off int64) int { return cmp.Compare(offset(item), off) })
+		i, _ := slices.BinarySearchFunc(list, off, func(item T, off int64) int {
+			return cmp.Compare(offset(item), off)
+		})
 		return i
 	}
 	return list[find(start):find(end)]

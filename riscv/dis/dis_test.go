@@ -68,7 +68,8 @@ func TestEveryRowAssemblesAgain(t *testing.T) {
 		for as, inst := range riscv.Insts() {
 			for n := 0; n < 10 && inst.Size > 0 && isa.Supports(inst); n++ {
 				bits, _ := riscv.Encode(asmtest.RandomProg(rng, as, riscv.GNUSyntax), riscv.GNUSyntax)
-				code = append(code, []byte{byte(bits), byte(bits >> 8), byte(bits >> 16), byte(bits >> 24)}[:inst.Size]...)
+				whole := []byte{byte(bits), byte(bits >> 8), byte(bits >> 16), byte(bits >> 24)}
+				code = append(code, whole[:inst.Size]...)
 			}
 		}
 		text := []byte(hex.EncodeToString(code))
@@ -96,7 +97,8 @@ func TestObjectsAssembleAgain(t *testing.T) {
 		out := filepath.Join(t.TempDir(), "t.o")
 		asmtest.GCC.Run(t, "-O2", "-g", "-fPIC", "-c", "-o", out, path)
 		objects["gcc "+path] = elftest.Load(t, out)
-		asmtest.Clang.Run(t, "--target=riscv64-linux-gnu", "-march=rv64gcv", "-O2", "-g", "-fno-pic", "-c", "-o", out, path)
+		asmtest.Clang.Run(t, "--target=riscv64-linux-gnu", "-march=rv64gcv", "-O2", "-g", "-fno-pic",
+			"-c", "-o", out, path)
 		objects["clang "+path] = elftest.Load(t, out)
 	}
 	require.Greater(t, len(objects), 5)
@@ -109,7 +111,9 @@ func TestObjectsAssembleAgain(t *testing.T) {
 }
 
 func TestGoProgram(t *testing.T) {
-	dir := asmtest.WriteFiles(t, map[string]string{"go.mod": "module m\ngo 1.26\n", "main.go": "package main\nfunc main() { println(1) }"})
+	dir := asmtest.WriteFiles(t, map[string]string{
+		"go.mod": "module m\ngo 1.26\n", "main.go": "package main\nfunc main() { println(1) }",
+	})
 	program := elftest.Load(t, asmtest.Build(t, dir))
 	checkCode(t, program, "", elftest.Section(t, program, ".text"))
 
@@ -162,8 +166,9 @@ func TestGoObjectKeepsItsRelocations(t *testing.T) {
 
 func TestCompiledPackageAssemblesAgain(t *testing.T) {
 	dir := asmtest.WriteFiles(t, map[string]string{
-		"go.mod":      "module m\ngo 1.26\n",
-		"m.go":        "package m\nvar Zero [64]int\nvar Any any = struct{ A string }{\"a\"}\nfunc F()\nfunc G() { Zero[1]++; println(\"g\"); F() }",
+		"go.mod": "module m\ngo 1.26\n",
+		"m.go": "package m\nvar Zero [64]int\nvar Any any = struct{ A string }{\"a\"}\n" +
+			"func F()\nfunc G() { Zero[1]++; println(\"g\"); F() }",
 		"m_riscv64.s": "TEXT ·F(SB), $0\n\tMOV ·Zero+8(SB), X5\n\tRET\n",
 	})
 	path := asmtest.Output(t, asmtest.GoCommand(t, dir, "list", "-export", "-f", "{{.Export}}"))
@@ -178,7 +183,10 @@ func TestCompiledPackageAssemblesAgain(t *testing.T) {
 
 func TestHex(t *testing.T) {
 	want := []byte{0x13, 0x05, 0x15, 0x00, 0x82, 0x80}
-	for _, text := range []string{"00150513 8082", "\ufeff0x00150513 # addi\r\n0X8082 // ret", "13 05 15 00 82 80", "[0x13,0x05,0x15,0x00] [0x82,0x80]", "130515008280"} {
+	for _, text := range []string{
+		"00150513 8082", "\ufeff0x00150513 # addi\r\n0X8082 // ret",
+		"13 05 15 00 82 80", "[0x13,0x05,0x15,0x00] [0x82,0x80]", "130515008280",
+	} {
 		checkCode(t, []byte(text), "", want)
 	}
 	_, err := dis.Read([]byte("8082\n150513g"))
@@ -202,7 +210,8 @@ func TestOtherMachinesAreRefused(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add([]byte("00150513 8082"))
 	f.Add(elftest.Assemble(f, "rv64gc", "f: call g; lla a0, d; beqz a0, f; .word 1; .data; d: .quad f; .comm c, 8"))
-	f.Add(elftest.Assemble(f, "rv64gc", `.section .text.a, "axG", @progbits, a, comdat; a: ret; .section b, "ao", @progbits, a; .bss; .zero 8`))
+	f.Add(elftest.Assemble(f, "rv64gc", `.section .text.a, "axG", @progbits, a, comdat; a: ret;`+
+		` .section b, "ao", @progbits, a; .bss; .zero 8`))
 	_, object := goObject(f)
 	f.Add(object)
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -37,7 +37,8 @@ type elfReader struct {
 func (f *File) readELF(data []byte) (err error) {
 	// Package debug/elf documents that malformed files may make it panic.
 	defer func() {
-		if e := recover(); e != nil {
+		e := recover()
+		if e != nil {
 			err = fmt.Errorf("malformed ELF file: %v", e)
 		}
 	}()
@@ -48,7 +49,9 @@ func (f *File) readELF(data []byte) (err error) {
 	if file.Machine != elf.EM_RISCV || file.Class != elf.ELFCLASS64 || file.Data != elf.ELFDATA2LSB {
 		return fmt.Errorf("the file is %v for %v, not 64-bit RISC-V", file.Class, file.Machine)
 	}
-	r := elfReader{File: file, sections: map[elf.SectionIndex]*objelf.Section{}, budget: MaxSize, fileSize: uint64(len(data))}
+	r := elfReader{
+		File: file, sections: map[elf.SectionIndex]*objelf.Section{}, budget: MaxSize, fileSize: uint64(len(data)),
+	}
 	f.linked = file.Type != elf.ET_REL
 	if file.Section(".gopclntab") != nil {
 		f.Syntax = riscv.GoSyntax
@@ -58,7 +61,7 @@ func (f *File) readELF(data []byte) (err error) {
 			return err
 		}
 	}
-	if err := f.adopt(&r.out); err != nil {
+	if err := f.addObject(&r.out); err != nil {
 		return err
 	}
 	for _, s := range f.sections {
@@ -76,7 +79,8 @@ func (r *elfReader) checkSizes(f *File) error {
 		if s.Size > r.budget {
 			return errTooLarge
 		}
-		if r.budget -= s.Size; s.Flags&elf.SHF_EXECINSTR != 0 {
+		r.budget -= s.Size
+		if s.Flags&elf.SHF_EXECINSTR != 0 {
 			code += s.Size
 		}
 	}
@@ -120,7 +124,9 @@ func (r *elfReader) readSections(f *File) (err error) {
 		if bits.OnesCount64(s.Addralign) > 1 || s.Addralign > MaxSize || s.Size > 1<<62 || s.Entsize > MaxSize {
 			return fmt.Errorf("section %q has an impossible size or alignment", s.Name)
 		}
-		sym := &obj.LSym{Name: cmp.Or(s.Name, ".unnamed"), Size: int64(s.Size), Align: int32(s.Addralign), Index: int32(i)}
+		sym := &obj.LSym{
+			Name: cmp.Or(s.Name, ".unnamed"), Size: int64(s.Size), Align: int32(s.Addralign), Index: int32(i),
+		}
 		if s.Type != elf.SHT_NOBITS {
 			if sym.P, err = s.Data(); err != nil {
 				return fmt.Errorf("section %q: %w", s.Name, err)
@@ -158,7 +164,9 @@ func (r *elfReader) symbolTable() ([]elf.Symbol, error) {
 	}
 	index := elf.SectionIndex(slices.Index(r.Sections, text))
 	for _, fn := range functions.Funcs {
-		table = append(table, elf.Symbol{Name: fn.Name, Info: byte(elf.STT_FUNC), Section: index, Value: fn.Entry, Size: fn.End - fn.Entry})
+		table = append(table, elf.Symbol{
+			Name: fn.Name, Info: byte(elf.STT_FUNC), Section: index, Value: fn.Entry, Size: fn.End - fn.Entry,
+		})
 	}
 	return table, nil
 }
@@ -184,7 +192,8 @@ func (r *elfReader) readSymbols(f *File) error {
 		case sym.Type == elf.STT_SECTION || sym.Type == elf.STT_FILE:
 			continue
 		case f.linked:
-			if s.Section != elf.SHN_UNDEF && sym.Type != elf.STT_TLS && s.Name != "" && s.Name[0] != '$' && !isLabel(sym) {
+			named := s.Name != "" && s.Name[0] != '$' && !isLabel(sym)
+			if s.Section != elf.SHN_UNDEF && sym.Type != elf.STT_TLS && named {
 				f.places = append(f.places, place{s.Value, s.Size, s.Name})
 			}
 			if in == nil || s.Value-r.Sections[s.Section].Addr > uint64(in.Size) {
@@ -192,7 +201,8 @@ func (r *elfReader) readSymbols(f *File) error {
 			}
 			// A jump to a global symbol would be left to a linker again.
 			sym.Bind, sym.Other, sym.Sect = elf.STB_LOCAL, 0, in.LSym
-			if sym.Value -= int64(r.Sections[s.Section].Addr); sym.Type == elf.STT_GNU_IFUNC {
+			sym.Value -= int64(r.Sections[s.Section].Addr)
+			if sym.Type == elf.STT_GNU_IFUNC {
 				sym.Type = elf.STT_FUNC
 			}
 		case in != nil:
@@ -203,7 +213,9 @@ func (r *elfReader) readSymbols(f *File) error {
 		r.symbols[i+1] = sym.LSym
 		r.out.Symbols = append(r.out.Symbols, sym)
 	}
-	slices.SortStableFunc(f.places, func(a, b place) int { return cmp.Or(cmp.Compare(a.addr, b.addr), cmp.Compare(a.size, b.size)) })
+	slices.SortStableFunc(f.places, func(a, b place) int {
+		return cmp.Or(cmp.Compare(a.addr, b.addr), cmp.Compare(a.size, b.size))
+	})
 	return nil
 }
 
@@ -225,7 +237,8 @@ func (r *elfReader) readLinks(f *File) error {
 		case s.Type == elf.SHT_GROUP:
 			err = r.readGroup(s)
 		case s.Flags&elf.SHF_LINK_ORDER != 0:
-			if from, to := r.sections[elf.SectionIndex(i)], r.sections[elf.SectionIndex(s.Link)]; from != nil && to != nil {
+			from, to := r.sections[elf.SectionIndex(i)], r.sections[elf.SectionIndex(s.Link)]
+			if from != nil && to != nil {
 				from.Follows = to.LSym
 			}
 		}
@@ -242,10 +255,12 @@ const relocated = -1
 func (r *elfReader) readRelocs(s *elf.Section) error {
 	const entrySize = 24
 	data, err := s.Data()
-	for target := r.sections[elf.SectionIndex(s.Info)]; target != nil && err == nil && len(data) >= entrySize; data = data[entrySize:] {
+	target := r.sections[elf.SectionIndex(s.Info)]
+	for ; target != nil && err == nil && len(data) >= entrySize; data = data[entrySize:] {
 		offset, info := le.Uint64(data), le.Uint64(data[8:])
 		// A number without a name prints as a sum.
-		if elf.R_TYPE64(info) > uint32(obj.R_RISCV_TLSDESC_CALL) || strings.Contains(obj.RelocType(info).String(), "+") || offset > MaxSize {
+		nameless := strings.Contains(obj.RelocType(info).String(), "+")
+		if elf.R_TYPE64(info) > uint32(obj.R_RISCV_TLSDESC_CALL) || nameless || offset > MaxSize {
 			return fmt.Errorf("unsupported relocation %d at offset %d", elf.R_TYPE64(info), offset)
 		}
 		reloc := obj.Reloc{Off: int32(offset), Type: obj.RelocType(info), Add: int64(le.Uint64(data[16:]))}
@@ -264,7 +279,8 @@ func (r *elfReader) readGroup(s *elf.Section) error {
 	}
 	name, err := r.symbol(s.Info)
 	for at := 4; at+4 <= len(data); at += 4 {
-		if member := r.sections[elf.SectionIndex(le.Uint32(data[at:]))]; member != nil {
+		member := r.sections[elf.SectionIndex(le.Uint32(data[at:]))]
+		if member != nil {
 			member.Group, member.Comdat = name, data[0]&1 != 0
 		}
 	}

@@ -20,7 +20,7 @@ type gnuPrinter struct {
 
 	*section
 	prefix string // of the labels that are made up for this section
-	survey
+	branchTargets
 }
 
 func (f *File) printGNU(w io.Writer, keep func(string) bool) error {
@@ -31,7 +31,8 @@ func (f *File) printGNU(w io.Writer, keep func(string) bool) error {
 	pr.resetISA(pr.decoder.file.Has(riscv.ExtZcd))
 	pr.Directive(".option\texact")
 	for _, s := range f.others {
-		if pr.taken[s.Name] = true; keep == nil {
+		pr.taken[s.Name] = true
+		if keep == nil {
 			pr.Symbol(s)
 		}
 	}
@@ -51,7 +52,8 @@ func (f *File) printGNU(w io.Writer, keep func(string) bool) error {
 		if len(regions) == 0 {
 			continue
 		}
-		pr.section, pr.prefix, pr.survey = s, ".L"+strconv.Itoa(i)+"_", surveyOf(pr.decoder.file, regions...)
+		pr.section, pr.prefix = s, ".L"+strconv.Itoa(i)+"_"
+		pr.branchTargets = findBranchTargets(pr.decoder.file, regions...)
 		pr.Printer.Section(s.Section, seen[key{s.Name, s.Group}], s.follows)
 		seen[key{s.Name, s.Group}]++
 		pr.contents(regions)
@@ -102,17 +104,19 @@ func (pr *gnuPrinter) item(it *item, limit int64) int64 {
 
 // localAt returns the name of a local symbol at off, or "".
 func (pr *gnuPrinter) localAt(off int64) string {
-	if symbols := pr.symbolsIn(off, off+1); len(symbols) > 0 && pr.locals[symbols[0].LSym] && symbols[0].Type != elf.STT_GNU_IFUNC {
+	symbols := pr.symbolsIn(off, off+1)
+	if len(symbols) > 0 && pr.locals[symbols[0].LSym] && symbols[0].Type != elf.STT_GNU_IFUNC {
 		return symbols[0].Name
 	}
 	return ""
 }
 
 func (pr *gnuPrinter) labelAt(off int64) string {
-	if name := pr.localAt(off); name != "" {
+	name := pr.localAt(off)
+	if name != "" {
 		return name
 	}
-	name := pr.prefix + strconv.FormatUint(pr.addr+uint64(off), 16)
+	name = pr.prefix + strconv.FormatUint(pr.addr+uint64(off), 16)
 	for pr.taken[name] {
 		name += "_"
 	}
@@ -154,9 +158,10 @@ func (pr *gnuPrinter) instruction(it *item) {
 	known := riscv.Decode(&p, pr.P[it.start:it.end], pr.decodableAt(pr.section, it.start))
 	pr.enable(riscv.Info(p.As))
 	relocs, target := it.relocs, ""
+	to := it.start + p.To.Offset
 	if len(relocs) > 0 && int64(relocs[0].Off) == it.start && pr.fold(&p, relocs[0]) {
 		relocs = relocs[1:]
-	} else if to := it.start + p.To.Offset; p.To.Type == obj.TYPE_BRANCH && pr.labelled(to) {
+	} else if p.To.Type == obj.TYPE_BRANCH && pr.labelled(to) {
 		target = pr.labelAt(to)
 	}
 	for _, r := range relocs {
@@ -206,7 +211,8 @@ func (pr *gnuPrinter) fold(p *obj.Prog, r obj.Reloc) bool {
 	if (isBranch || r.Type == obj.R_RISCV_PCREL_HI20) && !pr.leftToLinker(r.Sym) {
 		return false
 	}
-	if a.Sym, a.Offset = r.Sym, r.Add; !isBranch {
+	a.Sym, a.Offset = r.Sym, r.Add
+	if !isBranch {
 		a.Reloc = r.Type
 	}
 	return true

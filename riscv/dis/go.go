@@ -35,7 +35,7 @@ type goPrinter struct {
 	scratch     obj.Link
 
 	region
-	survey
+	branchTargets
 }
 
 const spellingBits = 13
@@ -56,7 +56,8 @@ func (f *File) printGo(w io.Writer, keep func(string) bool) error {
 	pr.WriteString(plan9.Includes)
 	for _, s := range f.sections {
 		for _, g := range pr.defined[s.LSym] {
-			switch pr.region = g.region; {
+			pr.region = g.region
+			switch {
 			case keep != nil && !keep(g.name):
 			case g.isCode() && g.P != nil:
 				pr.function(g.sym)
@@ -79,7 +80,9 @@ func (pr *goPrinter) define(s *section, linked bool) {
 			continue
 		}
 		sym := &obj.LSym{Name: pr.names.unique(plan9.Spellable(cmp.Or(r.name, s.Name[min(1, len(s.Name)-1):])))}
-		exported := slices.ContainsFunc(s.symbolsIn(r.start, r.start+1), func(s objelf.Symbol) bool { return s.Bind != elf.STB_LOCAL })
+		exported := slices.ContainsFunc(s.symbolsIn(r.start, r.start+1), func(s objelf.Symbol) bool {
+			return s.Bind != elf.STB_LOCAL
+		})
 		sym.Set(obj.AttrStatic, !exported && !linked)
 		pr.defined[s.LSym] = append(pr.defined[s.LSym], goSymbol{r, sym})
 	}
@@ -87,7 +90,8 @@ func (pr *goPrinter) define(s *section, linked bool) {
 
 // address returns what a relocation refers to as an operand sym+offset(SB).
 func (pr *goPrinter) address(r obj.Reloc) obj.Addr {
-	if all := pr.defined[r.Sym.Sect]; len(all) > 0 {
+	all := pr.defined[r.Sym.Sect]
+	if len(all) > 0 {
 		g := all[max(sort.Search(len(all), func(i int) bool { return all[i].start > r.Sym.Value })-1, 0)]
 		a := g.sym.Addr()
 		a.Offset = r.Sym.Value - g.start + r.Add
@@ -112,7 +116,8 @@ func (pr *goPrinter) note(relocs ...obj.Reloc) {
 
 func (pr *goPrinter) variable(sym *obj.LSym) error {
 	pr.WriteByte('\n')
-	if sym.Size = pr.end - pr.region.start; pr.P != nil {
+	sym.Size = pr.end - pr.region.start
+	if pr.P != nil {
 		sym.P = pr.P[pr.region.start:pr.end]
 	}
 	var free int64
@@ -123,7 +128,8 @@ func (pr *goPrinter) variable(sym *obj.LSym) error {
 			continue
 		}
 		a := pr.address(r)
-		sym.R, free = append(sym.R, obj.Reloc{Off: int32(off), Siz: 8, Type: obj.R_ADDR, Sym: a.Sym, Add: a.Offset}), off+8
+		sym.R = append(sym.R, obj.Reloc{Off: int32(off), Siz: 8, Type: obj.R_ADDR, Sym: a.Sym, Add: a.Offset})
+		free = off + 8
 	}
 	switch {
 	case pr.Flags&elf.SHF_TLS != 0 && pr.P == nil:
@@ -141,7 +147,7 @@ func (pr *goPrinter) variable(sym *obj.LSym) error {
 func (pr *goPrinter) function(sym *obj.LSym) {
 	text := riscv.NewText(&pr.scratch, sym, obj.AttrNoSplit|obj.AttrNoFrame, 0, obj.ArgsSizeUnknown)
 	fmt.Fprintf(pr, "\n%s\n", plan9.FormatSource(text, ""))
-	pr.survey = surveyOf(pr.decoder.file, pr.region)
+	pr.branchTargets = findBranchTargets(pr.decoder.file, pr.region)
 	var done int64
 	for it := range pr.items() {
 		if it.start < done {
@@ -150,7 +156,8 @@ func (pr *goPrinter) function(sym *obj.LSym) {
 		if pr.labelled(it.start) {
 			pr.WriteString(pr.labelAt(it.start) + ":\n")
 		}
-		if done = it.start + pr.relocated(it); done == it.start {
+		done = it.start + pr.relocated(it)
+		if done == it.start {
 			pr.note(it.relocs...)
 			pr.item(it)
 		}
@@ -165,7 +172,11 @@ func (pr *goPrinter) labelAt(off int64) string {
 }
 
 func (pr *goPrinter) line(text string, comment []byte) {
-	pr.Write(append(append(append(append(append(pr.AvailableBuffer(), '\t'), text...), "\t// "...), comment...), '\n'))
+	pr.WriteByte('\t')
+	pr.WriteString(text)
+	pr.WriteString("\t// ")
+	pr.Write(comment)
+	pr.WriteByte('\n')
 }
 
 func (pr *goPrinter) item(it *item) {
@@ -208,7 +219,8 @@ func raw(code []byte) string {
 func (pr *goPrinter) spelling(p *obj.Prog, code []byte) string {
 	cached := &pr.spellings[p.Bits*0x9e3779b1>>(32-spellingBits)]
 	if cached.bits != p.Bits || cached.text == "" {
-		if cached.bits, cached.text = p.Bits, plan9.Format(p); !pr.survives(*p) {
+		cached.bits, cached.text = p.Bits, plan9.Format(p)
+		if !pr.survives(*p) {
 			cached.text = raw(code) + "\t/* " + cached.text + " */"
 		}
 	}
@@ -233,7 +245,8 @@ func (pr *goPrinter) survives(p obj.Prog) bool {
 
 // assemble returns what Go's assembler makes of p alone.
 func (pr *goPrinter) assemble(p obj.Prog) *obj.LSym {
-	if pr.scratch.FreeProgs(); pr.scratch.Errors > 0 {
+	pr.scratch.FreeProgs()
+	if pr.scratch.Errors > 0 {
 		pr.scratch = obj.Link{}
 	}
 	sym := &obj.LSym{Attribute: obj.AttrOnList}
@@ -256,7 +269,8 @@ func (pr *goPrinter) relocated(it *item) int64 {
 	switch {
 	case r.Type == obj.R_RISCV_JAL:
 		p = obj.Prog{As: obj.AJMP, To: address}
-		if link := first.From.Reg; link == riscv.REG_RA {
+		link := first.From.Reg
+		if link == riscv.REG_RA {
 			p.As = obj.ACALL
 		} else if link != riscv.REG_ZERO {
 			p.As, p.From = riscv.AJAL, first.From

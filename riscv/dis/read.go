@@ -39,7 +39,8 @@ func (f *File) readHex(text []byte) error {
 		number++
 		line, _, _ = strings.Cut(line, "#")
 		line, _, _ = strings.Cut(line, "//")
-		for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return c <= ' ' || c == ',' || c == '[' || c == ']' }) {
+		separates := func(c rune) bool { return c <= ' ' || c == ',' || c == '[' || c == ']' }
+		for word := range strings.FieldsFuncSeq(line, separates) {
 			b, err := hex.DecodeString(strings.TrimPrefix(strings.ToLower(word), "0x"))
 			if err != nil || len(b) == 0 {
 				return &SyntaxError{number, word}
@@ -51,7 +52,8 @@ func (f *File) readHex(text []byte) error {
 		}
 	}
 	sym := &obj.LSym{Name: ".text", P: code, Size: int64(len(code))}
-	return f.adopt(&objelf.File{Sections: []*objelf.Section{{LSym: sym, Type: elf.SHT_PROGBITS, Flags: elf.SHF_ALLOC | elf.SHF_EXECINSTR}}})
+	section := &objelf.Section{LSym: sym, Type: elf.SHT_PROGBITS, Flags: elf.SHF_ALLOC | elf.SHF_EXECINSTR}
+	return f.addObject(&objelf.File{Sections: []*objelf.Section{section}})
 }
 
 func (f *File) readGoObjects(data []byte) error {
@@ -70,11 +72,15 @@ func (f *File) readGoObjects(data []byte) error {
 				s.Size = int64(len(s.P)) // a damaged size must not become millions of instructions
 			}
 			// What only the Go linker reads has no form in assembly.
-			s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool { return r.Type == obj.R_NONE || r.Sym == nil || objelf.Standard(r) == nil })
-			if s.Size = max(s.Size, int64(len(s.P))); s.Type == obj.SBSS || s.Type == obj.SNOPTRBSS || s.Type == obj.STLSBSS {
+			s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool {
+				return r.Type == obj.R_NONE || r.Sym == nil || objelf.Standard(r) == nil
+			})
+			s.Size = max(s.Size, int64(len(s.P)))
+			if s.Type == obj.SBSS || s.Type == obj.SNOPTRBSS || s.Type == obj.STLSBSS {
 				s.P, s.R = nil, nil
 			} else {
-				if size += s.Size; size > MaxSize {
+				size += s.Size
+				if size > MaxSize {
 					return errTooLarge
 				}
 				s.P = append(slices.Clip(s.P), make([]byte, s.Size-int64(len(s.P)))...)
@@ -88,7 +94,7 @@ func (f *File) readGoObjects(data []byte) error {
 		return err
 	}
 	f.Syntax = riscv.GoSyntax
-	return f.adopt(file)
+	return f.addObject(file)
 }
 
 // joinReferences points each relocation that goes by name at one symbol for
@@ -120,8 +126,8 @@ var errTooLarge = errors.New("its contents are larger than the limit of 512 MiB"
 
 func isLabel(s objelf.Symbol) bool { return s.Bind == elf.STB_LOCAL && strings.HasPrefix(s.Name, ".L") }
 
-// adopt sorts the symbols and relocations of an object into its sections, and gives each symbol a name of its own.
-func (f *File) adopt(file *objelf.File) error {
+// addObject sorts the symbols and relocations of an object into its sections, and gives each symbol a name of its own.
+func (f *File) addObject(file *objelf.File) error {
 	sections := map[*obj.LSym]*section{}
 	for _, s := range file.Sections {
 		sections[s.LSym] = &section{Section: s}
@@ -131,13 +137,15 @@ func (f *File) adopt(file *objelf.File) error {
 	var named []objelf.Symbol
 	isas := isaCache{}
 	for _, sym := range file.Symbols {
-		switch s := sections[sym.Sect]; {
+		s := sections[sym.Sect]
+		switch {
 		case s == nil:
 			f.others = append(f.others, sym)
 		case sym.Value < 0 || sym.Value > s.Size:
 			return fmt.Errorf("symbol %q lies outside its section", sym.Name)
 		case strings.HasPrefix(sym.Name, "$x") || sym.Name == "$d" || strings.HasPrefix(sym.Name, "$d."):
-			if inData := len(s.data)%2 == 1; inData != (sym.Name[1] == 'd') {
+			inData := len(s.data)%2 == 1
+			if inData != (sym.Name[1] == 'd') {
 				s.data = append(s.data, sym.Value)
 			}
 			if arch, ok := strings.CutPrefix(sym.Name, "$xrv64"); ok {
@@ -156,15 +164,15 @@ func (f *File) adopt(file *objelf.File) error {
 	names := namer{}
 	names.separate(named)
 	for _, s := range f.sections {
-		if err := s.adoptRelocs(sections, names); err != nil {
+		if err := s.labelRelocs(sections, names); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// adoptRelocs makes relocations name a label where they named a section.
-func (s *section) adoptRelocs(sections map[*obj.LSym]*section, names namer) error {
+// labelRelocs makes relocations name a label where they named a section.
+func (s *section) labelRelocs(sections map[*obj.LSym]*section, names namer) error {
 	labelOf := func(s *section) *obj.LSym {
 		if s.label == nil {
 			s.label = &obj.LSym{Name: names.unique(".Lsection"), Sect: s.LSym}
@@ -176,11 +184,13 @@ func (s *section) adoptRelocs(sections map[*obj.LSym]*section, names namer) erro
 		if r.Off < 0 || int(r.Off) > len(s.P) {
 			return fmt.Errorf("a relocation lies outside section %q", s.Name)
 		}
-		if target := sections[r.Sym]; target != nil {
+		target := sections[r.Sym]
+		if target != nil {
 			s.R[i].Sym = labelOf(target)
 		}
 	}
-	if target := sections[s.Follows]; target != nil {
+	target := sections[s.Follows]
+	if target != nil {
 		s.follows = labelOf(target).Name
 	}
 	return nil

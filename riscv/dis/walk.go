@@ -29,7 +29,8 @@ func (r region) items() iter.Seq[*item] {
 			for n < len(symbols) && symbols[n].Value == it.start {
 				n++
 			}
-			if it.symbols, symbols = symbols[:n], symbols[n:]; len(symbols) > 0 {
+			it.symbols, symbols = symbols[:n], symbols[n:]
+			if len(symbols) > 0 {
 				it.end = symbols[0].Value
 			}
 			for change < len(r.data) && r.data[change] <= it.start {
@@ -38,7 +39,8 @@ func (r region) items() iter.Seq[*item] {
 			if change < len(r.data) {
 				it.end = min(it.end, r.data[change])
 			}
-			if it.isData = !r.isCode() || r.P == nil || change%2 == 1; !it.isData {
+			it.isData = !r.isCode() || r.P == nil || change%2 == 1
+			if !it.isData {
 				size := int64(2)
 				if r.P[it.start]&3 == 3 {
 					size = 4
@@ -48,51 +50,54 @@ func (r region) items() iter.Seq[*item] {
 			for n = 0; n < len(relocs) && int64(relocs[n].Off) < it.end; {
 				n++
 			}
-			if it.relocs, relocs = relocs[:n], relocs[n:]; !yield(&it) {
+			it.relocs, relocs = relocs[:n], relocs[n:]
+			if !yield(&it) {
 				return
 			}
 		}
 	}
 }
 
-// A halfword has what a first pass learns of two bytes of code.
-type halfword uint8
+// A codeMark has what a first pass learns of two bytes of code.
+type codeMark uint8
 
 const (
-	startsItem halfword = 1 << iota
+	startsItem codeMark = 1 << iota
 	isTarget
 )
 
-// A survey holds a halfword for each two bytes from start on.
-type survey struct {
+// A branchTargets holds a codeMark for each two bytes from start on.
+type branchTargets struct {
 	start int64
-	marks []halfword
+	marks []codeMark
 }
 
-func (s survey) mark(off int64, h halfword) {
-	if i := off - s.start; i >= 0 && i&1 == 0 && i/2 < int64(len(s.marks)) {
+func (s branchTargets) mark(off int64, h codeMark) {
+	i := off - s.start
+	if i >= 0 && i&1 == 0 && i/2 < int64(len(s.marks)) {
 		s.marks[i/2] |= h
 	}
 }
 
 // labelled reports whether a branch goes to off, and a label can stand there.
-func (s survey) labelled(off int64) bool {
+func (s branchTargets) labelled(off int64) bool {
 	i := off - s.start
 	return i >= 0 && i&1 == 0 && i/2 < int64(len(s.marks)) && s.marks[i/2] == startsItem|isTarget
 }
 
-// surveyOf finds the targets of the branches within regions, which are of one section and in order.
-func surveyOf(isa riscv.ISA, regions ...region) survey {
+// findBranchTargets finds the targets of the branches within regions, which are of one section and in order.
+func findBranchTargets(isa riscv.ISA, regions ...region) branchTargets {
 	if len(regions) == 0 || !regions[0].isCode() || regions[0].P == nil {
-		return survey{}
+		return branchTargets{}
 	}
-	s := survey{start: regions[0].start}
-	s.marks = make([]halfword, (regions[len(regions)-1].end-s.start+1)/2)
+	s := branchTargets{start: regions[0].start}
+	s.marks = make([]codeMark, (regions[len(regions)-1].end-s.start+1)/2)
 	var p obj.Prog
 	for _, r := range regions {
 		for it := range r.items() {
 			s.mark(it.start, startsItem)
-			if code := r.P[it.start:it.end]; !it.isData && mayBranch(code) && riscv.Decode(&p, code, isa) && p.To.Type == obj.TYPE_BRANCH {
+			code := r.P[it.start:it.end]
+			if !it.isData && mayBranch(code) && riscv.Decode(&p, code, isa) && p.To.Type == obj.TYPE_BRANCH {
 				if p.To.Offset != 0 || len(it.relocs) == 0 {
 					s.mark(it.start+p.To.Offset, isTarget)
 				}
@@ -126,7 +131,8 @@ func (c *commenter) comment(addr uint64, p *obj.Prog, labelled bool) []byte {
 	if to, ok := c.reference(addr, p); ok && !labelled {
 		b = c.appendPlace(b, to)
 	}
-	if c.upper.As = obj.AXXX; p.As == riscv.AAUIPC {
+	c.upper.As = obj.AXXX
+	if p.As == riscv.AAUIPC {
 		c.upper = *p
 	}
 	c.text = b
@@ -136,7 +142,8 @@ func (c *commenter) comment(addr uint64, p *obj.Prog, labelled bool) []byte {
 // reference returns the address that p jumps to, or that it forms together with an AUIPC.
 func (c *commenter) reference(addr uint64, p *obj.Prog) (uint64, bool) {
 	base := addr - 4 + uint64(c.upper.From.Offset<<12)
-	switch r := c.upper.To.Reg; {
+	r := c.upper.To.Reg
+	switch {
 	case p.To.Type == obj.TYPE_BRANCH:
 		return addr + uint64(p.To.Offset), true
 	case c.upper.As == obj.AXXX:
@@ -154,11 +161,13 @@ func (c *commenter) appendPlace(b []byte, addr uint64) []byte {
 		return b
 	}
 	s := c.places[i]
-	if b = strconv.AppendUint(append(b, " -> "...), addr, 16); addr-s.addr >= max(s.size, 1) {
+	b = strconv.AppendUint(append(b, " -> "...), addr, 16)
+	if addr-s.addr >= max(s.size, 1) {
 		return b
 	}
 	quoted := strconv.Quote(s.name) // a name must not end the comment
-	if b = append(append(b, ' '), quoted[1:len(quoted)-1]...); addr > s.addr {
+	b = append(append(b, ' '), quoted[1:len(quoted)-1]...)
+	if addr > s.addr {
 		b = strconv.AppendUint(append(b, '+'), addr-s.addr, 10)
 	}
 	return b

@@ -144,7 +144,8 @@ func BenchmarkRace(b *testing.B) {
 			dir := asmtest.WriteFiles(b, map[string]string{"race.s": text})
 			runner := func(name, program string, flags ...string) workload.Runner {
 				return workload.Runner{Name: name, Command: func() *exec.Cmd {
-					return exec.Command(program, append(flags, "-o", filepath.Join(dir, "out.o"), filepath.Join(dir, "race.s"))...)
+					args := append(flags, "-o", filepath.Join(dir, "out.o"), filepath.Join(dir, "race.s"))
+					return exec.Command(program, args...)
 				}}
 			}
 			workload.Race(b,

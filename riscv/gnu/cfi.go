@@ -57,7 +57,8 @@ func (p *parser) cfi(name string) {
 	case name == ".cfi_signal_frame":
 		f.Signal = true
 	case name == ".cfi_return_column":
-		if f.ReturnColumn = p.dwarfRegister(); f.ReturnColumn > math.MaxUint8 {
+		f.ReturnColumn = p.dwarfRegister()
+		if f.ReturnColumn > math.MaxUint8 {
 			p.errorf("return column %d does not fit in a byte", f.ReturnColumn)
 		}
 	default:
@@ -68,7 +69,8 @@ func (p *parser) cfi(name string) {
 func (p *parser) frameSections() {
 	p.frames.noEH = true
 	p.list(func() {
-		switch name := p.word(); name {
+		name := p.word()
+		switch name {
 		case ".eh_frame":
 			p.frames.noEH = false
 		case ".debug_frame":
@@ -83,14 +85,15 @@ func (p *parser) startFrame() {
 	f := &frame{pos: p.pos, start: p.here()}
 	f.Start.Sym, f.ReturnColumn = p.out.section.LSym, 1
 	if !p.atEnd() {
-		if f.Simple = p.word() == "simple"; !f.Simple {
+		f.Simple = p.word() == "simple"
+		if !f.Simple {
 			p.errorf(".cfi_startproc takes only the word simple")
 		}
 	}
 	if p.frames.open == nil {
 		p.frames.open = map[*Section]*frame{}
 	}
-	p.count(8)
+	p.chargeItems(8)
 	p.frames.open[p.out.section] = f
 	p.frames.all = append(p.frames.all, f)
 }
@@ -100,12 +103,13 @@ func (p *parser) framePointer(ptr *dwarf.Pointer) {
 	if encoding == dwarf.Omit {
 		return
 	}
-	if _, size := encoding.Reloc(); size == 0 {
+	_, size := encoding.Reloc()
+	if size == 0 {
 		p.errorf("pointer encoding %#x has no relocation on RISC-V", uint8(encoding))
 	}
 	p.expect(',')
 	e := p.expr()
-	p.later(func() {
+	p.afterLayout(func() {
 		v := p.finalAddress(e)
 		*ptr = dwarf.Pointer{Address: dwarf.Address{Sym: p.need(v.add), Add: v.n}, Encoding: encoding}
 	})
@@ -113,7 +117,7 @@ func (p *parser) framePointer(ptr *dwarf.Pointer) {
 
 func (p *parser) frameRule(f *frame, name string) {
 	step := func(op dwarf.Op, reg, offset int64) {
-		p.count(2)
+		p.chargeItems(2)
 		f.Steps, f.places = grown(f.Steps, dwarf.Step{Op: op, Reg: reg, Offset: offset}), grown(f.places, p.here())
 	}
 	second := func() int64 { p.expect(','); return p.constant() }
@@ -167,7 +171,8 @@ func (p *parser) frameRule(f *frame, name string) {
 
 // dwarfRegister takes a register's name or its DWARF number.
 func (p *parser) dwarfRegister() int64 {
-	switch r := p.anyRegister(); {
+	r := p.anyRegister()
+	switch {
 	case r == obj.REG_NONE:
 		return p.constantIn("register", 0, math.MaxInt32)
 	case r >= riscv.REG_V0:
@@ -211,7 +216,8 @@ func (p *parser) writeFrames() {
 		// Rules in a later subsection lie outside the function.
 		steps := f.Steps[:0]
 		for j, s := range f.Steps {
-			if s.PC = f.places[j].offset() - f.Start.Add; 0 <= s.PC && s.PC <= f.Size {
+			s.PC = f.places[j].offset() - f.Start.Add
+			if 0 <= s.PC && s.PC <= f.Size {
 				steps = append(steps, s)
 			}
 		}

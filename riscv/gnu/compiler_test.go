@@ -25,12 +25,15 @@ type build struct{ compile, link string }
 
 func builds() []build {
 	if !asmtest.Long() {
-		return []build{{"-O0 -g -fno-pic", "-static"}, {"-O2 -g -fPIC", "-shared"}, {"-O3 -g -fPIE -ffunction-sections", "-pie"}}
+		return []build{
+			{"-O0 -g -fno-pic", "-static"}, {"-O2 -g -fPIC", "-shared"}, {"-O3 -g -fPIE -ffunction-sections", "-pie"},
+		}
 	}
 	var all []build
 	for _, level := range []string{"-O0", "-O1", "-O2", "-O3", "-Os"} {
 		for _, debug := range []string{"", " -g", " -gdwarf-4"} {
-			for _, b := range []build{{" -fno-pic", "-static"}, {" -fPIC", "-shared"}, {" -fPIE -ffunction-sections", "-pie"}} {
+			models := []build{{" -fno-pic", "-static"}, {" -fPIC", "-shared"}, {" -fPIE -ffunction-sections", "-pie"}}
+			for _, b := range models {
 				all = append(all, build{level + debug + b.compile, b.link})
 			}
 		}

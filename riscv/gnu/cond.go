@@ -69,7 +69,8 @@ func (p *parser) test(directive string) bool {
 		p.expect(',')
 		return (first == p.string()) == (directive == ".ifeqs")
 	}
-	switch n := p.constant(); directive {
+	n := p.constant()
+	switch directive {
 	case ".ifeq":
 		return n == 0
 	case ".ifge":
@@ -88,7 +89,8 @@ func (p *parser) test(directive string) bool {
 // comparand takes a string of .ifc, which single quotes may enclose.
 func (p *parser) comparand(stop byte) string {
 	if p.peek() == '\'' {
-		if n := strings.IndexByte(p.s[p.i+1:], '\''); n >= 0 {
+		n := strings.IndexByte(p.s[p.i+1:], '\'')
+		if n >= 0 {
 			return p.take(p.i + n + 2)[1 : n+1]
 		}
 	}

@@ -13,8 +13,8 @@ import (
 
 var le = binary.LittleEndian
 
-// elasticSize marks an AFILL whose size only layout can tell.
-const elasticSize = obj.MarkUser
+// variableSize marks an AFILL whose size only layout can tell.
+const variableSize = obj.MarkUser
 
 // emit appends data to the current section.
 func (p *parser) emit(b []byte) location { return p.emitAs(dataContent, b) }
@@ -25,7 +25,7 @@ func (p *parser) emitAs(c *content, b []byte) location {
 		p.reserve(int64(len(b)))
 		return location{}
 	}
-	if len(b) == 0 || !p.grow(int64(len(b))) {
+	if len(b) == 0 || !p.chargeData(int64(len(b))) {
 		return location{}
 	}
 	p.begin(c)
@@ -35,7 +35,8 @@ func (p *parser) emitAs(c *content, b []byte) location {
 		run.From.Sym, run.From.Offset = &out.pool, int64(len(out.pool.P))
 	}
 	at := location{run, run.To.Offset}
-	if pool := out.pool.P; len(b) > cap(pool)-len(pool) {
+	pool := out.pool.P
+	if len(b) > cap(pool)-len(pool) {
 		out.pool.P = append(make([]byte, 0, 2*len(pool)+len(b)+64), pool...)
 	}
 	out.pool.P = append(out.pool.P, b...)
@@ -86,7 +87,8 @@ func (p *parser) dataExpr(size int, reloc obj.RelocType) (expr, obj.RelocType) {
 	if !p.accept('%') {
 		return p.expr(), reloc
 	}
-	switch name := p.word(); {
+	name := p.word()
+	switch {
 	case name == "pltpcrel" && size == 4:
 		reloc = obj.R_RISCV_PLT32
 	case name == "gotpcrel" && size == 4:
@@ -104,7 +106,8 @@ func (p *parser) dataExpr(size int, reloc obj.RelocType) (expr, obj.RelocType) {
 func (p *parser) octa() {
 	ahead := p.scanner
 	var low, high uint64
-	if text := ahead.word(); isDigit(p.peek()) && (ahead.atEnd() || ahead.peek() == ',') {
+	text := ahead.word()
+	if isDigit(p.peek()) && (ahead.atEnd() || ahead.peek() == ',') {
 		p.scanner = ahead
 		low, high = p.integer(text)
 	} else {
@@ -156,7 +159,7 @@ func (p *parser) incbin() {
 		data = data[:p.constantIn("length", 0, int64(len(data)))]
 	}
 	// What is skipped counts too, for the time that reading it takes.
-	if ok && p.spend(int64(len(f.Text)-len(data))/64) {
+	if ok && p.chargeExpansion(int64(len(f.Text)-len(data))/64) {
 		p.emit([]byte(data))
 	}
 }
@@ -169,23 +172,23 @@ func (p *parser) leb128(signed bool) {
 	}
 	section := p.out.section
 	// The size only grows, so that layout comes to an end.
-	q := p.stretch(1, 0, func(q *obj.Prog) int64 {
+	q := p.variableFill(1, 0, func(q *obj.Prog) int64 {
 		return max(q.To.Offset, int64(len(dwarf.AppendLEB128(nil, p.eval(e, 0).n, signed, 0))))
 	})
-	p.later(func() {
+	p.afterLayout(func() {
 		copy(section.P[q.Pc:], dwarf.AppendLEB128(nil, p.finalConstant(e), signed, int(q.To.Offset)))
 	})
 }
 
-// stretch emits as many copies of a value as count returns during layout.
-func (p *parser) stretch(size int, value int64, count func(*obj.Prog) int64) *obj.Prog {
+// variableFill emits as many copies of a value as count returns during layout.
+func (p *parser) variableFill(size int, value int64, count func(*obj.Prog) int64) *obj.Prog {
 	p.begin(dataContent)
 	q := p.newProg(obj.AFILL)
-	q.From.Offset, q.Aux, q.Mark = value, uint16(size), elasticSize
+	q.From.Offset, q.Aux, q.Mark = value, uint16(size), variableSize
 	section := p.out.section
 	p.duringLayout(func() bool {
 		n := min(max(count(q), 0), MaxData+1)
-		if n == q.To.Offset || !p.grow((n-q.To.Offset)*int64(size)) {
+		if n == q.To.Offset || !p.chargeData((n-q.To.Offset)*int64(size)) {
 			return false
 		}
 		section.shift += (n - q.To.Offset) * int64(size)
@@ -197,24 +200,25 @@ func (p *parser) stretch(size int, value int64, count func(*obj.Prog) int64) *ob
 
 // fill emits count copies of a value of size bytes.
 func (p *parser) fill(count expr, size int, value int64) {
-	switch count = p.fold(count); {
+	count = p.fold(count)
+	switch {
 	case p.failed || size == 0:
 	case !count.isConstant():
 		section := p.out.section
 		isOrg := count.tree != nil && section.start != nil && count.tree.x.sym == section.start
-		p.stretch(size, value, func(*obj.Prog) int64 {
+		p.variableFill(size, value, func(*obj.Prog) int64 {
 			// Allowing for the changes before it settles a whole table of .org in one round.
 			if isOrg {
 				return p.eval(count, 0).n - section.shift
 			}
 			return p.eval(count, 0).n
 		})
-		p.later(func() { p.checkCount(p.finalConstant(count)) })
+		p.afterLayout(func() { p.checkCount(p.finalConstant(count)) })
 	case count.n <= 0:
 		p.checkCount(count.n)
 	case p.out.tail == nil && value == 0:
 		p.reserve(min(count.n, MaxBSS+1) * int64(size))
-	case p.grow(min(count.n, MaxData+1) * int64(size)):
+	case p.chargeData(min(count.n, MaxData+1) * int64(size)):
 		p.begin(dataContent)
 		q := p.newProg(obj.AFILL)
 		q.From.Offset, q.To.Offset, q.Aux = value, count.n, uint16(size)
@@ -255,7 +259,8 @@ func (p *parser) fillDirective() {
 
 // org pads up to an address, or to an offset in the section.
 func (p *parser) org(to expr, value int64) {
-	if to = p.fold(to); to.isConstant() && p.out.section != p.absolute {
+	to = p.fold(to)
+	if to.isConstant() && p.out.section != p.absolute {
 		to.sym = p.startOf(p.out.section)
 	}
 	here := expr{sym: p.labelHere(dotName)}
@@ -265,9 +270,10 @@ func (p *parser) org(to expr, value int64) {
 // startOf returns a label at the start of a section.
 func (p *parser) startOf(s *Section) *Symbol {
 	if s.start == nil {
-		first := s.streams[0]
+		first := s.subsections[0]
 		s.start = p.newSymbol(".Lstart")
-		s.start.hidden, s.start.kind, s.start.Sect, s.start.stream, s.start.at.prog = true, label, s.LSym, first, first.head
+		s.start.anonymous, s.start.kind = true, label
+		s.start.Sect, s.start.subsection, s.start.at.prog = s.LSym, first, first.head
 	}
 	return s.start
 }
@@ -311,12 +317,13 @@ func (p *parser) alignTo(n, most int64, pattern []byte) {
 	s := p.out.section
 	s.Align = max(s.Align, int32(n))
 	if p.out.tail == nil {
-		if pad := -s.Size & (n - 1); most == 0 || pad <= most {
+		pad := -s.Size & (n - 1)
+		if most == 0 || pad <= most {
 			p.reserve(pad)
 		}
 		return
 	}
-	if n == 1 || !p.grow(n-1) {
+	if n == 1 || !p.chargeData(n-1) {
 		return
 	}
 	q := p.newProg(obj.APCALIGN)
@@ -328,7 +335,7 @@ func (p *parser) alignTo(n, most int64, pattern []byte) {
 		q.Aux = uint16(pattern[0])
 	} else if pattern != nil {
 		end := p.here()
-		p.later(func() {
+		p.afterLayout(func() {
 			for at := int64(q.Pc); at < end.offset(); at++ {
 				s.P[at] = pattern[at%int64(len(pattern))]
 			}

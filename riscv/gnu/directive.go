@@ -140,8 +140,10 @@ func (p *parser) textDirective(name string) bool {
 	case ".err", ".error", ".abort":
 		p.errorf("%s", p.message(name))
 	case ".warning", ".print":
-		if msg := p.message(name); p.opts.Warn != nil && !p.failed && p.spend(slowCost) {
-			p.opts.Warn(obj.Diagnostic{File: p.ctxt.FileName(p.pos.File), Line: int(p.pos.Line), Msg: name[1:] + ": " + msg})
+		msg := p.message(name)
+		if p.opts.Warn != nil && !p.failed && p.chargeExpansion(slowStepCost) {
+			file := p.ctxt.FileName(p.pos.File)
+			p.opts.Warn(obj.Diagnostic{File: file, Line: int(p.pos.Line), Msg: name[1:] + ": " + msg})
 		}
 	default:
 		return false

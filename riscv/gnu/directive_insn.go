@@ -8,18 +8,18 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 )
 
-// An insnFormat is a format of .insn. Its operands come after the opcode, one letter each:
+// A customFormat is a format of .insn. Its operands come after the opcode, one letter each:
 //
 //	3 7 2 4 6 f   funct fields; f is the funct2 of ca
 //	d s t u       rd, rs1, rs2 and rs3; D and S are the low and high 3-bit registers, T the rs2 of cr
 //	i m           the immediate or target, and the address, placed as the instruction like places them
 //	w x y         the raw immediates of ciw, of css, and with its base that of cl and cs
-type insnFormat struct {
+type customFormat struct {
 	name, operands string
 	like           obj.As
 }
 
-var insnFormats = [...]insnFormat{
+var customFormats = [...]customFormat{
 	{"r", "37dst", 0}, {"r4", "32dstu", 0}, {"i", "3dsi", riscv.AADDI}, {"s", "3tm", riscv.ASW},
 	{"b", "3sti", riscv.ABEQ}, {"sb", "3sti", riscv.ABEQ}, {"u", "di", riscv.ALUI},
 	{"j", "di", riscv.AJAL}, {"uj", "di", riscv.AJAL},
@@ -38,26 +38,27 @@ var (
 	quadrants = [...]string{"C0", "C1", "C2"}
 )
 
-// An insn is the instruction of a .insn directive. It goes into the section as
+// A customInst is the instruction of a .insn directive. It goes into the section as
 // bytes, since nothing is known of what it does.
-type insn struct {
+type customInst struct {
 	bits  uint32
 	short bool
-	like  instr // holds the immediate
+	like  pendingInst // holds the immediate
 }
 
 func (p *parser) insn() {
 	name := strings.ToLower(p.nextWord())
-	i := slices.IndexFunc(insnFormats[:], func(f insnFormat) bool { return f.name == name })
+	i := slices.IndexFunc(customFormats[:], func(f customFormat) bool { return f.name == name })
 	if i < 0 {
 		p.rawInsn()
 		return
 	}
 	p.word()
-	format := insnFormats[i]
-	in := insn{short: name[0] == 'c'}
+	format := customFormats[i]
+	in := customInst{short: name[0] == 'c'}
 	in.bits, in.like.As = p.majorOpcode(in.short), format.like
-	switch rest := p.s[p.i:]; {
+	rest := p.s[p.i:]
+	switch {
 	case name == "r" && strings.Count(rest, ",") == len("32dstu"):
 		format.operands = "32dstu"
 	case name == "i" && endsInBase(rest):
@@ -73,18 +74,21 @@ func (p *parser) insn() {
 	if in.short {
 		size = 2
 	}
-	if p.checkInsnSize(uint64(in.bits), int64(size)); !p.failed {
+	p.checkInsnSize(uint64(in.bits), int64(size))
+	if !p.failed {
 		p.emitInsn(&in, size)
 	}
 }
 
 func (p *parser) majorOpcode(short bool) uint32 {
 	name := p.nextWord()
-	if i := slices.Index(majorOpcodes[:], name); name != "" && i >= 0 {
+	major := slices.Index(majorOpcodes[:], name)
+	if name != "" && major >= 0 {
 		p.word()
-		return uint32(i<<2 | 3)
+		return uint32(major<<2 | 3)
 	}
-	if i := slices.Index(quadrants[:], name); i >= 0 {
+	i := slices.Index(quadrants[:], name)
+	if i >= 0 {
 		p.word()
 		return uint32(i)
 	}
@@ -94,18 +98,35 @@ func (p *parser) majorOpcode(short bool) uint32 {
 	return uint32(p.constantIn("opcode", 0, 127))
 }
 
+// insnField returns the lowest bit of the field that a format's letter stands for, and its width
+// if it is a number. It reports whether the letter is a number or a register.
+func insnField(letter byte, short bool) (at, width int, ok bool) {
+	if letter == '3' && short {
+		return 13, 3, true
+	}
+	fields := [...]struct {
+		letter    byte
+		at, width int
+	}{
+		{'3', 12, 3}, {'7', 25, 7}, {'2', 25, 2}, {'f', 5, 2}, {'4', 12, 4}, {'6', 10, 6}, {'w', 5, 8}, {'x', 7, 6},
+		{'d', 7, 0}, {'s', 15, 0}, {'t', 20, 0}, {'u', 27, 0}, {'T', 2, 0}, {'D', 2, 0}, {'S', 7, 0},
+	}
+	for _, f := range fields {
+		if f.letter == letter {
+			return f.at, f.width, true
+		}
+	}
+	return 0, 0, false
+}
+
 // insnOperand takes one operand and returns its bits.
-func (p *parser) insnOperand(in *insn, letter byte) uint32 {
+func (p *parser) insnOperand(in *customInst, letter byte) uint32 {
 	number := func(bits int) uint32 { return uint32(p.constantIn("field", 0, 1<<bits-1)) }
-	if i := strings.IndexByte("372f46wx", letter); i >= 0 {
-		width, at := [...]int{3, 7, 2, 2, 4, 6, 8, 6}[i], [...]int{12, 25, 25, 5, 12, 10, 5, 7}[i]
-		if letter == '3' && in.short {
-			at = 13
+	if at, width, ok := insnField(letter, in.short); ok {
+		if width == 0 {
+			return p.insnRegister(letter == 'D' || letter == 'S') << at
 		}
 		return number(width) << at
-	}
-	if i := strings.IndexByte("dstuTDS", letter); i >= 0 {
-		return p.insnRegister(letter == 'D' || letter == 'S') << [...]int{7, 15, 20, 27, 2, 2, 7}[i]
 	}
 	if letter == 'y' {
 		var offset uint32
@@ -118,7 +139,8 @@ func (p *parser) insnOperand(in *insn, letter byte) uint32 {
 		return offset>>2<<10 | base<<7 | offset&3<<5
 	}
 	operands := riscv.Info(in.like.As).Operands
-	if p.operand(&in.like, &operands[len(operands)-1]); in.like.bare {
+	p.operand(&in.like, &operands[len(operands)-1])
+	if in.like.bare {
 		p.expected(`"("`)
 	}
 	return 0
@@ -143,7 +165,8 @@ func (p *parser) immediateBits(like obj.Prog) uint32 {
 	inst := riscv.Info(like.As)
 	for i := range len(inst.Operands) - 1 {
 		// Either register is all zeros in its field.
-		if o := &inst.Operands[i]; o.Allows(riscv.REG_ZERO) {
+		o := &inst.Operands[i]
+		if o.Allows(riscv.REG_ZERO) {
 			o.Set(&like, riscv.REG_ZERO.Addr())
 		} else {
 			o.Set(&like, riscv.REG_S0.Addr())
@@ -156,7 +179,7 @@ func (p *parser) immediateBits(like obj.Prog) uint32 {
 	return bits ^ inst.Bits
 }
 
-func (p *parser) emitInsn(in *insn, size int) {
+func (p *parser) emitInsn(in *customInst, size int) {
 	like, section := in.like, p.out.section
 	if like.As != obj.AXXX && like.operand == nil {
 		in.bits |= p.immediateBits(like.Prog)
@@ -165,7 +188,7 @@ func (p *parser) emitInsn(in *insn, size int) {
 	if like.operand == nil {
 		return
 	}
-	p.later(func() {
+	p.afterLayout(func() {
 		a, v := operandOf(&like.Prog, like.operand), p.finalValue(like.symbolic)
 		reloc := a.Reloc
 		if like.operand.Class == riscv.ClassTarget {
@@ -203,7 +226,8 @@ func (p *parser) rawInsn() {
 	} else {
 		size = insnSize(uint64(bits))
 	}
-	if p.checkInsnSize(uint64(bits), size); !p.failed {
+	p.checkInsnSize(uint64(bits), size)
+	if !p.failed {
 		p.emitAs(p.mode.code, le.AppendUint64(nil, uint64(bits))[:size])
 	}
 }

@@ -28,14 +28,15 @@ func (p *parser) assign(name string, kind equationKind) {
 		return
 	}
 	text := p.s[p.i:]
-	if e := p.fold(p.expr()); !p.failed {
+	e := p.fold(p.expr())
+	if !p.failed {
 		p.equate(name, equation{expr: e, kind: kind, text: text})
 	}
 }
 
 func (p *parser) equate(name string, eq equation) {
 	s := p.symbol(name)
-	if (s.kind != equated || eq.kind != variable || s.equation.kind != variable) && !p.fresh(s) {
+	if (s.kind != equated || eq.kind != variable || s.equation.kind != variable) && !p.checkUndefined(s) {
 		return
 	}
 	if s.kind == equated && s.referenced {
@@ -43,7 +44,7 @@ func (p *parser) equate(name string, eq equation) {
 		old := s
 		s = p.successor(old)
 		s.Bind, s.bound, s.ELFType, s.other = old.Bind, old.bound, old.ELFType, old.other
-		old.Bind, old.hidden = elf.STB_LOCAL, true
+		old.Bind, old.anonymous = elf.STB_LOCAL, true
 	}
 	if s.equation == nil {
 		s.equation = new(equation)
@@ -63,14 +64,15 @@ func (p *parser) reread(s *Symbol) (e expr) {
 	if p.nesting == MaxExprDepth {
 		p.errorf("%s is defined in terms of itself, or more than %d deep", s.describe(), MaxExprDepth)
 	}
-	if p.failed || !p.spend(int64(len(text))+expansionCost) {
+	if p.failed || !p.chargeExpansion(int64(len(text))+expansionCost) {
 		return e
 	}
 	p.scanner = scanner{s: text}
 	p.nesting++
 	e = p.expr()
 	p.nesting--
-	if p.scanner = outer; p.failed {
+	p.scanner = outer
+	if p.failed {
 		p.rest()
 	}
 	return e
@@ -85,7 +87,8 @@ func (p *parser) labelAliases() {
 		if s.kind != equated || !s.referenced || s.equation.kind == reference || !p.resume(s.Pos) {
 			continue
 		}
-		if v := p.evalEquated(s, 0); v.isPlace() {
+		v := p.evalEquated(s, 0)
+		if v.isPlace() {
 			aliases = append(aliases, s)
 		}
 	}
@@ -94,7 +97,7 @@ func (p *parser) labelAliases() {
 		s.kind, s.at = label, location{v.add.at.prog, v.add.at.off + v.n}
 		s.inherit(v)
 		p.resume(s.Pos)
-		p.later(func() { s.inherit(v) }) // sizes are known only then
+		p.afterLayout(func() { s.inherit(v) }) // sizes are known only then
 	}
 	p.epoch++
 }

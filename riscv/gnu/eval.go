@@ -23,7 +23,8 @@ func (p *parser) fold(e expr) expr {
 		return e
 	}
 	p.epoch++
-	if v := p.eval(e, 0); v.isConstant() || p.failed {
+	v := p.eval(e, 0)
+	if v.isConstant() || p.failed {
 		return expr{n: v.n}
 	}
 	return e
@@ -34,7 +35,7 @@ func (p *parser) eval(e expr, depth int) value {
 	if depth > maxEvalDepth {
 		p.errorf("expression has a chain of more than %d symbols and operators", maxEvalDepth)
 	}
-	if p.failed || !p.laidOut && !p.spend(1) {
+	if p.failed || !p.laidOut && !p.chargeExpansion(1) {
 		return value{unknown: true}
 	}
 	var v value
@@ -75,7 +76,8 @@ func (p *parser) operate(op operator, x, y value) value {
 	case op == opSub:
 		return p.sum(x, value{n: -y.n, add: y.sub, sub: y.add})
 	case opEq <= op && op <= opGe:
-		if d := p.operate(opSub, x, y); d.isConstant() {
+		d := p.operate(opSub, x, y)
+		if d.isConstant() {
 			return value{n: p.arithmetic(op, d.n, 0)}
 		}
 		// Macros compare register names, which to an expression are undefined symbols.
@@ -116,35 +118,36 @@ func (p *parser) distance(from, to *Symbol) (int64, bool) {
 		return 0, false
 	case p.laidOut || from.at.prog == to.at.prog:
 		return to.at.offset() - from.at.offset(), true
-	case from.stream != to.stream:
+	case from.subsection != to.subsection:
 		return 0, false
 	}
-	from.stream.measure()
-	a, b := from.stream.early[from.at.prog], from.stream.early[to.at.prog]
-	return b.offset + to.at.off - a.offset - from.at.off, a.stretch == b.stretch
+	from.subsection.measure()
+	a, b := from.subsection.early[from.at.prog], from.subsection.early[to.at.prog]
+	return b.offset + to.at.off - a.offset - from.at.off, a.fragment == b.fragment
 }
 
-// An earlyPlace is where a Prog lies before layout: at an offset in one of the
-// stretches that lie between the Progs whose size only layout can tell.
-type earlyPlace struct {
-	stretch int
-	offset  int64
+// A fragmentOffset is where a Prog lies before layout: at an offset in one of the
+// fragments that lie between the Progs whose size only layout can tell.
+type fragmentOffset struct {
+	fragment int
+	offset   int64
 }
 
-// measure finds the early place of each Prog that can hold a label. It goes on
+// measure finds the fragmentOffset of each Prog that can hold a label. It goes on
 // from where it stopped, so that all calls together take linear time.
-func (s *stream) measure() {
+func (s *subsection) measure() {
 	if s.early == nil {
-		s.early = map[*obj.Prog]earlyPlace{s.head: {}}
+		s.early = map[*obj.Prog]fragmentOffset{s.head: {}}
 		s.measured = s.head
 	}
 	for ; s.measured != s.tail; s.measured = s.measured.Link {
 		if size, ok := fixedSize(s.measured); ok {
 			s.reached.offset += size
 		} else {
-			s.reached = earlyPlace{stretch: s.reached.stretch + 1}
+			s.reached = fragmentOffset{fragment: s.reached.fragment + 1}
 		}
-		if next := s.measured.Link; next.As == obj.ANOP || next.As == obj.ABYTES {
+		next := s.measured.Link
+		if next.As == obj.ANOP || next.As == obj.ABYTES {
 			s.early[next] = s.reached
 		}
 	}

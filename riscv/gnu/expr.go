@@ -79,7 +79,8 @@ func (sc *scanner) operator() (operator, int) {
 		return opNone, 0
 	}
 	for i := range operators {
-		if o := &operators[i]; o.text[0] == c && strings.HasPrefix(sc.s[sc.i:], o.text) {
+		o := &operators[i]
+		if o.text[0] == c && strings.HasPrefix(sc.s[sc.i:], o.text) {
 			return o.op, len(o.text)
 		}
 	}
@@ -144,12 +145,13 @@ func (p *parser) combine(op operator, x, y expr) expr {
 		y.n += x.n
 		return y
 	}
-	p.count(1)
+	p.chargeItems(1)
 	return expr{tree: &operation{x, y, op}}
 }
 
 func (p *parser) unary() expr {
-	switch c := p.peek(); {
+	c := p.peek()
+	switch {
 	case isDigit(c):
 		return p.number()
 	case source.IsNameByte(c):
@@ -202,8 +204,10 @@ func (p *parser) prefixed(c byte) expr {
 // number takes an integer, or a reference to a numeric label such as 1f.
 func (p *parser) number() expr {
 	text := p.word()
-	if last := text[len(text)-1]; last == 'b' || last == 'f' {
-		if label := text[:len(text)-1]; isDecimal(label) {
+	last := text[len(text)-1]
+	if last == 'b' || last == 'f' {
+		label := text[:len(text)-1]
+		if isDecimal(label) {
 			return expr{sym: p.numericReference(label, last == 'f')}
 		}
 	}
@@ -227,7 +231,8 @@ func isDecimal(s string) bool {
 func (p *parser) integer(text string) (low, high uint64) {
 	base, digits := uint64(10), text
 	if len(text) > 1 && text[0] == '0' {
-		switch base = 8; {
+		base = 8
+		switch {
 		case len(text) == 2:
 		case text[1]|0x20 == 'x':
 			base, digits = 16, text[2:]
@@ -247,7 +252,8 @@ func (p *parser) integer(text string) (low, high uint64) {
 		over, product := bits.Mul64(high, base)
 		carry, sum := bits.Mul64(low, base)
 		low, d = bits.Add64(sum, d, 0)
-		if high, d = bits.Add64(product, carry, d); over|d != 0 {
+		high, d = bits.Add64(product, carry, d)
+		if over|d != 0 {
 			p.errorf("%s is too large", quote(text))
 			break
 		}
@@ -329,7 +335,8 @@ func (p *parser) constantIn(what string, low, high int64) int64 {
 // whyUnknown explains why e is not a constant.
 func (e expr) whyUnknown() string {
 	for e.sym == nil {
-		if x := e.tree.x; x.isConstant() || e.tree.y.sym != nil && e.tree.y.sym.kind == undefined {
+		x := e.tree.x
+		if x.isConstant() || e.tree.y.sym != nil && e.tree.y.sym.kind == undefined {
 			e = e.tree.y
 		} else {
 			e = x

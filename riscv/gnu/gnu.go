@@ -34,7 +34,7 @@ const (
 	expansionCost = 4
 	valueCost     = 32   // of .irp
 	lookupCost    = 256  // of an extension or a relocation's name
-	slowCost      = 2048 // opening a file, a warning, or a whole ISA string
+	slowStepCost  = 2048 // opening a file, a warning, or a whole ISA string
 )
 
 // Options are the settings that a command line gives.
@@ -154,7 +154,8 @@ func parse(ctxt *obj.Link, opts Options, files []File, packing bool) *Program {
 func (prog *Program) Assemble() (*objelf.File, error) {
 	p := prog.parser
 	var file *objelf.File
-	for _, step := range []func(){p.layOut, p.settle, p.writeFrames, p.writeLines, p.writeAttributes, func() { file = p.object() }} {
+	gather := func() { file = p.object() }
+	for _, step := range []func(){p.layOut, p.applyFixups, p.writeFrames, p.writeLines, p.writeAttributes, gather} {
 		if !p.stopped {
 			step()
 		}

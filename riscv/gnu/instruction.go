@@ -14,8 +14,9 @@ const (
 
 // instruction takes the operands of the instruction with that name, in lower case.
 func (p *parser) instruction(name string) {
-	var in instr
-	if in.As = p.opcode(name); in.As == obj.AXXX {
+	var in pendingInst
+	in.As = p.opcode(name)
+	if in.As == obj.AXXX {
 		if p.pseudo(name) {
 			return
 		}
@@ -38,7 +39,8 @@ func (p *parser) instruction(name string) {
 
 func (p *parser) opcode(name string) obj.As {
 	if p.mode.thead {
-		if as := theadOpcode(name); as != obj.AXXX {
+		as := theadOpcode(name)
+		if as != obj.AXXX {
 			return as
 		}
 	}
@@ -72,20 +74,23 @@ func (p *parser) unknownInstruction(name string) {
 }
 
 func (p *parser) missingExtension(name string, inst *riscv.Inst) {
-	switch missing := p.mode.isa.Missing(inst); {
+	missing := p.mode.isa.Missing(inst)
+	switch {
 	case inst.Ext == riscv.ExtXTheadVector:
 		p.errorf("%s %s", name, needsTHead)
 	case p.mode.thead && inst.Is(riscv.UsesVType|riscv.SetsVType):
 		p.errorf("%s is not in RVV 0.7.1 (xtheadvector); it needs the extension %s", name, missing)
 	case theadOpcode(name) != obj.AXXX:
-		p.errorf("%s needs the extension %s, or xtheadvector for RVV 0.7.1; add it to -march or with .option arch", name, missing)
+		p.errorf("%s needs the extension %s, or xtheadvector for RVV 0.7.1; "+
+			"add it to -march or with .option arch",
+			name, missing)
 	default:
 		p.errorf("%s needs the extension %s; add it to -march or with .option arch", name, missing)
 	}
 }
 
 // operands takes the operands that the instruction's row lists.
-func (p *parser) operands(in *instr, inst *riscv.Inst) {
+func (p *parser) operands(in *pendingInst, inst *riscv.Inst) {
 	for i := range inst.Operands {
 		o := &inst.Operands[i]
 		// A fence has both sets or neither, and an ordering is part of the name.
@@ -96,13 +101,15 @@ func (p *parser) operands(in *instr, inst *riscv.Inst) {
 			p.missingOperand(inst)
 			return
 		}
-		if start := p.i; o.Class <= riscv.ClassV && !o.Parenthesized {
+		start := p.i
+		if o.Class <= riscv.ClassV && !o.Parenthesized {
 			r := p.anyRegister()
 			if riscv.RegClass(r) == o.Class {
 				in.setRegister(o, r)
 				continue
 			}
-			if as := immediateForm(in.As); as != obj.AXXX && r == obj.REG_NONE && i == len(inst.Operands)-1 {
+			as := immediateForm(in.As)
+			if as != obj.AXXX && r == obj.REG_NONE && i == len(inst.Operands)-1 {
 				in.As, o = as, &riscv.Info(as).Operands[i]
 			}
 			p.i = start
@@ -133,13 +140,14 @@ func immediateForm(as obj.As) obj.As {
 }
 
 // complete takes what may follow the row's operands, and emits the instruction.
-func (p *parser) complete(in *instr) {
+func (p *parser) complete(in *pendingInst) {
 	switch {
 	case p.failed:
 	case in.bare:
 		p.symbolAccess(in)
 	case in.As == riscv.AADD && !p.atEnd():
-		if p.tlsMarker(in, "tprel_add", obj.R_RISCV_TPREL_ADD); in.From.Reg != riscv.REG_TP {
+		p.tlsMarker(in, "tprel_add", obj.R_RISCV_TPREL_ADD)
+		if in.From.Reg != riscv.REG_TP {
 			p.errorf("the second source of an add with %%tprel_add must be tp")
 		}
 		p.add(in)
@@ -151,8 +159,9 @@ func (p *parser) complete(in *instr) {
 }
 
 // tlsMarker takes a last operand that adds a relocation and no bits.
-func (p *parser) tlsMarker(in *instr, name string, reloc obj.RelocType) {
-	if p.expect(','); !p.accept('%') || p.choice(false, name) < 0 {
+func (p *parser) tlsMarker(in *pendingInst, name string, reloc obj.RelocType) {
+	p.expect(',')
+	if !p.accept('%') || p.choice(false, name) < 0 {
 		p.errorf("%s has too many operands", riscv.Info(in.As).Name)
 	}
 	in.From.Reloc, in.symbolic, in.operand = reloc, p.expr(), &markerOperand
@@ -161,7 +170,7 @@ func (p *parser) tlsMarker(in *instr, name string, reloc obj.RelocType) {
 var markerOperand = riscv.Operand{Slot: riscv.SlotFrom}
 
 // add appends a machine instruction to the current section.
-func (p *parser) add(in *instr) {
+func (p *parser) add(in *pendingInst) {
 	if p.peek() == ',' {
 		p.errorf("%s has too many operands", riscv.Info(in.As).Name)
 	}
@@ -176,7 +185,8 @@ func (p *parser) add(in *instr) {
 	if p.failed {
 		return
 	}
-	if tail := p.out.tail; fixed && tail != nil && !tail.From.Reloc.IsPair() && p.packing && !p.keepsProgs() {
+	tail := p.out.tail
+	if fixed && tail != nil && !tail.From.Reloc.IsPair() && p.packing && !p.keepsProgs() {
 		var b [4]byte
 		le.PutUint32(b[:], in.Bits)
 		p.emitAs(p.mode.code, b[:in.Size])
@@ -189,7 +199,7 @@ func (p *parser) add(in *instr) {
 		if in.operand.Class != riscv.ClassTarget {
 			q.Mark |= obj.NoCompress
 		}
-		p.count(2)
+		p.chargeItems(2)
 		p.uses.add(use{q, in.operand, in.symbolic, p.out.section})
 	}
 }

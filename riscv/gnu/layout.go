@@ -10,16 +10,16 @@ import (
 
 var spanOptions = riscv.Options{Syntax: riscv.GNUSyntax, Compress: true}
 
-// An elastic is data whose size depends on addresses.
-type elastic struct {
+// A variableData is data whose size depends on addresses.
+type variableData struct {
 	action  func() (changed bool)
 	pos     obj.Pos
 	section *Section
 }
 
 func (p *parser) duringLayout(resize func() bool) {
-	p.count(2)
-	p.elastic.add(elastic{resize, p.pos, p.out.section})
+	p.chargeItems(2)
+	p.variableData.add(variableData{resize, p.pos, p.out.section})
 }
 
 // finish does what can be done once all statements are read.
@@ -44,14 +44,16 @@ func (p *parser) finish() {
 func (p *parser) defineSectionNames() {
 	define := func(sym *Symbol, s *Section) {
 		start := p.startOf(s)
-		sym.kind, sym.Sect, sym.stream, sym.at = label, start.Sect, start.stream, start.at
+		sym.kind, sym.Sect, sym.subsection, sym.at = label, start.Sect, start.subsection, start.at
 	}
 	for _, s := range p.Sections {
-		if sym := p.Lookup(s.Name); sym.isUndefined() && !sym.bound {
-			define(sym, s)
+		named := p.Lookup(s.Name)
+		if named.isUndefined() && !named.bound {
+			define(named, s)
 		}
 		if s.Group != nil {
-			if sym := p.Symbols[s.Group.Index]; sym.isUndefined() && !sym.bound && !sym.referenced {
+			sym := p.Symbols[s.Group.Index]
+			if sym.isUndefined() && !sym.bound && !sym.referenced {
 				define(sym, s)
 			}
 		}
@@ -83,8 +85,8 @@ func (p *parser) layOut() {
 			s.stale, s.shift = false, 0
 		}
 		p.epoch++
-		var changed *elastic
-		for e := range p.elastic.all {
+		var changed *variableData
+		for e := range p.variableData.all {
 			if p.ctxt.Errors == 0 && p.resume(e.pos) && e.action() {
 				changed, e.section.stale = e, true
 			}
@@ -107,13 +109,14 @@ func fixedSize(q *obj.Prog) (int64, bool) {
 	case obj.ABYTES:
 		return q.To.Offset, true
 	case obj.AFILL:
-		return q.To.Offset * int64(q.Aux), q.Mark&elasticSize == 0
+		return q.To.Offset * int64(q.Aux), q.Mark&variableSize == 0
 	case obj.APCALIGN:
 		return 0, false
 	}
 	inst := riscv.Info(q.As)
 	if q.To.Type == obj.TYPE_BRANCH {
-		return int64(inst.Size), q.Mark&obj.NoRelax != 0 || q.As == riscv.AJAL && (q.Mark&obj.NoCompress != 0 || q.From.Reg != riscv.REG_ZERO)
+		neverShort := q.Mark&obj.NoCompress != 0 || q.From.Reg != riscv.REG_ZERO
+		return int64(inst.Size), q.Mark&obj.NoRelax != 0 || q.As == riscv.AJAL && neverShort
 	}
 	// One that is not encoded yet has a symbol in it, and will not be compressed.
 	return int64(cmp.Or(q.Size, inst.Size)), true

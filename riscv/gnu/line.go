@@ -39,7 +39,8 @@ func (p *parser) file() {
 		f.Dir, f.Name = f.Name, p.string()
 	}
 	for !p.atEnd() {
-		switch word := p.word(); word {
+		word := p.word()
+		switch word {
 		case "md5":
 			low, high := p.integer(p.word())
 			f.MD5 = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, high), low)
@@ -53,7 +54,8 @@ func (p *parser) file() {
 	if number >= len(files) {
 		files = append(files, make([]dwarf.File, number+1-len(files))...)
 	}
-	if old := files[number]; old.Name != "" && old.Name != f.Name {
+	old := files[number]
+	if old.Name != "" && old.Name != f.Name {
 		p.errorf("file number %d already stands for %s", number, quote(old.Name))
 	}
 	files[number], p.lines.files = f, files
@@ -81,21 +83,24 @@ func (p *parser) loc() {
 	}
 	rows := &p.out.section.rows
 	l.view++
-	if last := rows.newest(); last == nil || last.at != row.at {
+	last := rows.newest()
+	if last == nil || last.at != row.at {
 		l.view = 0
 	}
 	for !p.atEnd() {
 		p.locOption(&row.Row)
 	}
-	if row.ISA = l.isa; !l.notStmt {
+	row.ISA = l.isa
+	if !l.notStmt {
 		row.Flags |= dwarf.IsStmt
 	}
-	p.count(2)
+	p.chargeItems(2)
 	rows.add(row)
 }
 
 func (p *parser) locOption(row *dwarf.Row) {
-	switch word := p.word(); word {
+	word := p.word()
+	switch word {
 	case "basic_block":
 		row.Flags |= dwarf.BasicBlock
 	case "prologue_end":
@@ -148,7 +153,8 @@ func (p *parser) writeLines() {
 	}
 	start := dwarf.Address{Sym: section, Add: int64(len(section.P))}
 	table.Append(section)
-	if info := p.table(".debug_info", 0, 1); len(info.P) == 0 {
+	info := p.table(".debug_info", 0, 1)
+	if len(info.P) == 0 {
 		table.AppendUnits(info, p.table(".debug_abbrev", 0, 1), start)
 	}
 }
@@ -176,11 +182,13 @@ func (p *parser) sourceLines(table *dwarf.LineTable) {
 			if q.As == obj.ANOP || q.As == obj.APCALIGN || q.Pos == last {
 				continue
 			}
-			if last = q.Pos; numbers[last.File] == 0 {
+			last = q.Pos
+			if numbers[last.File] == 0 {
 				numbers[last.File] = int32(len(numbers) + 1)
 				table.Files = append(table.Files, dwarf.File{Name: p.ctxt.FileName(last.File)})
 			}
-			rows = append(rows, dwarf.Row{PC: int64(q.Pc), File: numbers[last.File], Line: last.Line, Flags: dwarf.IsStmt})
+			row := dwarf.Row{PC: int64(q.Pc), File: numbers[last.File], Line: last.Line, Flags: dwarf.IsStmt}
+			rows = append(rows, row)
 		}
 		if len(rows) > 0 {
 			table.Sequences = append(table.Sequences, dwarf.Sequence{Section: s.LSym, Rows: rows})

@@ -28,7 +28,8 @@ const (
 func sameAsLLVM(t *testing.T, source string) {
 	t.Helper()
 	want := elftest.Load(t, asmtest.LLVMObject(t, gcvFeatures, source))
-	elftest.Equal(t, want, elftest.Assemble(t, gcv, source), ".riscv.attributes", ".debug_line", ".debug_line_str", ".llvm_addrsig")
+	elftest.Equal(t, want, elftest.Assemble(t, gcv, source),
+		".riscv.attributes", ".debug_line", ".debug_line_str", ".llvm_addrsig")
 }
 
 func TestFilesAssembleAsByLLVM(t *testing.T) {
@@ -54,7 +55,8 @@ type target struct {
 }
 
 func targets(t *testing.T) []target {
-	const all = "+m,+a,+f,+d,+q,+c,+b,+v,+h,+zicbom,+zicbop,+zicboz,+experimental-zicfilp,+experimental-zicfiss,+zicond," +
+	const all = "+m,+a,+f,+d,+q,+c,+b,+v,+h,+zicbom,+zicbop,+zicboz," +
+		"+experimental-zicfilp,+experimental-zicfiss,+zicond," +
 		"+zifencei,+zihintntl,+zihintpause,+zimop,+zabha,+zacas,+zawrs,+zfa,+zfbfmin,+zfh,+zbc,+zk,+zks,+zvbb,+zvbc," +
 		"+zvfbfwma,+zvfh,+zvkng,+zvks,+smctr,+smrnmi,+svinval,+zcb,+zcmop," +
 		"+xsmtvdot,+xtheadba,+xtheadbb,+xtheadbs,+xtheadcmo,+xtheadcondmov,+xtheadfmemidx,+xtheadmac," +
@@ -103,7 +105,8 @@ func TestEveryRowSurvivesPrintAndParse(t *testing.T) {
 		for i, p := range progs {
 			bits, _ := riscv.Encode(p, riscv.GNUSyntax)
 			size := riscv.Info(p.As).Size
-			require.Equal(t, []byte{byte(bits), byte(bits >> 8), byte(bits >> 16), byte(bits >> 24)}[:size], code[:size], lines[i])
+			want := []byte{byte(bits), byte(bits >> 8), byte(bits >> 16), byte(bits >> 24)}[:size]
+			require.Equal(t, want, code[:size], lines[i])
 			code, rows[p.As] = code[size:], true
 		}
 	}
@@ -135,9 +138,13 @@ func TestEveryRowAssemblesAsByLLVM(t *testing.T) {
 func spoil(rng *rand.Rand, line string) string {
 	name, rest, _ := strings.Cut(line, "\t")
 	operands := strings.Split(rest, ", ")
-	junk := []string{"a0", "zero", "sp", "fa0", "v0", "v1", "v31", "v0.t", "x32", "(a0)", "8(a0)", "2048(sp)", "-1", "0", "1", "32", "64", "4096", "0x100000", "rtz", ""}
+	junk := []string{
+		"a0", "zero", "sp", "fa0", "v0", "v1", "v31", "v0.t", "x32", "(a0)", "8(a0)", "2048(sp)",
+		"-1", "0", "1", "32", "64", "4096", "0x100000", "rtz", "",
+	}
 	i := rng.IntN(len(operands) + 1)
-	if operands = append(operands, ""); rng.IntN(8) == 0 {
+	operands = append(operands, "")
+	if rng.IntN(8) == 0 {
 		return name + "\t" + strings.Join(operands[:i], ", ")
 	}
 	operands[i] = junk[rng.IntN(len(junk))]
@@ -150,7 +157,9 @@ func TestWeRefuseTheOperandsThatLLVMRefuses(t *testing.T) {
 	var lines []string
 	for i, line := range all {
 		// Where a symbol may stand, a stray register name is one.
-		if inst := riscv.Info(progs[i].As); !inst.Is(riscv.Branches|riscv.Jumps) && (inst.Ext == riscv.ExtZve32x || inst.Operand(riscv.ClassMem) == nil) {
+		inst := riscv.Info(progs[i].As)
+		noSymbolicOffset := inst.Ext == riscv.ExtZve32x || inst.Operand(riscv.ClassMem) == nil
+		if !inst.Is(riscv.Branches|riscv.Jumps) && noSymbolicOffset {
 			line = spoil(rng, line)
 		}
 		lines = append(lines, line)
@@ -195,7 +204,8 @@ func TestRandomBranchesAndAlignmentsLieAsInLLVM(t *testing.T) {
 		for label := range labels {
 			fmt.Fprintf(&source, ".L%d_%d: .skip %d\n", section, label, 2*rng.IntN(1+section%30*8))
 			op := []string{"j", "beqz a0,", "bnez t0,", "blt a0, a1,", "call", "lla a0,"}[rng.IntN(6)]
-			if fmt.Fprintf(&source, "%s .L%d_%d\n", op, section, rng.IntN(labels)); rng.IntN(10) == 0 {
+			fmt.Fprintf(&source, "%s .L%d_%d\n", op, section, rng.IntN(labels))
+			if rng.IntN(10) == 0 {
 				fmt.Fprintf(&source, ".p2align %d\n", rng.IntN(6))
 			}
 		}

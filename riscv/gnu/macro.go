@@ -34,7 +34,8 @@ func (p *parser) block(opener string) (b source.Block) {
 			return b
 		}
 		word, at := source.Keyword(stmt)
-		if word = strings.ToLower(word); closerOf(word) == closerOf(opener) {
+		word = strings.ToLower(word)
+		if closerOf(word) == closerOf(opener) {
 			depth++
 		} else if word == closerOf(opener) || word == ".endmacro" && opener == ".macro" {
 			depth--
@@ -63,20 +64,23 @@ func (p *parser) defineMacro() {
 	m := &macro{name: p.name(), pos: p.pos, index: map[string]int{}}
 	for p.accept(','); !p.atEnd(); p.accept(',') {
 		param := p.parameter()
-		if _, twice := m.index[param.name]; twice {
+		_, twice := m.index[param.name]
+		if twice {
 			p.errorf("macro %s has two parameters named %s", m.name, param.name)
 		}
-		if n := len(m.params); n > 0 && m.params[n-1].vararg {
+		n := len(m.params)
+		if n > 0 && m.params[n-1].vararg {
 			p.errorf("only the last parameter can be :vararg")
 		}
 		m.index[param.name] = len(m.params)
 		m.params = append(m.params, param)
 	}
 	key := strings.ToLower(m.name)
-	if old := p.macros[key]; old != nil {
+	old := p.macros[key]
+	if old != nil {
 		p.errorf("macro %s is already defined at %s", m.name, p.where(old.pos))
 	}
-	p.count(5 + 2*len(m.params))
+	p.chargeItems(5 + 2*len(m.params))
 	m.block = p.block(".macro")
 	p.macros[key] = m
 }
@@ -84,7 +88,8 @@ func (p *parser) defineMacro() {
 func (p *parser) parameter() parameter {
 	param := parameter{name: p.name()}
 	if p.accept(':') {
-		switch qualifier := p.word(); qualifier {
+		qualifier := p.word()
+		switch qualifier {
 		case "req":
 			param.required = true
 		case "vararg":
@@ -115,7 +120,8 @@ func (p *parser) argument() string {
 		return strconv.FormatInt(p.constant(), 10)
 	}
 	if p.altMacro && p.peek() == '<' {
-		if text, n := source.Bracketed(p.s[p.i:]); n > 0 {
+		text, n := source.Bracketed(p.s[p.i:])
+		if n > 0 {
 			p.moveTo(p.i + n)
 			return text
 		}
@@ -160,13 +166,15 @@ func (p *parser) callMacro(m *macro) {
 		}
 	}
 	for i := range m.params {
-		if param := &m.params[i]; args[i] == "" {
-			if args[i] = param.fallback; param.required {
+		param := &m.params[i]
+		if args[i] == "" {
+			args[i] = param.fallback
+			if param.required {
 				p.errorf("macro %s needs a value for %s", m.name, param.name)
 			}
 		}
 	}
-	if p.failed || !p.spend(int64(len(args))) {
+	if p.failed || !p.chargeExpansion(int64(len(args))) {
 		return
 	}
 	body := &m.bodies[0]
@@ -179,7 +187,7 @@ func (p *parser) callMacro(m *macro) {
 	call := source.Call{Args: args, Serial: p.macroCalls, Count: m.calls}
 	p.macroCalls++
 	m.calls++
-	if p.spend((*body).Size(call) + expansionCost) {
+	if p.chargeExpansion((*body).Size(call) + expansionCost) {
 		p.push(input{Reader: (*body).Expand(p.ctxt, call), macro: m})
 	}
 }
@@ -187,7 +195,8 @@ func (p *parser) callMacro(m *macro) {
 // exitMacro abandons the innermost macro, with the repetitions and conditionals that are open in it.
 func (p *parser) exitMacro() {
 	for i := len(p.inputs) - 1; i >= 0; i-- {
-		if in := &p.inputs[i]; in.macro != nil {
+		in := &p.inputs[i]
+		if in.macro != nil {
 			p.conditions, p.inputs = p.conditions[:min(in.conditions, len(p.conditions))], p.inputs[:i]
 			return
 		}
@@ -208,7 +217,7 @@ func (p *parser) rept(directive string) {
 	r := &repetition{body: b.Body(nil, false), total: int(min(total, MaxExpansion))}
 	// A count that cannot succeed is refused before the work is done.
 	if total > 0 && r.body.Size(source.Call{})+expansionCost > p.budget/total {
-		p.spend(p.budget + 1)
+		p.chargeExpansion(p.budget + 1)
 	}
 	p.push(input{repetition: r})
 }
@@ -217,14 +226,15 @@ func (p *parser) irp(directive string) {
 	name := p.name()
 	p.accept(',')
 	var values []string
-	for !p.atEnd() && p.spend(valueCost) {
+	for !p.atEnd() && p.chargeExpansion(valueCost) {
 		values = append(values, p.argument())
 		if p.accept(',') && p.atEnd() {
 			values = append(values, "")
 		}
 	}
 	if directive == ".irpc" {
-		if text := strings.Join(values, ""); p.spend(valueCost * int64(len(text))) {
+		text := strings.Join(values, "")
+		if p.chargeExpansion(valueCost * int64(len(text))) {
 			values = strings.Split(text, "")
 		}
 	}
@@ -232,7 +242,8 @@ func (p *parser) irp(directive string) {
 		values = []string{""}
 	}
 	b := p.block(directive)
-	p.push(input{repetition: &repetition{body: b.Body(map[string]int{name: 0}, p.altMacro), values: values, total: len(values)}})
+	body := b.Body(map[string]int{name: 0}, p.altMacro)
+	p.push(input{repetition: &repetition{body: body, values: values, total: len(values)}})
 }
 
 // repeat starts the next round of in, if it has one.
@@ -246,7 +257,7 @@ func (p *parser) repeat(in *input) bool {
 		call.Args = r.values[r.done:]
 	}
 	r.done++
-	if p.spend(r.body.Size(call) + expansionCost) {
+	if p.chargeExpansion(r.body.Size(call) + expansionCost) {
 		in.Reader = r.body.Expand(p.ctxt, call)
 	}
 	return true

@@ -14,7 +14,8 @@ func (p *parser) object() *objelf.File {
 	if p.opts.Stack != StackAsWritten {
 		p.table(stackNote, 0, 1)
 		note := p.sectionsByKey[sectionKey{name: stackNote}]
-		if note.Flags = 0; p.opts.Stack == StackExec {
+		note.Flags = 0
+		if p.opts.Stack == StackExec {
 			note.Flags = elf.SHF_EXECINSTR
 		}
 	}
@@ -23,14 +24,15 @@ func (p *parser) object() *objelf.File {
 		f.Sections = append(f.Sections, &s.Section)
 	}
 	if p.lines.source != "" {
-		f.Symbols = append(f.Symbols, objelf.Symbol{LSym: &obj.LSym{Name: p.lines.source}, Type: elf.STT_FILE, Special: elf.SHN_ABS})
+		file := &obj.LSym{Name: p.lines.source}
+		f.Symbols = append(f.Symbols, objelf.Symbol{LSym: file, Type: elf.STT_FILE, Special: elf.SHN_ABS})
 	}
 	for i, s := range p.Symbols {
 		if !p.resume(s.Pos) {
 			break
 		}
 		if out, ok := p.export(s); ok {
-			if s.hidden && s.Name[0] != '$' {
+			if s.anonymous && s.Name[0] != '$' {
 				s.Name += "$" + strconv.Itoa(i)
 			}
 			f.Symbols = grown(f.Symbols, out)
@@ -43,7 +45,7 @@ const stackNote = ".note.GNU-stack"
 
 // export gives s its final value, and returns its entry if the object has one.
 func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
-	ok = s.needed || !s.Temporary() || p.opts.KeepLocals && !s.hidden
+	ok = s.needed || !s.Temporary() || p.opts.KeepLocals && !s.anonymous
 	switch s.kind {
 	case undefined:
 		ok = s.needed || s.bound || s.other != 0
@@ -56,7 +58,8 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 		s.Value = s.at.offset()
 	case equated:
 		v := p.eval(s.equation.expr, 0)
-		switch s.Value = v.n; {
+		s.Value = v.n
+		switch {
 		case v.isConstant():
 			out.Special = elf.SHN_ABS
 		case v.isPlace():
@@ -68,7 +71,8 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 			ok = false // it stands for another symbol, which the relocations name
 		}
 	}
-	if stream := s.stream; stream != nil && stream.section.Flags&elf.SHF_TLS != 0 {
+	subsection := s.subsection
+	if subsection != nil && subsection.section.Flags&elf.SHF_TLS != 0 {
 		s.ELFType = elf.STT_TLS
 	}
 	out.LSym, out.Bind, out.Type, out.Other = &s.LSym, s.Bind, s.ELFType, s.other
@@ -77,7 +81,7 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 
 // inherit gives an alias the section, type and size of what lies at v.
 func (s *Symbol) inherit(v value) {
-	s.Sect, s.stream = v.add.Sect, v.add.stream
+	s.Sect, s.subsection = v.add.Sect, v.add.subsection
 	if s.ELFType == elf.STT_NOTYPE {
 		s.ELFType = v.add.ELFType
 	}
@@ -88,7 +92,8 @@ func (s *Symbol) inherit(v value) {
 
 func (p *parser) flags() objelf.Flags {
 	var flags objelf.Flags
-	switch abi, isa := p.opts.ABI, p.opts.ISA; {
+	abi, isa := p.opts.ABI, p.opts.ISA
+	switch {
 	case abi == "lp64q":
 		flags = objelf.FlagFloatQuad
 	case abi == "lp64d" || abi == "" && isa.Has(riscv.ExtD):

@@ -8,8 +8,8 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 )
 
-// An instr is an instruction that is being put together.
-type instr struct {
+// A pendingInst is an instruction that is being put together.
+type pendingInst struct {
 	obj.Prog
 	symbolic expr           // the value of the one operand that is not a constant yet
 	operand  *riscv.Operand // which operand that is, or nil
@@ -54,7 +54,7 @@ func (m *modifier) reloc(as obj.As, o *riscv.Operand) obj.RelocType {
 }
 
 // operand takes one operand of in.
-func (p *parser) operand(in *instr, o *riscv.Operand) {
+func (p *parser) operand(in *pendingInst, o *riscv.Operand) {
 	if o.Slot >= riscv.SlotAux || o.Class > riscv.ClassUpper {
 		p.knownOperand(in, o)
 		return
@@ -92,21 +92,24 @@ func (p *parser) operand(in *instr, o *riscv.Operand) {
 }
 
 // knownOperand takes an operand whose value cannot wait for a later line.
-func (p *parser) knownOperand(in *instr, o *riscv.Operand) {
-	if n := p.special(o.Class); !o.Set(&in.Prog, obj.ConstAddr(n)) {
+func (p *parser) knownOperand(in *pendingInst, o *riscv.Operand) {
+	n := p.special(o.Class)
+	if !o.Set(&in.Prog, obj.ConstAddr(n)) {
 		p.errorf("%s: %d is out of range", riscv.Info(in.As).Name, n)
 	}
 }
 
-func (in *instr) setRegister(o *riscv.Operand, r obj.Reg) {
-	if *o.Reg(&in.Prog) = r; o.Slot <= riscv.SlotTo {
+func (in *pendingInst) setRegister(o *riscv.Operand, r obj.Reg) {
+	*o.Reg(&in.Prog) = r
+	if o.Slot <= riscv.SlotTo {
 		operandOf(&in.Prog, o).Type = obj.TYPE_REG
 	}
 }
 
 // set gives an operand the form of a and the value e.
-func (in *instr) set(o *riscv.Operand, a obj.Addr, e expr) {
-	if a.Offset = e.n; !e.isConstant() || a.Reloc != obj.R_NONE {
+func (in *pendingInst) set(o *riscv.Operand, a obj.Addr, e expr) {
+	a.Offset = e.n
+	if !e.isConstant() || a.Reloc != obj.R_NONE {
 		in.symbolic, in.operand = e, o
 	}
 	o.Set(&in.Prog, a)
@@ -122,9 +125,10 @@ func (p *parser) target() expr {
 }
 
 // immediate takes an expression, which a modifier may apply to.
-func (p *parser) immediate(in *instr, o *riscv.Operand) (expr, obj.RelocType) {
+func (p *parser) immediate(in *pendingInst, o *riscv.Operand) (expr, obj.RelocType) {
 	if !p.accept('%') {
-		if c := p.peek(); c > '9' && p.atRegister() && p.Lookup(p.nextWord()) == nil {
+		c := p.peek()
+		if c > '9' && p.atRegister() && p.Lookup(p.nextWord()) == nil {
 			p.expected("a constant")
 		}
 		return p.fold(p.expr()), obj.R_NONE
@@ -160,7 +164,7 @@ func absolutePart(reloc obj.RelocType, n int64) (int64, bool) {
 }
 
 // memory takes [OFFSET](BASE), or a bare symbol.
-func (p *parser) memory(in *instr, o *riscv.Operand) {
+func (p *parser) memory(in *pendingInst, o *riscv.Operand) {
 	var e expr
 	a := obj.Addr{Type: obj.TYPE_MEM}
 	if !p.atBase() {
@@ -169,7 +173,8 @@ func (p *parser) memory(in *instr, o *riscv.Operand) {
 		}
 		e, a.Reloc = p.immediate(in, o)
 	}
-	if in.bare = p.peek() != '(' && !e.isConstant() && a.Reloc == obj.R_NONE; !in.bare {
+	in.bare = p.peek() != '(' && !e.isConstant() && a.Reloc == obj.R_NONE
+	if !in.bare {
 		a.Reg = p.base()
 	}
 	in.set(o, a, e)
@@ -184,7 +189,8 @@ func (p *parser) base() obj.Reg {
 
 // keywordOf takes a word that must pass the test.
 func (p *parser) keywordOf(what string, ok func(string) bool) {
-	if end := p.wordEnd(); ok(p.s[p.i:end]) {
+	end := p.wordEnd()
+	if ok(p.s[p.i:end]) {
 		p.moveTo(end)
 	} else {
 		p.expected(what)
@@ -263,7 +269,8 @@ func (p *parser) choice(comma bool, words ...string) int {
 
 // vtypeNumber takes a vtype that is not spelled out.
 func (p *parser) vtypeNumber() int64 {
-	if word := p.nextWord(); word != "" && !isDigit(word[0]) && p.Lookup(word) == nil {
+	word := p.nextWord()
+	if word != "" && !isDigit(word[0]) && p.Lookup(word) == nil {
 		p.expected("an element width: e8, e16, e32 or e64")
 	}
 	return p.constant()
@@ -275,7 +282,8 @@ func (p *parser) vtype() int64 {
 		return p.vtypeNumber()
 	}
 	lmul := riscv.M1
-	if i := p.choice(true, "mf8", "mf4", "mf2", "m1", "m2", "m4", "m8"); i >= 0 {
+	i := p.choice(true, "mf8", "mf4", "mf2", "m1", "m2", "m4", "m8")
+	if i >= 0 {
 		lmul = riscv.MF8 + riscv.LMUL(i)
 	}
 	var policy riscv.Policy
@@ -310,7 +318,8 @@ func (p *parser) floatConst() int64 {
 		return int64(riscv.FloatMin)
 	}
 	// An integer could as well mean the number of the constant.
-	if ahead := p.scanner; isDecimal(strings.TrimLeft(ahead.field(), "+-")) {
+	ahead := p.scanner
+	if isDecimal(strings.TrimLeft(ahead.field(), "+-")) {
 		p.expected("a number with a point, min, inf or nan")
 	}
 	x := p.float(64)

@@ -51,9 +51,10 @@ func (p *parser) setISA(isa riscv.ISA) {
 }
 
 func (p *parser) option() {
-	switch name := p.field(); name {
+	name := p.field()
+	switch name {
 	case "push":
-		p.count(1)
+		p.chargeItems(1)
 		p.modeStack = append(p.modeStack, p.mode)
 	case "pop":
 		n := len(p.modeStack) - 1
@@ -96,12 +97,12 @@ func (p *parser) changeISA() {
 		isa = isa.Without(ext)
 	default:
 		isa, err = riscv.ParseISA(p.word())
-		p.spend(slowCost)
+		p.chargeExpansion(slowStepCost)
 	}
 	if err != nil {
 		p.errorf("%v", err)
 	}
-	if !p.failed && p.spend(lookupCost) {
+	if !p.failed && p.chargeExpansion(lookupCost) {
 		p.setISA(isa)
 	}
 }
@@ -132,7 +133,7 @@ func (p *parser) attribute() {
 	} else {
 		value = append(p.appendString(nil), 0)
 	}
-	if tag == tagArch && p.spend(slowCost) {
+	if tag == tagArch && p.chargeExpansion(slowStepCost) {
 		isa, err := riscv.ParseISA(string(value[:len(value)-1]))
 		if err != nil {
 			p.errorf("%v", err)
@@ -146,7 +147,7 @@ func (p *parser) attribute() {
 		value = p.archValue(isa)
 		p.opts.ISA = isa
 	}
-	p.count(1)
+	p.chargeItems(1)
 	p.attributes[tag] = value
 }
 

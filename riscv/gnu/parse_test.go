@@ -44,7 +44,8 @@ func TestEquivalentSources(t *testing.T) {
 		{".float16 1.0, 65504, 6e-8, -2\n.bfloat16 1.0, 3.14", ".half 0x3c00, 0x7bff, 1, 0xc000, 0x3f80, 0x4049"},
 		{".float 0f1.5\n.octa -1", ".word 0x3fc00000\n.quad -1, -1"},
 		{".base64 \"aGk=\"", ".ascii \"hi\""},
-		{".file 1 \"a.c\"\n.loc 1 1 view .LVU0\n.loc 1 2 view .LVU1\nnop\n.loc 1 3 view .LVU2\n.byte .LVU0, .LVU1, .LVU2", "nop\n.byte 0, 1, 0"},
+		{".file 1 \"a.c\"\n.loc 1 1 view .LVU0\n.loc 1 2 view .LVU1\nnop\n.loc 1 3 view .LVU2\n" +
+			".byte .LVU0, .LVU1, .LVU2", "nop\n.byte 0, 1, 0"},
 		{".text 2\nret\n.text 1\nnop\n.text\nebreak", "ebreak\nnop\nret"},
 		{".rept 2000\nj 1f\n1: .org 8 * (\\+ + 1)\n.endr", ".rept 2000\nc.j 2\n.zero 6\n.endr"},
 		{"y = 1\n.eqv x, y + 1\n.equiv z, y + 1\ny = 5\n.byte x * 2, z", ".byte 12, 2"},
@@ -52,12 +53,14 @@ func TestEquivalentSources(t *testing.T) {
 		{".attribute arch, \"rv64i2p0\"\nfence.i", "fence.i"},
 		{"csrr a0, sptbr\ncsrr a0, mbadaddr", "csrr a0, satp\ncsrr a0, mtval"},
 		{".option arch, +zbkb, +zcb\nzext.h s1, s1\npackw s1, s1, zero", ".word 0x0804c4bb, 0x0804c4bb"},
-		{".struct 0\na: .struct a + 8\nb: .space 3\n.balign 4\nc: .word 0\n.org 32\nd = .\n.text\nld a0, b(a1)\n.byte a, c, d", "ld a0, 8(a1)\n.byte 0, 12, 32"},
+		{".struct 0\na: .struct a + 8\nb: .space 3\n.balign 4\nc: .word 0\n.org 32\nd = .\n" +
+			".text\nld a0, b(a1)\n.byte a, c, d", "ld a0, 8(a1)\n.byte 0, 12, 32"},
 		{".altmacro\n.macro m\nLOCAL a, b\na: j b\nb: j a\n.endm\nm\nm", "c.j 2\nc.j -2\nc.j 2\nc.j -2"},
 		{".altmacro\n.macro o\n.macro m\nlocal a\na: j a\n.endm\n.endm\no\nm\nm", "c.j 0\nc.j 0"},
 		{".altmacro\n.macro m s\n.ascii \"\\s\"\n.endm\nm <a!>b<c>!!>", `.ascii "a>b<c>!"`},
 		{".macro m s\n.ascii \"\\s\"\n.endm\nm \"a\\\"b\"", `.ascii "a\"b"`},
-		{".ds.b 1\n.ds 1\n.dcb.l 2, -2\n.dc 7\n.dc.s 1\n.string16 \"ab\"", ".zero 3\n.word -2, -2\n.half 7, 0, 0x3f80, 97, 98, 0"},
+		{".ds.b 1\n.ds 1\n.dcb.l 2, -2\n.dc 7\n.dc.s 1\n.string16 \"ab\"",
+			".zero 3\n.word -2, -2\n.half 7, 0, 0x3f80, 97, 98, 0"},
 		{".nop\n.nop 3\n.align\n.option norvc\n.nop 4", "nop;nop;nop\n.word 0x13"},
 		{".option no-csr-check\nfrsr a0\nfssr a0", "frcsr a0\nfscsr a0"},
 		{".attribute arch, \"rv64i2p1_c2p0_xsmtvdot1p0\"\n.option arch, +xtheadba\nnop", "nop"},
@@ -67,7 +70,8 @@ func TestEquivalentSources(t *testing.T) {
 	} {
 		got, err := elftest.Try(elftest.Options(t, gcv), c[0])
 		if assert.NoError(t, err, c[0]) {
-			assert.Equal(t, elftest.Section(t, elftest.Assemble(t, gcv, c[1]), ".text"), elftest.Section(t, got, ".text"), c[0])
+			want := elftest.Assemble(t, gcv, c[1])
+			assert.Equal(t, elftest.Section(t, want, ".text"), elftest.Section(t, got, ".text"), c[0])
 		}
 	}
 }
@@ -211,7 +215,9 @@ func TestLimits(t *testing.T) {
 }
 
 func TestIncludedFiles(t *testing.T) {
-	dir := asmtest.WriteFiles(t, map[string]string{"inc/a.s": ".include \"b.s\"\nli a0, N", "inc/b.s": "N = M + 1", "blob": "abcdef"})
+	dir := asmtest.WriteFiles(t, map[string]string{
+		"inc/a.s": ".include \"b.s\"\nli a0, N", "inc/b.s": "N = M + 1", "blob": "abcdef",
+	})
 	opts := elftest.Options(t, gcv)
 	opts.IncludeDirs, opts.Defines = []string{dir}, []string{"M=4"}
 	object, err := elftest.Try(opts, fmt.Sprintf(".include %q\n.incbin \"blob\", 1, 2", filepath.Join(dir, "inc/a.s")))
@@ -251,7 +257,8 @@ func TestSymbolsOfTheObject(t *testing.T) {
 
 // Compilers make such aliases so that no other object can stand in for the function.
 func TestLocalAliasOfAGlobalSymbolStaysLocal(t *testing.T) {
-	const head, uses = ".weak f\n.type f, @function\nf: ", "nop\n.size f, 2\ncall .Lf\nj .Lf\nlla a0, .Lf\n.data\n.quad .Lf + 1\n.word .Lf - ."
+	const head = ".weak f\n.type f, @function\nf: "
+	const uses = "nop\n.size f, 2\ncall .Lf\nj .Lf\nlla a0, .Lf\n.data\n.quad .Lf + 1\n.word .Lf - ."
 	elftest.Equal(t, elftest.Assemble(t, gcv, head+".Lf: "+uses), elftest.Assemble(t, gcv, head+uses+"\n.set .Lf, f"))
 }
 
@@ -262,7 +269,8 @@ func TestAliasHasItsOwnEntryInTheGOT(t *testing.T) {
 
 func TestProgListsOfAProgram(t *testing.T) {
 	var ctxt obj.Link
-	prog := gnu.Parse(&ctxt, elftest.Options(t, "rv64g"), gnu.File{Name: "t.s", Text: "f: .option arch, +v\n1: bnez a0, 1b\ncall g"})
+	file := gnu.File{Name: "t.s", Text: "f: .option arch, +v\n1: bnez a0, 1b\ncall g"}
+	prog := gnu.Parse(&ctxt, elftest.Options(t, "rv64g"), file)
 	require.NoError(t, ctxt.Err())
 	label := prog.Lookup("f").Label()
 	branch := label.Link
@@ -283,7 +291,8 @@ func FuzzAssemble(f *testing.F) {
 			f.Add(strings.Join(lines[:min(6, len(lines))], ""))
 		}
 	}
-	f.Add(".file 0 \"d\" \"a.c\" md5 0x1\n.file 1 \"a.c\"\n.loc 1 2 3 is_stmt 0 view .LVU1\nnop\n.symver a, a@@@V\n.weakref b, c\n.attribute 5, \"rv64i_zcmp\"\ncm.push {ra, s0-s2}, -32")
+	f.Add(".file 0 \"d\" \"a.c\" md5 0x1\n.file 1 \"a.c\"\n.loc 1 2 3 is_stmt 0 view .LVU1\nnop\n" +
+		".symver a, a@@@V\n.weakref b, c\n.attribute 5, \"rv64i_zcmp\"\ncm.push {ra, s0-s2}, -32")
 	opts := elftest.Options(f, gcv)
 	f.Fuzz(func(t *testing.T, source string) {
 		if strings.Contains(strings.ToLower(source), ".inc") {

@@ -45,8 +45,8 @@ type parser struct {
 
 	sectionsByKey map[sectionKey]*Section
 	absolute      *Section // where .struct counts offsets; the object lacks it
-	out, previous *stream
-	sectionStack  [][2]*stream
+	out, previous *subsection
+	sectionStack  [][2]*subsection
 
 	mode       mode
 	modeStack  []mode
@@ -55,12 +55,12 @@ type parser struct {
 	frames     frames
 	lines      lines
 
-	uses    chunkList[use]    // of symbols by instructions
-	fixups  chunkList[fixup]  // of symbols by data
-	early   chunkList[action] // before layout
-	elastic chunkList[elastic]
-	late    chunkList[action] // after layout
-	laidOut bool
+	uses         chunkList[use]    // of symbols by instructions
+	fixups       chunkList[fixup]  // of symbols by data
+	early        chunkList[action] // before layout
+	variableData chunkList[variableData]
+	late         chunkList[action] // after layout
+	laidOut      bool
 }
 
 // An input is a file or expansion that is being read.
@@ -87,7 +87,7 @@ func newParser(ctxt *obj.Link, opts Options) *parser {
 	p.parser = p
 	p.mode.pic = opts.PIC
 	p.setISA(opts.ISA)
-	p.out = p.plainSection(".text").stream(p, 0)
+	p.out = p.plainSection(".text").subsection(p, 0)
 	for _, define := range opts.Defines {
 		p.define(define)
 	}
@@ -118,7 +118,8 @@ func (p *parser) parseFile(f File) {
 			p.statement(stmt)
 			continue
 		}
-		if p.pos, p.failed = in.from, false; !p.repeat(in) {
+		p.pos, p.failed = in.from, false
+		if !p.repeat(in) {
 			p.pop()
 		}
 	}
@@ -136,7 +137,8 @@ func (p *parser) push(in input) {
 }
 
 func (p *parser) pop() {
-	if in := p.input(); (in.macro != nil || len(p.inputs) == 1) && len(p.conditions) > in.conditions {
+	in := p.input()
+	if (in.macro != nil || len(p.inputs) == 1) && len(p.conditions) > in.conditions {
 		p.pos = p.conditions[in.conditions].pos
 		p.errorf(".if is not closed with .endif")
 		p.conditions = p.conditions[:in.conditions]
@@ -147,7 +149,8 @@ func (p *parser) pop() {
 func (p *parser) statement(stmt string) {
 	p.scanner, p.failed = scanner{s: stmt}, false
 	if p.skipping() {
-		if word, at := source.Keyword(stmt); strings.HasPrefix(word, ".") {
+		word, at := source.Keyword(stmt)
+		if strings.HasPrefix(word, ".") {
 			p.moveTo(at + len(word))
 			if p.conditional(strings.ToLower(word)) {
 				p.finishStatement()
@@ -161,7 +164,8 @@ func (p *parser) statement(stmt string) {
 		if quoted {
 			name, capitals = p.name(), true
 		}
-		switch next := p.peek(); {
+		next := p.peek()
+		switch {
 		case name == "":
 			p.expected("an instruction, a directive or a label")
 		case next == ':':
@@ -170,7 +174,8 @@ func (p *parser) statement(stmt string) {
 			continue
 		case next == '=':
 			kind := variable
-			if p.accept('='); p.accept('=') {
+			p.accept('=')
+			if p.accept('=') {
 				kind = formula
 			}
 			p.assign(name, kind)
@@ -185,7 +190,8 @@ func (p *parser) statement(stmt string) {
 
 func (p *parser) operation(name string) {
 	if len(p.macros) > 0 {
-		if m := p.macros[name]; m != nil {
+		m := p.macros[name]
+		if m != nil {
 			p.callMacro(m)
 			return
 		}
@@ -223,7 +229,9 @@ func (p *parser) sortedErrors() obj.Diagnostics {
 	for i, d := range slices.Backward(list) {
 		rank[d.File] = i
 	}
-	slices.SortStableFunc(list, func(a, b obj.Diagnostic) int { return cmp.Or(rank[a.File]-rank[b.File], a.Line-b.Line) })
+	slices.SortStableFunc(list, func(a, b obj.Diagnostic) int {
+		return cmp.Or(rank[a.File]-rank[b.File], a.Line-b.Line)
+	})
 	return list
 }
 
@@ -231,8 +239,10 @@ func (p *parser) sortedErrors() obj.Diagnostics {
 func (p *parser) expansions() string {
 	var inner, outer *input
 	for i := range p.inputs {
-		if in := &p.inputs[i]; in.macro != nil {
-			if inner = in; outer == nil {
+		in := &p.inputs[i]
+		if in.macro != nil {
+			inner = in
+			if outer == nil {
 				outer = in
 			}
 		}
@@ -255,23 +265,25 @@ func (p *parser) fatalf(format string, args ...any) {
 	p.failed, p.stopped, p.i = true, true, len(p.s)
 }
 
-// spend takes n from the allowance for expansion, and reports whether there was enough.
-func (p *parser) spend(n int64) bool {
-	if p.budget -= n; p.budget < 0 {
+// chargeExpansion takes n from the allowance for expansion, and reports whether there was enough.
+func (p *parser) chargeExpansion(n int64) bool {
+	p.budget -= n
+	if p.budget < 0 {
 		p.fatalf("macros, repetitions and included files expand to more than the limit of %d MiB", MaxExpansion>>20)
 	}
 	return p.budget >= 0
 }
 
-// count notes memory that stays in use, in units of 100 bytes, which is about one Prog.
-func (p *parser) count(n int) {
-	if p.items += n; p.items > MaxItems {
+// chargeItems notes memory that stays in use, in units of 100 bytes, which is about one Prog.
+func (p *parser) chargeItems(n int) {
+	p.items += n
+	if p.items > MaxItems {
 		p.fatalf("more than the limit of %d items (branches, symbols, relocations and the like)", MaxItems)
 	}
 }
 
-// grow notes n more bytes of data, and reports whether they are within the limit.
-func (p *parser) grow(n int64) bool {
+// chargeData notes n more bytes of data, and reports whether they are within the limit.
+func (p *parser) chargeData(n int64) bool {
 	if n > MaxData-p.data {
 		p.fatalf("data and padding take more than the limit of %d MiB", MaxData>>20)
 		return false
@@ -282,10 +294,10 @@ func (p *parser) grow(n int64) bool {
 
 func (p *parser) beforeLayout(do func()) { p.schedule(&p.early, do) }
 
-func (p *parser) later(do func()) { p.schedule(&p.late, do) }
+func (p *parser) afterLayout(do func()) { p.schedule(&p.late, do) }
 
 func (p *parser) schedule(list *chunkList[action], do func()) {
-	p.count(3)
+	p.chargeItems(3)
 	if !p.failed {
 		list.add(action{p.pos, do})
 	}
@@ -308,7 +320,7 @@ func (p *parser) run(actions chunkList[action]) {
 // open reads a file for .include or .incbin. As in GNU as, the working
 // directory comes first; the folder of the source comes last.
 func (p *parser) open(name string) (File, bool) {
-	if p.failed || !p.spend(slowCost) {
+	if p.failed || !p.chargeExpansion(slowStepCost) {
 		return File{}, false
 	}
 	dirs := []string{""}
@@ -333,7 +345,7 @@ func (p *parser) open(name string) (File, bool) {
 }
 
 func (p *parser) include() {
-	if f, ok := p.open(p.string()); ok && p.spend(int64(len(f.Text))) {
+	if f, ok := p.open(p.string()); ok && p.chargeExpansion(int64(len(f.Text))) {
 		p.push(input{Reader: source.NewReader(p.ctxt, f.Name, f.Text)})
 	}
 }

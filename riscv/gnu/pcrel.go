@@ -24,7 +24,8 @@ func (p *parser) resolvePCRelative() (left []*use) {
 		if u.operand.Class == riscv.ClassTarget {
 			continue
 		}
-		switch a := operandOf(u.prog, u.operand); {
+		a := operandOf(u.prog, u.operand)
+		switch {
 		case a.Sym == nil || !p.resume(u.prog.Pos):
 		case a.Reloc == obj.R_RISCV_PCREL_LO12_I || a.Reloc == obj.R_RISCV_PCREL_LO12_S:
 			lows = append(lows, u)
@@ -45,7 +46,8 @@ func (p *parser) resolvePCRelative() (left []*use) {
 		label := p.Symbols[a.Sym.Index]
 		if distance, ok := distances[place{label.Sect, label.at.offset()}]; !ok {
 			left = append(left, u)
-		} else if high, _ := riscv.SplitImm(distance); p.resume(u.prog.Pos) {
+		} else if p.resume(u.prog.Pos) {
+			high, _ := riscv.SplitImm(distance)
 			p.resolve(u.section, *u.prog, u.operand, distance+a.Offset-high<<12)
 		}
 	}
@@ -75,7 +77,8 @@ func (p *parser) resolve(s *Section, q obj.Prog, o *riscv.Operand, n int64) {
 	a := operandOf(&q, o)
 	a.Offset, a.Sym, a.Reloc = n, nil, obj.R_NONE
 	p.encodeAgain(s, q)
-	if i, ok := slices.BinarySearchFunc(s.R, q.Pc, func(r obj.Reloc, pc int32) int { return cmp.Compare(r.Off, pc) }); ok {
+	compare := func(r obj.Reloc, pc int32) int { return cmp.Compare(r.Off, pc) }
+	if i, ok := slices.BinarySearchFunc(s.R, q.Pc, compare); ok {
 		s.R[i].Type = obj.R_NONE
 	}
 }
@@ -95,7 +98,8 @@ func (p *parser) checkPaired(lows []*use) {
 			continue
 		}
 		for _, r := range s.R {
-			if m := modifierFor(r.Type); m != nil && m.auipc == r.Type {
+			m := modifierFor(r.Type)
+			if m != nil && m.auipc == r.Type {
 				highs[place{s.LSym, int64(r.Off)}] = true
 			}
 		}
@@ -103,7 +107,8 @@ func (p *parser) checkPaired(lows []*use) {
 	for _, u := range lows {
 		label := p.Symbols[operandOf(u.prog, u.operand).Sym.Index]
 		if !highs[place{label.Sect, label.at.offset()}] && p.resume(u.prog.Pos) {
-			p.errorf("%%pcrel_lo needs the label of an auipc with %%pcrel_hi or the like, and no auipc of that kind is at %s", label.describe())
+			p.errorf("%%pcrel_lo needs the label of an auipc with %%pcrel_hi or the like, "+
+				"and no auipc of that kind is at %s", label.describe())
 		}
 	}
 }

@@ -33,7 +33,8 @@ func (pr *Printer) variable(s *objelf.Section) {
 		data = append(slices.Clip(data), make([]byte, max(end-int64(len(data)), 0))...)
 	}
 	pr.data(data, 0, s.R, pr.bulk)
-	if rest := s.Size - int64(len(data)); rest > 0 {
+	rest := s.Size - int64(len(data))
+	if rest > 0 {
 		pr.Directive(".zero\t%d", rest)
 	}
 }
@@ -93,7 +94,8 @@ func (pr *Printer) bytes(data []byte) {
 
 // byteLine writes one directive, and returns how much of data that holds.
 func (pr *Printer) byteLine(data []byte) int {
-	if zeros := zeroRun(data, len(data)); zeros >= shortestRun {
+	zeros := zeroRun(data, len(data))
+	if zeros >= shortestRun {
 		pr.Directive(".zero\t%d", zeros)
 		return zeros
 	}
@@ -122,7 +124,8 @@ func (pr *Printer) bulk(data []byte) {
 		return
 	}
 	for len(data) >= bulkPerLine {
-		if zeros := zeroRun(data, len(data)) &^ 7; zeros >= bulkPerLine {
+		zeros := zeroRun(data, len(data)) &^ 7
+		if zeros >= bulkPerLine {
 			pr.Directive(".zero\t%d", zeros)
 			data = data[zeros:]
 			continue

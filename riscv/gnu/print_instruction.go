@@ -13,15 +13,18 @@ import (
 func AppendInst(b []byte, p *obj.Prog, target string) []byte {
 	inst := riscv.Info(p.As)
 	name, operands := inst.Name, inst.Operands
-	switch plain := p.To.Offset == 0 && p.To.Reloc|p.From.Reloc == obj.R_NONE; {
+	plain := p.To.Offset == 0 && p.To.Reloc|p.From.Reloc == obj.R_NONE
+	switch {
 	case p.As == riscv.AJAL && p.From.Reg == riscv.REG_ZERO:
 		name, operands = "j", operands[1:]
 	case p.As == riscv.AJALR && p.From.Reg == riscv.REG_ZERO && p.To.Reg == riscv.REG_RA && plain:
 		name, operands = "ret", nil
 	}
 	b = append(b, name...)
-	if n := len(operands) - 1; n >= 0 && operands[n].Class == riscv.ClassOrdering {
-		if operands = operands[:n]; p.Aux != 0 {
+	n := len(operands) - 1
+	if n >= 0 && operands[n].Class == riscv.ClassOrdering {
+		operands = operands[:n]
+		if p.Aux != 0 {
 			b = append(append(b, '.'), riscv.Ordering(p.Aux).String()...)
 		}
 	}
@@ -69,7 +72,8 @@ func appendOperand(b []byte, o *riscv.Operand, a obj.Addr) []byte {
 	case riscv.ClassMask:
 		return append(b, "v0.t"...)
 	case riscv.ClassMem:
-		if _, greatest, _ := o.Range(); greatest != 0 {
+		_, greatest, _ := o.Range()
+		if greatest != 0 {
 			b = appendImmediate(b, a)
 		}
 		return append(appendRegister(append(b, '('), a.Reg), ')')
@@ -115,15 +119,19 @@ func appendRegisterList(b []byte, rlist int64) []byte {
 }
 
 func appendImmediate(b []byte, a obj.Addr) []byte {
-	if m := modifierFor(a.Reloc); m != nil {
-		return append(appendAddress(append(append(append(b, '%'), m.name...), '('), a.Sym, a.Offset), ')')
+	m := modifierFor(a.Reloc)
+	if m != nil {
+		b = append(append(b, '%'), m.name...)
+		b = appendAddress(append(b, '('), a.Sym, a.Offset)
+		return append(b, ')')
 	}
 	return strconv.AppendInt(b, a.Offset, 10)
 }
 
 func modifierFor(t obj.RelocType) *modifier {
 	for i := 0; t != obj.R_NONE && i < len(modifiers); i++ {
-		if m := &modifiers[i]; t == m.lui || t == m.auipc || t == m.iType || t == m.sType {
+		m := &modifiers[i]
+		if t == m.lui || t == m.auipc || t == m.iType || t == m.sType {
 			return m
 		}
 	}
@@ -179,7 +187,8 @@ func appendName(b []byte, name string) []byte {
 func appendQuoted[S string | []byte](b []byte, s S) []byte {
 	b = append(b, '"')
 	for i := range len(s) {
-		switch c := s[i]; {
+		c := s[i]
+		switch {
 		case c == '"' || c == '\\':
 			b = append(b, '\\', c)
 		case c == '\n':

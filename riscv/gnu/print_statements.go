@@ -40,7 +40,8 @@ func (pr *Printer) end(line []byte) {
 		const tab, commentColumn = 8, 56
 		column := 0
 		for _, c := range line {
-			if column++; c == '\t' {
+			column++
+			if c == '\t' {
 				column = (column + tab - 1) &^ (tab - 1)
 			}
 		}
@@ -70,7 +71,8 @@ func (pr *Printer) Address(statement string, s *obj.LSym, add int64) {
 
 // Reloc writes a .reloc directive for the place ahead bytes on.
 func (pr *Printer) Reloc(r obj.Reloc, ahead int64) {
-	b := append(append(appendOffset(pr.start(".reloc\t."), ahead), ", "...), r.Type.String()...)
+	b := appendOffset(pr.start(".reloc\t."), ahead)
+	b = append(b, ", "+r.Type.String()...)
 	if r.Sym != nil || r.Add != 0 {
 		b = appendAddress(append(b, ", "...), r.Sym, r.Add)
 	}
@@ -97,7 +99,8 @@ func (pr *Printer) Section(s *objelf.Section, unique int, follows string) {
 			b = append(b, sectionFlagLetters[i])
 		}
 	}
-	if b = append(b, `",@`...); int(s.Type) < len(sectionTypes) && sectionTypes[s.Type] != "" {
+	b = append(b, `",@`...)
+	if int(s.Type) < len(sectionTypes) && sectionTypes[s.Type] != "" {
 		b = append(b, sectionTypes[s.Type]...)
 	} else {
 		b = fmt.Appendf(b, "%#x", uint32(s.Type))
@@ -109,14 +112,16 @@ func (pr *Printer) Section(s *objelf.Section, unique int, follows string) {
 		b = appendName(append(b, ','), follows)
 	}
 	if s.Group != nil {
-		if b = appendName(append(b, ','), s.Group.Name); s.Comdat {
+		b = appendName(append(b, ','), s.Group.Name)
+		if s.Comdat {
 			b = append(b, ",comdat"...)
 		}
 	}
 	if unique != 0 {
 		b = fmt.Appendf(b, ",unique,%d", unique)
 	}
-	if pr.end(b); s.Align > 1 {
+	pr.end(b)
+	if s.Align > 1 {
 		pr.Directive(".balign\t%d", s.Align)
 	}
 }
@@ -135,14 +140,22 @@ func (pr *Printer) Symbol(s objelf.Symbol) {
 	case s.Bind != elf.STB_LOCAL && (s.Sect != nil || s.Special == elf.SHN_ABS):
 		named(".globl", "")
 	}
-	if v := elf.ST_VISIBILITY(s.Other); v != elf.STV_DEFAULT {
-		named([...]string{elf.STV_INTERNAL: ".internal", elf.STV_HIDDEN: ".hidden", elf.STV_PROTECTED: ".protected"}[v], "")
+	v := elf.ST_VISIBILITY(s.Other)
+	if v != elf.STV_DEFAULT {
+		directives := [...]string{
+			elf.STV_INTERNAL: ".internal", elf.STV_HIDDEN: ".hidden", elf.STV_PROTECTED: ".protected",
+		}
+		named(directives[v], "")
 	}
 	if s.Other&objelf.STO_RISCV_VARIANT_CC != 0 {
 		named(".variant_cc", "")
 	}
-	types := [16]string{elf.STT_OBJECT: "object", elf.STT_FUNC: "function", elf.STT_TLS: "tls_object", elf.STT_GNU_IFUNC: "gnu_indirect_function"}
-	if name := types[s.Type&15]; name != "" {
+	types := [16]string{
+		elf.STT_OBJECT: "object", elf.STT_FUNC: "function", elf.STT_TLS: "tls_object",
+		elf.STT_GNU_IFUNC: "gnu_indirect_function",
+	}
+	name := types[s.Type&15]
+	if name != "" {
 		named(".type", ", @"+name)
 	}
 	if s.Size != 0 && s.Special != elf.SHN_COMMON {

@@ -103,7 +103,8 @@ func (pr *listPrinter) function(sym objelf.Symbol, first *obj.Prog) error {
 		}
 	}
 	for p := first; p != nil; p = p.Link {
-		if label := labels[p]; label != "" {
+		label := labels[p]
+		if label != "" {
 			pr.Label(label)
 		}
 		switch {
@@ -115,7 +116,8 @@ func (pr *listPrinter) function(sym objelf.Symbol, first *obj.Prog) error {
 		case riscv.Info(p.As).Name != "":
 			pr.Inst(p, labels[p.Target])
 		case !pr.directive(p):
-			return fmt.Errorf("%s is not a machine instruction; preprocess the function first", riscv.GNUSyntax.Mnemonic(p.As))
+			name := riscv.GNUSyntax.Mnemonic(p.As)
+			return fmt.Errorf("%s is not a machine instruction; preprocess the function first", name)
 		}
 	}
 	pr.end(appendName(append(appendName(pr.start(".size\t"), sym.Name), ", .-"...), sym.Name))
@@ -126,7 +128,8 @@ func (pr *listPrinter) function(sym objelf.Symbol, first *obj.Prog) error {
 func (pr *listPrinter) pair(high, low obj.Prog) {
 	parts := objelf.Standard(obj.Reloc{Type: high.From.Reloc, Sym: high.From.Sym, Add: high.From.Offset})
 	if len(parts) == 1 {
-		switch link, scratch := low.From.Reg, high.To.Reg; {
+		link, scratch := low.From.Reg, high.To.Reg
+		switch {
 		case link == riscv.REG_RA && scratch == link:
 			pr.Address("call\t", parts[0].Sym, parts[0].Add)
 		case link == riscv.REG_ZERO && scratch == riscv.REG_T1:
@@ -146,7 +149,8 @@ func (pr *listPrinter) pair(high, low obj.Prog) {
 		pr.Label(parts[1].Sym.Name)
 	}
 	for i, p := range []*obj.Prog{&high, &low} {
-		if a := RelocOperand(p, parts[i].Type); a != nil {
+		a := RelocOperand(p, parts[i].Type)
+		if a != nil {
 			a.Reloc, a.Sym, a.Offset = parts[i].Type, parts[i].Sym, parts[i].Add
 		}
 		pr.Inst(p, "")
@@ -176,7 +180,8 @@ func (pr *listPrinter) directive(p *obj.Prog) bool {
 		if p.From.Reloc == obj.R_NONE {
 			pr.bytes(le.AppendUint64(nil, uint64(p.From.Offset))[:p.Aux])
 		} else {
-			pr.Data(make([]byte, p.Aux), 0, objelf.Standard(obj.Reloc{Type: p.From.Reloc, Siz: uint8(p.Aux), Sym: p.From.Sym, Add: p.From.Offset}))
+			r := obj.Reloc{Type: p.From.Reloc, Siz: uint8(p.Aux), Sym: p.From.Sym, Add: p.From.Offset}
+			pr.Data(make([]byte, p.Aux), 0, objelf.Standard(r))
 		}
 	case obj.AFILL:
 		pr.Directive(".rept\t%d", p.To.Offset)

@@ -20,8 +20,13 @@ import (
 // greeter returns a C function that prints a string n times, and the data through which it finds that.
 func greeter(t *testing.T, textName string) []*obj.LSym {
 	var ctxt obj.Link
-	text := &obj.LSym{Name: textName, Type: obj.SRODATA, P: []byte("hello \"you\""), Size: 16, Attribute: obj.AttrStatic}
-	pointer := &obj.LSym{Name: "pointer", Type: obj.SRODATA, Size: 8, Attribute: obj.AttrStatic, R: []obj.Reloc{{Sym: text, Siz: 8, Type: obj.R_ADDR}}}
+	text := &obj.LSym{
+		Name: textName, Type: obj.SRODATA, P: []byte("hello \"you\""), Size: 16, Attribute: obj.AttrStatic,
+	}
+	pointer := &obj.LSym{
+		Name: "pointer", Type: obj.SRODATA, Size: 8, Attribute: obj.AttrStatic,
+		R: []obj.Reloc{{Sym: text, Siz: 8, Type: obj.R_ADDR}},
+	}
 	first := &obj.Prog{As: obj.ANOP}
 	last := first
 	add := func(as obj.As, args ...obj.Arg) *obj.Prog {
@@ -76,7 +81,8 @@ func TestPrintedSourceAndDirectObjectAgree(t *testing.T) {
 func TestDirectObjectLinksAndRuns(t *testing.T) {
 	dir := asmtest.WriteFiles(t, map[string]string{"main.c": "void greet(long); int main() { greet(2); }"})
 	binary := filepath.Join(dir, "main")
-	asmtest.GCC.Run(t, "-Wl,--fatal-warnings", "-o", binary, filepath.Join(dir, "main.c"), elftest.Save(t, "greet.o", direct(t, greeter(t, "text"))))
+	object := elftest.Save(t, "greet.o", direct(t, greeter(t, "text")))
+	asmtest.GCC.Run(t, "-Wl,--fatal-warnings", "-o", binary, filepath.Join(dir, "main.c"), object)
 	assert.Equal(t, "hello \"you\"\nhello \"you\"\n", asmtest.CPU{}.Run(t, binary))
 }
 

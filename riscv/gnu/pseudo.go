@@ -6,8 +6,8 @@ import (
 )
 
 // build returns an instruction with its operands in GNU order.
-func build(as obj.As, operands ...obj.Addr) instr {
-	in := instr{Prog: obj.Prog{As: as}}
+func build(as obj.As, operands ...obj.Addr) pendingInst {
+	in := pendingInst{Prog: obj.Prog{As: as}}
 	for i, a := range operands {
 		riscv.Info(as).Operands[i].Set(&in.Prog, a)
 	}
@@ -15,7 +15,7 @@ func build(as obj.As, operands ...obj.Addr) instr {
 }
 
 // with gives operand i a value that may hold symbols.
-func (in instr) with(i int, e expr, reloc obj.RelocType) instr {
+func (in pendingInst) with(i int, e expr, reloc obj.RelocType) pendingInst {
 	o := &riscv.Info(in.As).Operands[i]
 	a := o.Get(&in.Prog)
 	a.Reloc = reloc
@@ -24,7 +24,7 @@ func (in instr) with(i int, e expr, reloc obj.RelocType) instr {
 }
 
 // sequence emits the instructions that one statement stands for.
-func (p *parser) sequence(list ...instr) {
+func (p *parser) sequence(list ...pendingInst) {
 	p.finishStatement()
 	for i := range list {
 		if i > 0 {
@@ -54,7 +54,8 @@ func (p *parser) pseudo(name string) bool {
 		p.jumpRegister(riscv.REG_ZERO)
 	case "call":
 		link, scratch := riscv.REG_RA, riscv.REG_RA
-		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
+		ahead := p.scanner
+		if ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
 			link = p.destination()
 			scratch = link
 		}
@@ -83,23 +84,26 @@ func (p *parser) pseudo(name string) bool {
 }
 
 // variant handles the rows that take other operands than the table lists, and reports whether it did.
-func (p *parser) variant(in *instr) bool {
+func (p *parser) variant(in *pendingInst) bool {
 	switch in.As {
 	case riscv.AJAL:
-		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
+		ahead := p.scanner
+		if ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
 			return false
 		}
 		p.jump(riscv.REG_RA)
 	case riscv.AJALR:
 		link := riscv.REG_RA
 		// Of two operands the first is the link, unless the second is a bare offset.
-		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.accept(',') &&
+		ahead := p.scanner
+		if ahead.anyRegister() != obj.REG_NONE && ahead.accept(',') &&
 			(ahead.atRegister() || endsInBase(ahead.rest())) {
 			link = p.destination()
 		}
 		p.jumpRegister(link)
 	case riscv.AFSFLAGS, riscv.AFSRM, riscv.AFSCSR, riscv.AFSFLAGSI, riscv.AFSRMI:
-		if ahead := p.scanner; ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
+		ahead := p.scanner
+		if ahead.anyRegister() != obj.REG_NONE && ahead.peek() == ',' {
 			return false
 		}
 		*in = build(in.As, riscv.REG_ZERO.Addr())
@@ -109,7 +113,8 @@ func (p *parser) variant(in *instr) bool {
 		// Each has a 16-bit form for one register, in an extension of its own.
 		short := riscv.LookupGNU("c." + riscv.Info(in.As).Name)
 		ahead, inst := p.scanner, riscv.Info(short)
-		if p.mode.marks&obj.NoCompress != 0 || !p.mode.isa.Supports(inst) || !inst.Operands[0].Allows(ahead.anyRegister()) {
+		mayCompress := p.mode.marks&obj.NoCompress == 0 && p.mode.isa.Supports(inst)
+		if !mayCompress || !inst.Operands[0].Allows(ahead.anyRegister()) {
 			return false
 		}
 		p.sequence(build(short, p.xreg().Addr()))
@@ -180,7 +185,8 @@ func (p *parser) nops() {
 func (p *parser) loadImmediate(rd obj.Reg, e expr) {
 	// As in llvm-mc, a distance between labels takes one whole instruction if that can hold it.
 	isDistance := !e.isConstant()
-	if e = p.fold(e); !e.isConstant() || isDistance && -2048 <= e.n && e.n < 2048 {
+	e = p.fold(e)
+	if !e.isConstant() || isDistance && -2048 <= e.n && e.n < 2048 {
 		in := build(riscv.AADDI, rd.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0)).with(2, e, obj.R_NONE)
 		in.Mark = obj.NoCompress
 		p.add(&in)
@@ -188,8 +194,9 @@ func (p *parser) loadImmediate(rd obj.Reg, e expr) {
 	}
 	p.finishStatement()
 	for i, step := range riscv.Materialize(e.n, p.mode.isa) {
-		var in instr
-		if step.Fill(&in.Prog, rd, i == 0); i > 0 {
+		var in pendingInst
+		step.Fill(&in.Prog, rd, i == 0)
+		if i > 0 {
 			in.Mark = obj.Continued
 		}
 		p.add(&in)
@@ -212,7 +219,10 @@ func (p *parser) jumpRegister(link obj.Reg) {
 			offset, a.Reloc = p.immediate(&in, o)
 		}
 		in.set(o, a, offset)
-	} else if p.memory(&in, o); in.bare {
+	} else {
+		p.memory(&in, o)
+	}
+	if in.bare {
 		p.errorf("jalr needs a register; use call or jal to go to a symbol")
 	}
 	if p.peek() == ',' {
@@ -221,7 +231,7 @@ func (p *parser) jumpRegister(link obj.Reg) {
 	p.add(&in)
 }
 
-func upper(rd obj.Reg, e expr, reloc obj.RelocType) instr {
+func upper(rd obj.Reg, e expr, reloc obj.RelocType) pendingInst {
 	return build(riscv.AAUIPC, rd.Addr(), obj.ConstAddr(0)).with(1, e, reloc)
 }
 
@@ -235,7 +245,7 @@ func (p *parser) call(link obj.Reg, target expr, scratch obj.Reg) {
 }
 
 // pcRelative emits an AUIPC, and then low with the rest of the address in its last operand.
-func (p *parser) pcRelative(scratch obj.Reg, e expr, high obj.RelocType, low instr) {
+func (p *parser) pcRelative(scratch obj.Reg, e expr, high obj.RelocType, low pendingInst) {
 	inst, reloc := riscv.Info(low.As), obj.R_RISCV_PCREL_LO12_I
 	if inst.Is(riscv.Stores) {
 		reloc = obj.R_RISCV_PCREL_LO12_S
@@ -246,7 +256,8 @@ func (p *parser) pcRelative(scratch obj.Reg, e expr, high obj.RelocType, low ins
 
 func (p *parser) loadAddress(name string) {
 	rd, e := p.destination(), p.fold(p.expr())
-	add, load := build(riscv.AADDI, rd.Addr(), rd.Addr(), obj.ConstAddr(0)), build(riscv.ALD, rd.Addr(), riscv.Mem(rd, 0))
+	add := build(riscv.AADDI, rd.Addr(), rd.Addr(), obj.ConstAddr(0))
+	load := build(riscv.ALD, rd.Addr(), riscv.Mem(rd, 0))
 	switch {
 	case e.isConstant() && (name == "la" || name == "lla"):
 		p.loadImmediate(rd, e)
@@ -263,9 +274,10 @@ func (p *parser) loadAddress(name string) {
 
 // symbolAccess emits a load or store whose address is a bare symbol. All but an
 // integer load name a scratch register after it.
-func (p *parser) symbolAccess(in *instr) {
+func (p *parser) symbolAccess(in *pendingInst) {
 	inst := riscv.Info(in.As)
-	if _, greatest, _ := in.operand.Range(); greatest != 2047 {
+	_, greatest, _ := in.operand.Range()
+	if greatest != 2047 {
 		p.errorf("%s needs an address such as 0(a0)", inst.Name)
 		return
 	}
@@ -284,7 +296,7 @@ func (p *parser) symbolAccess(in *instr) {
 }
 
 // compareGreaterOrEqual emits vmsge.vx or vmsgeu.vx, which may name a scratch register.
-func (p *parser) compareGreaterOrEqual(in *instr) {
+func (p *parser) compareGreaterOrEqual(in *pendingInst) {
 	scratch := obj.REG_NONE
 	if p.accept(',') {
 		scratch = p.register(riscv.ClassV)
@@ -296,6 +308,6 @@ func (p *parser) compareGreaterOrEqual(in *instr) {
 	first.Pos = p.pos
 	riscv.ExpandVMSGE(p.ctxt, &first, scratch, riscv.GNUSyntax)
 	for q := &first; q != nil; q = q.Link {
-		p.add(&instr{Prog: *q})
+		p.add(&pendingInst{Prog: *q})
 	}
 }

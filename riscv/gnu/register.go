@@ -10,14 +10,16 @@ import (
 
 // anyRegister takes a register's name in either case, or else takes nothing and returns REG_NONE.
 func (sc *scanner) anyRegister() obj.Reg {
-	if rest := sc.s[sc.i:]; len(rest) > 1 && isDigit(rest[1]) {
+	rest := sc.s[sc.i:]
+	if len(rest) > 1 && isDigit(rest[1]) {
 		// A letter and one or two digits. Which of the two is hard to predict, so no branch asks.
 		third := byte(0)
 		if len(rest) > 2 {
 			third = rest[2]
 		}
 		n, size := rest[1]-'0', 2
-		if two := n*10 + third - '0'; isDigit(third) {
+		two := n*10 + third - '0'
+		if isDigit(third) {
 			n, size = two, 3
 		}
 		r := numberedRegister(rest[0]|0x20, obj.Reg(n), false)
@@ -112,7 +114,8 @@ func (p *parser) register(class riscv.Class) obj.Reg {
 	r := p.anyRegister()
 	if riscv.RegClass(r) != class {
 		p.i = start
-		p.expected([...]string{riscv.ClassX: "an integer", riscv.ClassF: "a floating-point", riscv.ClassV: "a vector"}[class] + " register")
+		kinds := [...]string{riscv.ClassX: "an integer", riscv.ClassF: "a floating-point", riscv.ClassV: "a vector"}
+		p.expected(kinds[class] + " register")
 	}
 	return r
 }
@@ -132,7 +135,8 @@ func (p *parser) registerList() int64 {
 	const onlyRA, withS10, all = 4, 15, 16
 	// position counts through ra, s0, s1, s2 and so on.
 	position := func() int64 {
-		switch r := p.xreg(); {
+		r := p.xreg()
+		switch {
 		case r == riscv.REG_RA:
 			return onlyRA
 		case r == riscv.REG_S0 || r == riscv.REG_S1:
@@ -152,7 +156,8 @@ func (p *parser) registerList() int64 {
 			ok = ok && first > onlyRA && last > first
 		}
 	})
-	if p.expect('}'); !ok || last < onlyRA || last == withS10 {
+	p.expect('}')
+	if !ok || last < onlyRA || last == withS10 {
 		p.errorf("the list must be {ra}, {ra, s0} or {ra, s0-sN}, where N is not 10")
 	}
 	return min(last, all-1)

@@ -29,7 +29,8 @@ type fixup struct {
 }
 
 func (p *parser) addFixup(at location, size int, e expr, reloc obj.RelocType) {
-	if p.count(3); at.prog == nil {
+	p.chargeItems(3)
+	if at.prog == nil {
 		p.errorf("section %s has no contents; it can only take zeros", p.out.section.Name)
 		return
 	}
@@ -72,7 +73,8 @@ func (p *parser) bindUse(u *use) {
 	a, v := operandOf(u.prog, u.operand), p.evalForLinker(u.expr)
 	isAddress := v.add != nil && v.sub == nil && !v.unknown
 	n, absolute := absolutePart(a.Reloc, v.n)
-	switch isBranch := u.operand.Class == riscv.ClassTarget; {
+	isBranch := u.operand.Class == riscv.ClassTarget
+	switch {
 	case isBranch && isLocal(v, u.section):
 		u.prog.Target, a.Offset = v.add.at.prog, v.n+v.add.at.off
 	case isAddress && (isBranch || a.Reloc != obj.R_NONE):
@@ -88,7 +90,7 @@ func (p *parser) bindUse(u *use) {
 		reloc := a.Reloc
 		_, a.Offset, _ = u.operand.Range()
 		a.Reloc = obj.R_NONE
-		p.later(func() {
+		p.afterLayout(func() {
 			a.Offset, _ = absolutePart(reloc, p.finalConstant(u.expr))
 			p.encodeAgain(u.section, *u.prog)
 		})
@@ -146,8 +148,8 @@ func (p *parser) addReloc(s *Section, at int64, size int, typ obj.RelocType, e e
 	s.R = append(s.R, obj.Reloc{Sym: p.need(v.add), Add: v.n, Off: int32(at), Siz: uint8(size), Type: typ})
 }
 
-// settle fills in all that waited for addresses.
-func (p *parser) settle() {
+// applyFixups fills in all that waited for addresses.
+func (p *parser) applyFixups() {
 	unpaired := p.resolvePCRelative()
 	for _, s := range p.Sections {
 		s.R = slices.Grow(s.R, s.addresses)
@@ -188,7 +190,8 @@ func (p *parser) applyFixup(f *fixup) {
 	relocate := func(typ obj.RelocType, s *Symbol, add int64) {
 		f.section.R = grown(f.section.R, obj.Reloc{Sym: &s.LSym, Add: add, Off: int32(at), Siz: f.size, Type: typ})
 	}
-	switch width := obj.RelocType(slices.Index([]int{1, 2, 4, 8}, size)); {
+	width := obj.RelocType(slices.Index([]int{1, 2, 4, 8}, size))
+	switch {
 	case p.failed:
 	case f.reloc != obj.R_NONE:
 		p.addReloc(f.section, at, size, f.reloc, f.expr)
@@ -224,7 +227,7 @@ func (p *parser) reloc() {
 	if p.accept(',') {
 		target = p.expr()
 	}
-	p.later(func() {
+	p.afterLayout(func() {
 		at, v := p.eval(place, 0), p.finalValue(target)
 		if !at.isPlace() || v.sub != nil {
 			p.errorf(".reloc needs a place in a section, and a symbol plus a constant")
@@ -234,7 +237,8 @@ func (p *parser) reloc() {
 		if offset < 0 || offset > int64(len(s.P)) {
 			p.errorf("offset %d lies outside section %s", offset, s.Name)
 		}
-		if r.Off, r.Add = int32(offset), v.n; v.add != nil {
+		r.Off, r.Add = int32(offset), v.n
+		if v.add != nil {
 			r.Sym = &v.add.LSym
 		}
 		s.R = append(s.R, r)
@@ -243,7 +247,7 @@ func (p *parser) reloc() {
 
 func (p *parser) relocType() obj.RelocType {
 	name := p.word()
-	p.spend(lookupCost)
+	p.chargeExpansion(lookupCost)
 	if rest, ok := strings.CutPrefix(name, "BFD_RELOC_"); ok {
 		name = "R_RISCV_" + rest
 	}

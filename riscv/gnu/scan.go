@@ -75,7 +75,8 @@ func (sc scanner) found() string {
 	if sc.atEnd() {
 		return "the end of the line"
 	}
-	if text := sc.field(); text != "" {
+	text := sc.field()
+	if text != "" {
 		return quote(text)
 	}
 	return `","`
@@ -132,7 +133,8 @@ func (p *parser) appendString(b []byte) []byte {
 		return b
 	}
 	for p.i++; !p.atEnd() && p.s[p.i] != '"'; {
-		if c := p.s[p.i]; c != '\\' {
+		c := p.s[p.i]
+		if c != '\\' {
 			b = append(b, c)
 			p.i++
 		} else {
@@ -170,7 +172,8 @@ func (p *parser) character() byte {
 	default:
 		c = p.s[p.i]
 		p.i++
-		if i := strings.IndexByte("bfnrtv", c); i >= 0 {
+		i := strings.IndexByte("bfnrtv", c)
+		if i >= 0 {
 			return "\b\f\n\r\t\v"[i]
 		}
 		return c

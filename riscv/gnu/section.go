@@ -15,12 +15,12 @@ import (
 // A Section is a section of the source. Assembly fills in the bytes and relocations of its LSym.
 type Section struct {
 	objelf.Section
-	streams   map[int64]*stream
-	start     *Symbol              // a label at its beginning, if one was needed
-	shift     int64                // what has been added to its size since the last span
-	rows      chunkList[placedRow] // of its line table
-	addresses int                  // data items that will need a relocation each
-	stale     bool                 // a size has changed since the last span
+	subsections map[int64]*subsection
+	start       *Symbol              // a label at its beginning, if one was needed
+	shift       int64                // what has been added to its size since the last span
+	rows        chunkList[placedRow] // of its line table
+	addresses   int                  // data items that will need a relocation each
+	stale       bool                 // a size has changed since the last span
 }
 
 // IsCode reports whether the section is executable.
@@ -32,17 +32,17 @@ type sectionKey struct {
 	unique               int64
 }
 
-// A stream is a subsection: a list of Progs that grows at its end.
-type stream struct {
+// A subsection is a list of Progs that grows at its end.
+type subsection struct {
 	section    *Section
 	head, tail *obj.Prog // nil in a section without contents
 	pool       obj.LSym  // the bytes of its ABYTES
 	content    *content  // what was emitted last
 	hasCode    bool
 
-	early    map[*obj.Prog]earlyPlace
+	early    map[*obj.Prog]fragmentOffset
 	measured *obj.Prog
-	reached  earlyPlace
+	reached  fragmentOffset
 }
 
 // A content is what a mapping symbol tells a disassembler: data follows, or code of some ISA.
@@ -68,17 +68,17 @@ func (l location) offset() int64 {
 	return int64(l.prog.Pc) + l.off
 }
 
-func (s *Section) stream(p *parser, number int64) *stream {
-	if s.streams[number] == nil {
-		out := &stream{section: s}
+func (s *Section) subsection(p *parser, number int64) *subsection {
+	if s.subsections[number] == nil {
+		out := &subsection{section: s}
 		if s.Type != elf.SHT_NOBITS {
 			out.head = p.ctxt.NewProg()
 			out.head.As, out.head.Pos, out.tail = obj.ANOP, p.pos, out.head
 		}
-		s.streams[number] = out
-		p.count(5)
+		s.subsections[number] = out
+		p.chargeItems(5)
 	}
-	return s.streams[number]
+	return s.subsections[number]
 }
 
 // join links the subsections into one list.
@@ -88,8 +88,8 @@ func (s *Section) join() {
 	}
 	s.Func = new(obj.FuncInfo)
 	link := &s.Func.Text
-	for _, number := range slices.Sorted(maps.Keys(s.streams)) {
-		out := s.streams[number]
+	for _, number := range slices.Sorted(maps.Keys(s.subsections)) {
+		out := s.subsections[number]
 		*link, link = out.head, &out.tail.Link
 	}
 }
@@ -98,8 +98,9 @@ func (s *Section) join() {
 func (p *parser) newProg(as obj.As) *obj.Prog {
 	q := p.ctxt.NewProg()
 	q.As, q.Pos = as, p.pos
-	p.count(1)
-	if out := p.out; out.tail != nil {
+	p.chargeItems(1)
+	out := p.out
+	if out.tail != nil {
 		out.tail.Link, out.tail = q, q
 	} else {
 		p.errorf("section %s has no contents; it can only take zeros", out.section.Name)
@@ -117,7 +118,8 @@ func (p *parser) keepsProgs() bool {
 
 // here returns the current location.
 func (p *parser) here() location {
-	switch out := p.out; {
+	out := p.out
+	switch {
 	case out.tail == nil:
 		return location{off: out.section.Size}
 	case out.tail.As == obj.ANOP:
@@ -150,7 +152,7 @@ func (p *parser) changeContent(c *content) {
 func (p *parser) mappingSymbol(c *content) string {
 	if c.symbol == "" {
 		c.symbol = objelf.CodeSymbol(c.isa)
-		p.spend(slowCost)
+		p.chargeExpansion(slowStepCost)
 	}
 	return c.symbol
 }
@@ -159,7 +161,7 @@ func (p *parser) mappingSymbol(c *content) string {
 func (p *parser) codeOf(isa riscv.ISA) *content {
 	if p.codes[isa] == nil {
 		p.codes[isa] = &content{isa: isa}
-		p.count(1)
+		p.chargeItems(1)
 	}
 	return p.codes[isa]
 }
@@ -167,16 +169,16 @@ func (p *parser) codeOf(isa riscv.ISA) *content {
 func (p *parser) sectionDirective(name string) bool {
 	switch name {
 	case ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss":
-		p.enter(p.plainSection(name), p.subsection())
+		p.enter(p.plainSection(name), p.subsectionNumber())
 	case ".subsection":
-		p.enter(p.out.section, p.subsection())
+		p.enter(p.out.section, p.subsectionNumber())
 	case ".struct", ".offset":
 		p.structure()
 	case ".section":
 		p.section(false)
 	case ".pushsection":
-		p.count(1)
-		p.sectionStack = append(p.sectionStack, [2]*stream{p.out, p.previous})
+		p.chargeItems(1)
+		p.sectionStack = append(p.sectionStack, [2]*subsection{p.out, p.previous})
 		p.section(true)
 	case ".popsection":
 		n := len(p.sectionStack) - 1
@@ -197,24 +199,24 @@ func (p *parser) sectionDirective(name string) bool {
 	return true
 }
 
-func (p *parser) subsection() int64 {
+func (p *parser) subsectionNumber() int64 {
 	if p.atEnd() {
 		return 0
 	}
 	return p.constantIn("subsection", 0, math.MaxInt32)
 }
 
-func (p *parser) enter(s *Section, subsection int64) {
-	p.previous, p.out = p.out, s.stream(p, subsection)
+func (p *parser) enter(s *Section, number int64) {
+	p.previous, p.out = p.out, s.subsection(p, number)
 }
 
 // structure enters the section whose labels are plain numbers.
 func (p *parser) structure() {
 	offset := p.constantIn("offset", -MaxBSS, MaxBSS)
 	if p.absolute == nil {
-		p.absolute = &Section{streams: map[int64]*stream{}}
+		p.absolute = &Section{subsections: map[int64]*subsection{}}
 		p.absolute.LSym, p.absolute.Type = &obj.LSym{Name: "*ABS*"}, elf.SHT_NOBITS
-		p.absolute.stream(p, 0)
+		p.absolute.subsection(p, 0)
 	}
 	p.absolute.Size = offset
 	p.enter(p.absolute, 0)
@@ -227,13 +229,13 @@ func (p *parser) plainSection(name string) *Section {
 func (p *parser) declare(key sectionKey, attrs objelf.Section) *Section {
 	s := p.sectionsByKey[key]
 	if s == nil {
-		s = &Section{Section: attrs, streams: map[int64]*stream{}}
+		s = &Section{Section: attrs, subsections: map[int64]*subsection{}}
 		s.LSym = &obj.LSym{Name: key.name, Pos: p.pos, Align: 1}
 		if key.name == ".text" {
 			s.Align = p.mode.instructionAlign()
 		}
-		s.stream(p, 0)
-		p.count(10 + len(key.name)/16)
+		s.subsection(p, 0)
+		p.chargeItems(10 + len(key.name)/16)
 		p.sectionsByKey[key] = s
 		p.Sections = append(p.Sections, s)
 	}
@@ -245,7 +247,8 @@ func usualSection(name string) objelf.Section {
 	const a, w = elf.SHF_ALLOC, elf.SHF_WRITE
 	s := objelf.Section{Type: elf.SHT_PROGBITS}
 	family := name
-	if i := strings.IndexByte(name[min(1, len(name)):], '.'); i >= 0 {
+	i := strings.IndexByte(name[min(1, len(name)):], '.')
+	if i >= 0 {
 		family = name[:i+1]
 	}
 	switch {
@@ -287,10 +290,10 @@ func (p *parser) section(push bool) {
 	} else {
 		key.name = p.checkName(p.field())
 	}
-	var subsection int64
+	var number int64
 	more := p.accept(',')
 	if push && more && p.peek() != '"' {
-		subsection, more = p.subsection(), p.accept(',')
+		number, more = p.subsectionNumber(), p.accept(',')
 	}
 	attrs := usualSection(key.name)
 	typed := more && p.sectionAttributes(&key, &attrs)
@@ -305,18 +308,20 @@ func (p *parser) section(push bool) {
 	s.Flags |= attrs.Flags & objelf.SHF_GNU_RETAIN
 	if isNew && key.follows != "" {
 		target := p.symbol(key.follows)
-		p.later(func() { s.Follows = p.finalAddress(expr{sym: target}).add.Sect })
+		p.afterLayout(func() { s.Follows = p.finalAddress(expr{sym: target}).add.Sect })
 	}
-	p.enter(s, subsection)
+	p.enter(s, number)
 }
 
 // sectionAttributes takes the flags and what follows them, and reports whether that gives a type.
 func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) (typed bool) {
 	letters := p.string()
 	attrs.Flags |= p.sectionFlags(letters)
-	if typed = p.accept(','); typed {
+	typed = p.accept(',')
+	if typed {
 		name := p.typeName()
-		if attrs.Type = sectionType(name); name != "" && isDigit(name[0]) {
+		attrs.Type = sectionType(name)
+		if name != "" && isDigit(name[0]) {
 			n, _ := p.integer(name)
 			attrs.Type = elf.SectionType(n)
 		}
@@ -329,11 +334,13 @@ func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) (type
 		attrs.EntSize = p.constantIn("entry size", 1, math.MaxInt32)
 	}
 	if attrs.Flags&elf.SHF_LINK_ORDER != 0 {
-		if p.expect(','); !p.accept('0') {
+		p.expect(',')
+		if !p.accept('0') {
 			key.follows = p.name()
 		}
 	}
-	if current := p.out.section; attrs.Flags&elf.SHF_GROUP != 0 {
+	current := p.out.section
+	if attrs.Flags&elf.SHF_GROUP != 0 {
 		p.expect(',')
 		key.group = p.name()
 	} else if strings.Contains(letters, "?") && current.Group != nil {
@@ -344,7 +351,8 @@ func (p *parser) sectionAttributes(key *sectionKey, attrs *objelf.Section) (type
 		attrs.Group, attrs.Flags, s.needed = &s.LSym, attrs.Flags|elf.SHF_GROUP, true
 	}
 	for p.accept(',') {
-		switch word := p.word(); word {
+		word := p.word()
+		switch word {
 		case "comdat":
 			attrs.Comdat = true
 		case "unique":
@@ -381,7 +389,7 @@ func (p *parser) sectionFlags(letters string) (flags elf.SectionFlag) {
 func (p *parser) ident() {
 	current := p.out
 	attrs := objelf.Section{Type: elf.SHT_PROGBITS, Flags: elf.SHF_MERGE | elf.SHF_STRINGS, EntSize: 1}
-	p.out = p.declare(sectionKey{name: ".comment"}, attrs).stream(p, 0)
+	p.out = p.declare(sectionKey{name: ".comment"}, attrs).subsection(p, 0)
 	if p.out.content == nil {
 		p.emit([]byte{0})
 	}

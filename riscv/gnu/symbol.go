@@ -22,9 +22,9 @@ type Symbol struct {
 	bound      bool // a directive chose Bind
 	referenced bool // an expression holds the symbol, so .set must leave it as it is
 	needed     bool // the object names it
-	hidden     bool // no name leads to it: it is made up, or was set anew
+	anonymous  bool // no name leads to it: it is made up, or was set anew
 	at         location
-	stream     *stream
+	subsection *subsection
 	equation   *equation
 }
 
@@ -50,7 +50,7 @@ func (s *Symbol) Visibility() elf.SymVis { return elf.ST_VISIBILITY(s.other) }
 
 // Temporary reports whether the name is one that stays out of the object unless a relocation needs it.
 func (s *Symbol) Temporary() bool {
-	return s.hidden || s.Bind == elf.STB_LOCAL && strings.HasPrefix(s.Name, ".L")
+	return s.anonymous || s.Bind == elf.STB_LOCAL && strings.HasPrefix(s.Name, ".L")
 }
 
 func (s *Symbol) isUndefined() bool { return s != nil && s.kind == undefined }
@@ -62,10 +62,10 @@ const (
 
 // describe names the symbol as the source does.
 func (s *Symbol) describe() string {
-	if s.hidden && s.Name == dotName {
+	if s.anonymous && s.Name == dotName {
 		return `"."`
 	}
-	if digits, ok := strings.CutPrefix(s.Name, numericPrefix); ok && s.hidden {
+	if digits, ok := strings.CutPrefix(s.Name, numericPrefix); ok && s.anonymous {
 		return "label " + digits
 	}
 	return quote(s.Name)
@@ -79,7 +79,7 @@ func (p *parser) newSymbol(name string) *Symbol {
 	p.spareSymbols = p.spareSymbols[1:]
 	s.Name, s.Pos, s.Index = name, p.pos, int32(len(p.Symbols))
 	p.Symbols = grown(p.Symbols, s)
-	p.count(3 + len(name)/32)
+	p.chargeItems(3 + len(name)/32)
 	return s
 }
 
@@ -101,22 +101,23 @@ func (p *parser) reference(name string) expr {
 
 func (p *parser) labelHere(name string) *Symbol {
 	s := p.newSymbol(name)
-	s.hidden = true
+	s.anonymous = true
 	p.place(s)
 	return s
 }
 
 // place defines s at the current location.
 func (p *parser) place(s *Symbol) {
-	if section := p.out.section; section == p.absolute {
+	section := p.out.section
+	if section == p.absolute {
 		s.kind, s.Pos, s.equation = equated, p.pos, &equation{expr: expr{n: section.Size}, kind: fixed}
 		return
 	}
-	s.kind, s.Pos, s.at, s.stream, s.Sect = label, p.pos, p.here(), p.out, p.out.section.LSym
+	s.kind, s.Pos, s.at, s.subsection, s.Sect = label, p.pos, p.here(), p.out, p.out.section.LSym
 }
 
-// fresh reports whether s is still to be defined, which is an error if it is not.
-func (p *parser) fresh(s *Symbol) bool {
+// checkUndefined reports whether s is still to be defined, which is an error if it is not.
+func (p *parser) checkUndefined(s *Symbol) bool {
 	if s.kind != undefined {
 		p.errorf("%s is already defined at %s", s.describe(), p.where(s.Pos))
 	}
@@ -132,7 +133,8 @@ func (p *parser) defineLabel(name string, quoted bool) {
 	case isDigit(name[0]) && !quoted || name == ".":
 		p.errorf("%s cannot be a label", quote(name))
 	default:
-		if s := p.symbol(name); p.fresh(s) {
+		s := p.symbol(name)
+		if p.checkUndefined(s) {
 			p.place(s)
 		}
 	}
@@ -161,7 +163,7 @@ func (p *parser) numericReference(digits string, forward bool) *Symbol {
 	}
 	if l.next == nil {
 		l.next = p.newSymbol(numericPrefix + digits)
-		l.next.hidden, l.next.referenced = true, true
+		l.next.anonymous, l.next.referenced = true, true
 	}
 	return l.next
 }
@@ -169,7 +171,8 @@ func (p *parser) numericReference(digits string, forward bool) *Symbol {
 // eachSymbol calls f for a list of names.
 func (p *parser) eachSymbol(f func(*Symbol)) {
 	for more := true; more; more = p.accept(',') && !p.atEnd() {
-		if name := p.name(); !p.failed {
+		name := p.name()
+		if !p.failed {
 			f(p.symbol(name))
 		}
 	}
@@ -199,7 +202,8 @@ func (p *parser) typeName() string {
 func (p *parser) symbolType() {
 	s := p.symbol(p.name())
 	p.accept(',')
-	switch name := p.typeName(); name {
+	name := p.typeName()
+	switch name {
 	case "function", "STT_FUNC":
 		if s.ELFType != elf.STT_GNU_IFUNC {
 			s.ELFType = elf.STT_FUNC
@@ -223,7 +227,7 @@ func (p *parser) symbolSize() {
 	s := p.symbol(p.name())
 	p.expect(',')
 	e := p.expr()
-	p.later(func() { s.Size = p.finalConstant(e) })
+	p.afterLayout(func() { s.Size = p.finalConstant(e) })
 }
 
 // commonSymbol handles .comm, and .lcomm if local.
@@ -238,7 +242,7 @@ func (p *parser) commonSymbol(local bool) {
 	if p.accept(',') {
 		align = p.alignment(false)
 	}
-	if p.failed || s.kind != common && !p.fresh(s) {
+	if p.failed || s.kind != common && !p.checkUndefined(s) {
 		return
 	}
 	s.ELFType, s.Size = elf.STT_OBJECT, max(s.Size, size)
@@ -247,7 +251,7 @@ func (p *parser) commonSymbol(local bool) {
 		return
 	}
 	current := p.out
-	p.out = p.plainSection(".bss").stream(p, 0)
+	p.out = p.plainSection(".bss").subsection(p, 0)
 	p.alignTo(align, 0, nil)
 	p.place(s)
 	p.fill(expr{n: size}, 1, 0)
@@ -260,8 +264,8 @@ func (p *parser) weakReference() {
 	p.expect(',')
 	target := p.symbol(p.name())
 	p.equate(name, equation{expr: expr{sym: target}, kind: reference})
-	p.symbol(name).hidden = true
-	p.later(func() {
+	p.symbol(name).anonymous = true
+	p.afterLayout(func() {
 		if target.kind == undefined && !target.referenced && !target.bound {
 			target.Bind = elf.STB_WEAK
 		}
@@ -285,7 +289,7 @@ func (p *parser) symbolVersion() {
 		}
 		alias := p.newSymbol(strings.Replace(name, "@@@", "@@", 1))
 		if remove {
-			alias.hidden, target.Name = true, alias.Name
+			alias.anonymous, target.Name = true, alias.Name
 			return
 		}
 		alias.kind, alias.equation = equated, &equation{expr: expr{sym: target}}

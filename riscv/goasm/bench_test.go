@@ -98,7 +98,8 @@ func BenchmarkRace(b *testing.B) {
 	race := func(b *testing.B, c *goasm.Config, path string) {
 		out := filepath.Join(b.TempDir(), "out.o")
 		stock := func() *exec.Cmd { return asmtest.GoToolAsm(b, c, "-o", out, path) }
-		workload.Race(b, workload.Runner{Name: "go", Command: stock}, workload.Runner{Name: "rvasm", Command: func() *exec.Cmd {
+		peer := workload.Runner{Name: "go", Command: stock}
+		workload.Race(b, peer, workload.Runner{Name: "rvasm", Command: func() *exec.Cmd {
 			cmd := stock()
 			cmd.Path, cmd.Args = rvasm, append([]string{rvasm, "asm"}, cmd.Args[1:]...)
 			return cmd
@@ -117,7 +118,8 @@ func BenchmarkRace(b *testing.B) {
 	raceText("macros", macroProgram(500_000))
 	raceText("data", dataProgram(500_000))
 	for _, path := range gorootFiles(b, toolchain.Root) {
-		name := strings.ReplaceAll(filepath.ToSlash(strings.TrimPrefix(path, filepath.Join(toolchain.Root, "src"))), "/", ".")
+		relative := strings.TrimPrefix(path, filepath.Join(toolchain.Root, "src"))
+		name := strings.ReplaceAll(filepath.ToSlash(relative), "/", ".")
 		b.Run("GOROOT/"+name[1:], func(b *testing.B) { race(b, gorootConfig(b, toolchain, path), path) })
 	}
 }

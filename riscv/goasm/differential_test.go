@@ -41,12 +41,14 @@ func (w *writer) offset() int64 {
 func (w *writer) statement() string {
 	x := func() string { return w.pick("X1 X5 X8 X9 X10 X11 X15 A6 T5 g CTXT") }
 	f := func() string { return w.pick("F0 F8 F15 FT11") }
-	memory := w.pick(fmt.Sprintf("%d(%s) %[1]d(X2) x%+[1]d(FP) x%+[1]d(SP) ·v%+[3]d(SB) local<>%+[1]d(SB) late(SB)", w.offset(), x(), w.IntN(2048)))
+	memory := w.pick(fmt.Sprintf("%d(%s) %[1]d(X2) x%+[1]d(FP) x%+[1]d(SP) ·v%+[3]d(SB) local<>%+[1]d(SB) late(SB)",
+		w.offset(), x(), w.IntN(2048)))
 	switch w.IntN(16) {
 	case 0, 1:
 		return fmt.Sprintf("MOV $%d, %s", w.constant(), w.pick("X5 X10 X31"))
 	case 2:
-		return fmt.Sprintf("%s %s, %s", w.pick("MOV MOVB MOVBU MOVH MOVHU MOVW MOVWU"), w.pick(memory+" "+x()), w.pick("X5 X10 X31"))
+		return fmt.Sprintf("%s %s, %s", w.pick("MOV MOVB MOVBU MOVH MOVHU MOVW MOVWU"),
+			w.pick(memory+" "+x()), w.pick("X5 X10 X31"))
 	case 3:
 		return fmt.Sprintf("%s %s, %s", w.pick("MOV MOVB MOVH MOVW"), x(), memory)
 	case 4:
@@ -56,7 +58,8 @@ func (w *writer) statement() string {
 	case 6:
 		return fmt.Sprintf("MOV $%s, %s", strings.Replace(memory, "late", "·w", 1), x())
 	case 7:
-		return fmt.Sprintf("%s $%d, %s", w.pick("ADD SUB AND OR XOR"), w.offset(), strings.ReplaceAll(w.pick("X10 X5,X10 X2,X8 X5,X31"), ",", ", "))
+		registers := strings.ReplaceAll(w.pick("X10 X5,X10 X2,X8 X5,X31"), ",", ", ")
+		return fmt.Sprintf("%s $%d, %s", w.pick("ADD SUB AND OR XOR"), w.offset(), registers)
 	case 8, 9:
 		return fmt.Sprintf("%s %s, %s, %s", w.pick("ROL ROLW ROR RORW MIN MINU MAX MAXU ANDN ORN XNOR"), x(), x(), x())
 	case 10:
@@ -70,7 +73,8 @@ func (w *writer) statement() string {
 	case 14:
 		return fmt.Sprintf("%s %s, %s", w.pick("BNEZ BGTZ BLEZ"), x(), w.pick("top end 1(PC) -1(PC)"))
 	}
-	return strings.ReplaceAll(w.pick("RET RET RET~·tail(SB) JMP~·tail(SB) JMP~8(X5) JMP~top NOP NOP~X5 UNDEF GETCALLERPC~X10 CALL~·g(SB) CALL~X5 MOV~X5,X2"), "~", " ")
+	return strings.ReplaceAll(w.pick("RET RET RET~·tail(SB) JMP~·tail(SB) JMP~8(X5) JMP~top "+
+		"NOP NOP~X5 UNDEF GETCALLERPC~X10 CALL~·g(SB) CALL~X5 MOV~X5,X2"), "~", " ")
 }
 
 func randomFunctions(seed uint64, n int) string {
@@ -94,7 +98,8 @@ func TestExpansionsMatchGoToolAsm(t *testing.T) {
 		n *= 30
 	}
 	eachToolchain(t, func(t *testing.T, toolchain *goasm.Toolchain) {
-		for _, c := range []goasm.Config{{}, {Shared: true, NoCompress: true}, {Dynlink: true, MayMoreStack: "p.hook"}} {
+		configs := []goasm.Config{{}, {Shared: true, NoCompress: true}, {Dynlink: true, MayMoreStack: "p.hook"}}
+		for _, c := range configs {
 			seed++
 			c.Toolchain, c.Package = toolchain, "runtime"
 			asmtest.CompareSource(t, &c, randomFunctions(seed, n))
@@ -113,7 +118,8 @@ func TestLargeProgramsMatchGoToolAsm(t *testing.T) {
 func TestLanguageMatchesGoToolAsm(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, toolchain *goasm.Toolchain) {
 		for _, c := range []goasm.Config{
-			{Package: "example.com/a.b"}, {}, {Package: "crypto/internal/fips140/x", TrimPath: "/nowhere;" + abs(t, "testdata") + "=>there"},
+			{Package: "example.com/a.b"}, {},
+			{Package: "crypto/internal/fips140/x", TrimPath: "/nowhere;" + abs(t, "testdata") + "=>there"},
 		} {
 			c.Toolchain, c.Defines = toolchain, []string{"ON", "SEVEN=3+4"}
 			c.IncludeDirs = []string{filepath.Join("testdata", "include")}

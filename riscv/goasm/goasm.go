@@ -57,10 +57,12 @@ func Assemble(c *Config, sources ...Source) (*Object, error) {
 	o := c.assemble(sources, nil)
 	// Code for a thread-local variable differs from code for any other, and its
 	// GLOBL may come last. That is rare enough to pay with a second run.
-	if late := lateThreadLocals(o.Link); len(late) > 0 {
+	late := lateThreadLocals(o.Link)
+	if len(late) > 0 {
 		o = c.assemble(sources, late)
 	}
-	if list := o.Link.Diagnostics(); len(list) > 0 {
+	list := o.Link.Diagnostics()
+	if len(list) > 0 {
 		sortByLine(list)
 		return nil, list
 	}
@@ -117,7 +119,8 @@ func (c *Config) assemble(sources []Source, threadLocals []*obj.LSym) *Object {
 			return
 		}
 		riscv.Assemble(ctxt, s, backEnd)
-		if size += len(s.P) + bytesPerReloc*len(s.R); size > maxCodeBytes {
+		size += len(s.P) + bytesPerReloc*len(s.R)
+		if size > maxCodeBytes {
 			ctxt.Errorf(s.Pos, "at %s, code and relocations take more than %d MiB", s.Name, maxCodeBytes>>20)
 		}
 		if ctxt.Errors > 0 {

@@ -23,14 +23,17 @@ var profiles = []riscv.Profile{riscv.RVA20U64, riscv.RVA22U64, riscv.RVA23U64}
 func eachToolchain(t *testing.T, test func(*testing.T, *goasm.Toolchain)) {
 	for _, release := range releases {
 		for _, profile := range profiles {
-			t.Run(release+"_"+profile.String(), func(t *testing.T) { test(t, asmtest.GoToolchain(t, release, profile)) })
+			t.Run(release+"_"+profile.String(), func(t *testing.T) {
+				test(t, asmtest.GoToolchain(t, release, profile))
+			})
 		}
 	}
 }
 
 // gorootFiles returns the distribution's riscv64 assembly for every system.
 func gorootFiles(t testing.TB, root string) (paths []string) {
-	require.NoError(t, filepath.WalkDir(filepath.Join(root, "src")+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
+	src := filepath.Join(root, "src") + string(filepath.Separator)
+	require.NoError(t, filepath.WalkDir(src, func(path string, d fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, "_riscv64.s") {
 			paths = append(paths, path)
 		}
@@ -55,8 +58,10 @@ func gorootConfig(t testing.TB, toolchain *goasm.Toolchain, path string) *goasm.
 	require.NoError(t, err)
 	return &goasm.Config{
 		Toolchain: toolchain, Package: filepath.ToSlash(pkg), Std: toolchain.Target.Minor() >= 27,
-		IncludeDirs: []string{asmtest.WriteFiles(t, map[string]string{"go_asm.h": asmtest.StandInHeader(string(text))})},
-		Defines:     []string{"GOOS_" + goos, "GOARCH_riscv64", "GORISCV64_" + toolchain.Profile.String()},
+		IncludeDirs: []string{asmtest.WriteFiles(t, map[string]string{
+			"go_asm.h": asmtest.StandInHeader(string(text)),
+		})},
+		Defines: []string{"GOOS_" + goos, "GOARCH_riscv64", "GORISCV64_" + toolchain.Profile.String()},
 	}
 }
 
@@ -106,12 +111,15 @@ func TestGoGoldenFile(t *testing.T) {
 func TestGoErrorFiles(t *testing.T) {
 	eachToolchain(t, func(t *testing.T, toolchain *goasm.Toolchain) {
 		for _, name := range []string{"riscv64error.s", "riscv64validation.s"} {
-			mismatches, err := asmtest.CheckGolden(&goasm.Config{Toolchain: toolchain, NoCompress: true}, asmTestdata(toolchain, name))
+			config := &goasm.Config{Toolchain: toolchain, NoCompress: true}
+			mismatches, err := asmtest.CheckGolden(config, asmTestdata(toolchain, name))
 			require.NoError(t, err)
 			require.Greater(t, len(mismatches), 100, "Go's wording is not ours")
 			for _, m := range mismatches {
-				widerRotation := strings.HasPrefix(m.Code, "VRORVI") && strings.Contains(m.Code, "$32") // the instruction has six bits for it
-				assert.True(t, m.OnlyWording() || widerRotation, "%s:%d: %s: got %s, want %s", name, m.Line, m.Code, m.Got, m.Want)
+				// The instruction has six bits for it.
+				widerRotation := strings.HasPrefix(m.Code, "VRORVI") && strings.Contains(m.Code, "$32")
+				assert.True(t, m.OnlyWording() || widerRotation,
+					"%s:%d: %s: got %s, want %s", name, m.Line, m.Code, m.Got, m.Want)
 			}
 		}
 	})

@@ -36,7 +36,8 @@ func listSymbol(b *bytes.Buffer, ctxt *obj.Link, s *obj.LSym) {
 	} else {
 		fmt.Fprintf(b, " args=%#x locals=%#x align=%#x\n", uint32(s.Func.Args), s.Func.Locals, s.Align)
 		for p := s.Func.Text; p != nil; p = p.Link {
-			fmt.Fprintf(b, "\t0x%04x %05[1]d (%s:%d)\t%s\n", p.Pc, ctxt.FileName(p.Pos.File), p.Pos.Line, plan9.Format(p))
+			file := ctxt.FileName(p.Pos.File)
+			fmt.Fprintf(b, "\t0x%04x %05[1]d (%s:%d)\t%s\n", p.Pc, file, p.Pos.Line, plan9.Format(p))
 		}
 	}
 	const perLine = 16

@@ -15,14 +15,16 @@ func recordedPath(name, trimPath, goroot string) string {
 	name = filepath.ToSlash(name)
 	for rule := range strings.SplitSeq(trimPath+";"+goroot+"=>$GOROOT", ";") {
 		prefix, replacement := rule, ""
-		if i := strings.LastIndex(rule, "=>"); i >= 0 {
+		i := strings.LastIndex(rule, "=>")
+		if i >= 0 {
 			prefix, replacement = rule[:i], rule[i+2:]
 		}
 		// The toolchain ignores case here on every system.
 		if prefix == "" || len(name) < len(prefix) || !strings.EqualFold(name[:len(prefix)], filepath.ToSlash(prefix)) {
 			continue
 		}
-		if rest := name[len(prefix):]; rest == "" || rest[0] == '/' {
+		rest := name[len(prefix):]
+		if rest == "" || rest[0] == '/' {
 			if replacement == "" {
 				rest = strings.TrimPrefix(rest, "/")
 			}

@@ -99,8 +99,9 @@ func goEnv() func(string) string {
 		saved, _ = os.ReadFile(file) // there is none before the first go env -w
 	}
 	return func(key string) string {
-		if value := os.Getenv(key); value != "" {
-			return value
+		inherited := os.Getenv(key)
+		if inherited != "" {
+			return inherited
 		}
 		for line := range strings.Lines(string(saved)) {
 			if value, ok := strings.CutPrefix(line, key+"="); ok {

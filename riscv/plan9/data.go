@@ -54,10 +54,12 @@ func (p *parser) dataValue(b []byte, s *obj.LSym, offset, size int64) []byte {
 	}
 	var o operand
 	p.operand(&o)
-	switch v := o.Offset; {
+	v := o.Offset
+	switch {
 	case p.failed:
 	case o.Type == obj.TYPE_CONST && (size == 1 || size == 2 || size == 4 || size == 8):
-		if bits := 8 * size; v>>(bits-1) != -1 && uint64(v)>>bits != 0 {
+		bits := 8 * size
+		if v>>(bits-1) != -1 && uint64(v)>>bits != 0 {
 			p.errorf("DATA: %d does not fit in %d bits", v, bits)
 		}
 		return binary.LittleEndian.AppendUint64(b, uint64(v))[:size]
@@ -72,7 +74,8 @@ func (p *parser) dataValue(b []byte, s *obj.LSym, offset, size int64) []byte {
 	case o.Type == obj.TYPE_ADDR && isSymbol(o.Addr) && size == 8:
 		s.R = append(s.R, obj.Reloc{Off: int32(offset), Siz: 8, Type: obj.R_ADDR, Sym: o.Sym, Add: v})
 	default:
-		p.errorf("DATA: the value must be an $integer of size 1, 2, 4 or 8, a $float of size 4 or 8, an $address(SB) of size 8, or a $string")
+		p.errorf("DATA: the value must be an $integer of size 1, 2, 4 or 8, a $float of size 4 or 8, " +
+			"an $address(SB) of size 8, or a $string")
 	}
 	return nil
 }
@@ -93,7 +96,8 @@ func (p *parser) globl() {
 	if p.failed {
 		return
 	}
-	switch filled := s.Type == obj.SDATA; {
+	filled := s.Type == obj.SDATA
+	switch {
 	case flags.Has(obj.AttrReadOnly):
 		s.Type = obj.SRODATA
 	case flags.Has(obj.AttrNoPtr) && filled:

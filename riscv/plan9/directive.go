@@ -21,7 +21,8 @@ func (in *input) directive(line int32) {
 	name := t.String()
 	switch name {
 	case "ifdef", "ifndef":
-		if w := in.macroName(line, name); w != nil {
+		w := in.macroName(line, name)
+		if w != nil {
 			skip := in.skipping() || (w.macro != nil) != (name == "ifdef")
 			in.branches = append(in.branches, branch{file: in.name, line: line, skip: skip, nested: in.skipping()})
 			in.endDirective(line, name)
@@ -42,7 +43,8 @@ func (in *input) directive(line int32) {
 	case "undef":
 		in.undefine(line)
 	case "include":
-		if t := in.raw(); t.kind != tString {
+		t := in.raw()
+		if t.kind != tString {
 			in.stop(line, "#include needs a file name in double quotes")
 		} else if in.endDirective(line, name) {
 			in.include(line, t.word.text)
@@ -55,7 +57,8 @@ func (in *input) directive(line int32) {
 			in.name, in.file, in.line = file.word.text, 0, int32(number.val)
 		}
 	default:
-		in.stop(line, "unknown directive #%s; there are define, undef, include, ifdef, ifndef, else, endif and line", name)
+		in.stop(line,
+			"unknown directive #%s; there are define, undef, include, ifdef, ifndef, else, endif and line", name)
 	}
 }
 
@@ -85,7 +88,8 @@ func (in *input) macroName(line int32, directive string) *word {
 }
 
 func (in *input) endDirective(line int32, directive string) bool {
-	if t := in.raw(); t.kind != tEnd {
+	t := in.raw()
+	if t.kind != tEnd {
 		in.stop(line, "unexpected %v after #%s", t, directive)
 	}
 	return !in.stopped

@@ -24,7 +24,8 @@ func (p *parser) expr() uint64 {
 func (p *parser) term() uint64 {
 	v := p.factor()
 	for {
-		switch op := p.peek().kind; op {
+		op := p.peek().kind
+		switch op {
 		case '*':
 			p.next()
 			v *= p.factor()

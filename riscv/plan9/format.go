@@ -37,7 +37,8 @@ func (f *formatter) prog(p *obj.Prog) string {
 	}
 	for i := range inst.GoOperands {
 		o := &inst.GoOperands[i]
-		if a := o.Get(p); a.Type != obj.TYPE_NONE && (o.Class != riscv.ClassFence || p.Aux != uint16(inst.GoAux)) {
+		a := o.Get(p)
+		if a.Type != obj.TYPE_NONE && (o.Class != riscv.ClassFence || p.Aux != uint16(inst.GoAux)) {
 			operands = append(operands, f.operand(p, o, a))
 		} else if o.Optional && o.Class == riscv.ClassX {
 			operands = append(operands, regName(riscv.REG_ZERO))
@@ -50,7 +51,8 @@ func (f *formatter) prog(p *obj.Prog) string {
 }
 
 func suffix(p *obj.Prog) string {
-	switch inst := riscv.Info(p.As); {
+	inst := riscv.Info(p.As)
+	switch {
 	case p.Aux == uint16(inst.GoAux):
 	case inst.Operand(riscv.ClassRounding) != nil:
 		return "." + upper(riscv.Rounding(p.Aux))
@@ -96,7 +98,8 @@ var textflags = [...]struct {
 	attr obj.Attribute
 	name string
 }{
-	{obj.AttrNoProf, "NOPROF"}, {obj.AttrDuplicateOK, "DUPOK"}, {obj.AttrNoSplit, "NOSPLIT"}, {obj.AttrReadOnly, "RODATA"},
+	{obj.AttrNoProf, "NOPROF"}, {obj.AttrDuplicateOK, "DUPOK"}, {obj.AttrNoSplit, "NOSPLIT"},
+	{obj.AttrReadOnly, "RODATA"},
 	{obj.AttrNoPtr, "NOPTR"}, {obj.AttrWrapper, "WRAPPER"}, {obj.AttrNeedCtxt, "NEEDCTXT"}, {obj.AttrTLSBSS, "TLSBSS"},
 	{obj.AttrNoFrame, "NOFRAME"}, {obj.AttrReflectMethod, "REFLECTMETHOD"}, {obj.AttrTopFrame, "TOPFRAME"},
 	{obj.AttrABIWrapper, "ABIWRAPPER"},
@@ -116,7 +119,8 @@ func flagNames(attrs obj.Attribute) string {
 }
 
 func (f *formatter) operand(p *obj.Prog, o *riscv.Operand, a obj.Addr) string {
-	switch class, v := o.Class, a.Offset; {
+	class, v := o.Class, a.Offset
+	switch {
 	case (class == riscv.ClassMem || o.Parenthesized) && a.Type == obj.TYPE_REG:
 		a.Type = obj.TYPE_MEM
 	case a.Type != obj.TYPE_CONST || a.Sym != nil:

@@ -58,7 +58,8 @@ func (p *parser) text() {
 	frame, args := int64(p.factor()), uint64(0)
 	hasArgs := p.accept('-')
 	if hasArgs {
-		if args = p.factor(); args > math.MaxInt32 {
+		args = p.factor()
+		if args > math.MaxInt32 {
 			p.errorf("TEXT: argument size %d is out of range", int64(args))
 		}
 	}
@@ -86,7 +87,8 @@ func (p *parser) definition(directive string) (*obj.LSym, obj.Attribute) {
 	if name.Offset != 0 {
 		p.errorf("%s: the symbol cannot have an offset", directive)
 	}
-	if s := name.Sym; s.Has(obj.AttrOnList) {
+	s := name.Sym
+	if s.Has(obj.AttrOnList) {
 		p.errorf("%s: %s is already defined at %s:%d", directive, s.Name, p.ctxt.FileName(s.Pos.File), s.Pos.Line)
 	}
 	if len(p.ctxt.Text)+len(p.ctxt.Data) >= maxSymbols {
@@ -94,7 +96,8 @@ func (p *parser) definition(directive string) (*obj.LSym, obj.Attribute) {
 	}
 	p.expect(',')
 	var flags uint64
-	if t := p.peek(); t.kind == tIdent {
+	t := p.peek()
+	if t.kind == tIdent {
 		p.errorf(`%s: %v is not defined; flags need #include "textflag.h"`, directive, t)
 	} else if t.kind != '$' {
 		flags = p.expr()
@@ -119,7 +122,8 @@ func (p *parser) add() *obj.Prog {
 	if fn.count > maxStatements {
 		p.in.stop(p.line, "%s has more than %d instructions", fn.sym.Name, maxStatements)
 	}
-	if p.instructions++; p.MaxInstructions > 0 && p.instructions > p.MaxInstructions {
+	p.instructions++
+	if p.MaxInstructions > 0 && p.instructions > p.MaxInstructions {
 		p.in.stop(p.line, "more than the limit of %d instructions", p.MaxInstructions)
 	}
 	return prog
@@ -190,7 +194,8 @@ func (p *parser) resolveRelative() {
 		}
 	}
 	for _, branch := range p.fn.relative {
-		if number := uint64(branch.To.Offset); number < uint64(len(stmts)) {
+		number := uint64(branch.To.Offset)
+		if number < uint64(len(stmts)) {
 			branch.Target, branch.To.Offset = stmts[number], 0
 		} else {
 			p.ctxt.Errorf(branch.Pos, "%s: the target lies outside the function", riscv.Info(branch.As).GoName)

@@ -78,7 +78,8 @@ func (in *input) nextLine() []token {
 			}
 			in.unread(in.scanned)
 		}
-		if line := in.expandLine(); line != nil {
+		line := in.expandLine()
+		if line != nil {
 			return line
 		}
 	}
@@ -90,13 +91,16 @@ func (in *input) closeFile() {
 		in.stop(0, "%v", in.err)
 		return
 	}
-	if n := len(in.outer); n > 0 {
+	if len(in.outer) > 0 {
+		last := len(in.outer) - 1
 		in.included.Close()
-		in.source, in.outer = in.outer[n-1], in.outer[:n-1]
+		in.source, in.outer = in.outer[last], in.outer[:last]
 		return
 	}
-	if n := len(in.branches); n > 0 {
-		in.ctxt.Errorf(obj.Pos{File: in.ctxt.File(in.branches[n-1].file), Line: in.branches[n-1].line}, "#ifdef or #ifndef has no #endif")
+	n := len(in.branches)
+	if n > 0 {
+		open := in.branches[n-1]
+		in.ctxt.Errorf(obj.Pos{File: in.ctxt.File(open.file), Line: open.line}, "#ifdef or #ifndef has no #endif")
 	}
 	in.stopped = true
 }
@@ -128,7 +132,8 @@ func (in *input) refill() {
 func (in *input) expandLine() []token {
 	in.expanded = in.expanded[:0]
 	for !in.stopped {
-		switch t := in.raw(); {
+		t := in.raw()
+		switch {
 		case t.kind == '#' && len(in.expanded) == 0:
 			in.directive(t.line)
 			return nil
@@ -144,7 +149,8 @@ func (in *input) expandLine() []token {
 			return nil
 		case t.kind == tIdent && t.word.macro != nil && in.expand(t):
 		default:
-			if in.expanded = append(in.expanded, t); t.kind == tEnd {
+			in.expanded = append(in.expanded, t)
+			if t.kind == tEnd {
 				return in.expanded
 			}
 		}
@@ -165,7 +171,8 @@ func (in *input) include(line int32, name string) {
 		in.stop(line, "#include nests more than %d deep", maxIncludeDepth)
 		return
 	}
-	if in.includes++; in.includes > maxIncludes {
+	in.includes++
+	if in.includes > maxIncludes {
 		in.stop(line, "more than %d #includes", maxIncludes)
 		return
 	}

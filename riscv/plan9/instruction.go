@@ -34,7 +34,8 @@ func (p *parser) suffix(prog *obj.Prog) {
 	inst, name := riscv.Info(prog.As), p.next().String()
 	rounding, isRounding := riscv.LookupRounding(name)
 	ordering, isOrdering := riscv.LookupOrdering(name)
-	switch as := riscv.LookupGo(inst.GoName + "." + name); {
+	as := riscv.LookupGo(inst.GoName + "." + name)
+	switch {
 	case as != obj.AXXX:
 		prog.As, prog.Aux = as, 0
 	case isRounding && name == strings.ToUpper(name) && inst.Operand(riscv.ClassRounding) != nil:
@@ -66,7 +67,8 @@ func (p *parser) place(prog *obj.Prog, inst *riscv.Inst, ops []operand) {
 			omit--
 			continue
 		}
-		if op := &ops[0]; op.Type == obj.TYPE_REG && o.Class <= riscv.ClassCarry {
+		op := &ops[0]
+		if op.Type == obj.TYPE_REG && o.Class <= riscv.ClassCarry {
 			o.SetReg(prog, op.Reg)
 		} else {
 			p.placeOperand(prog, o, op)
@@ -109,7 +111,8 @@ func (p *parser) placeShorthand(prog *obj.Prog, inst *riscv.Inst, ops []operand)
 	case n == 1 && prog.As == riscv.AFENCE:
 		p.errorf("FENCE takes two sets of accesses, as in FENCE R, RW, or none")
 	case n == 5 && inst.Is(riscv.Pseudo) && ops[3].Type == obj.TYPE_REG: // VMSGEVX with a scratch register
-		if p.place(prog, inst, []operand{ops[0], ops[1], ops[2], ops[4]}); !p.failed {
+		p.place(prog, inst, []operand{ops[0], ops[1], ops[2], ops[4]})
+		if !p.failed {
 			p.fn.last = riscv.ExpandVMSGE(p.ctxt, prog, ops[3].Reg, riscv.GoSyntax)
 		}
 	default:
@@ -130,7 +133,8 @@ func (p *parser) placeOperand(prog *obj.Prog, o *riscv.Operand, op *operand) {
 		op.Addr = obj.ConstAddr(p.special(prog, o.Class, op))
 	case o.Class == riscv.ClassMem && (op.Type == obj.TYPE_REG || op.Type == obj.TYPE_ADDR && op.Sym == nil):
 		// Go lets X5 and $(X5) stand for (X5), except in the loads and stores that it may expand.
-		if _, greatest, _ := o.Range(); greatest == 0 || inst.Size == 2 || prog.As == riscv.AJALR {
+		_, greatest, _ := o.Range()
+		if greatest == 0 || inst.Size == 2 || prog.As == riscv.AJALR {
 			op.Type = obj.TYPE_MEM
 		}
 	case op.Addr == obj.MemAddr(op.Reg, 0) && o.Class == riscv.ClassX && (o.Parenthesized || inst.Is(riscv.Jumps)):
@@ -291,7 +295,8 @@ func (p *parser) placePseudo(prog *obj.Prog, ops []operand) {
 	case obj.APCALIGN, riscv.AWORD:
 		want, ok = "one constant that is not negative", are(obj.TYPE_CONST) && ops[0].Offset >= 0
 	case riscv.AGETCALLERPC:
-		if want, ok = "one register", are(obj.TYPE_REG); ok {
+		want, ok = "one register", are(obj.TYPE_REG)
+		if ok {
 			prog.To = ops[0].Addr
 			return
 		}
@@ -300,7 +305,8 @@ func (p *parser) placePseudo(prog *obj.Prog, ops []operand) {
 	case obj.AFUNCDATA:
 		want, ok = "a constant and a symbol", are(obj.TYPE_CONST, obj.TYPE_MEM) && isSymbol(ops[1].Addr)
 	case riscv.AFNES, riscv.AFNED:
-		if want, ok = "three registers", are(obj.TYPE_REG, obj.TYPE_REG, obj.TYPE_REG); ok {
+		want, ok = "three registers", are(obj.TYPE_REG, obj.TYPE_REG, obj.TYPE_REG)
+		if ok {
 			prog.Reg = ops[1].Reg
 		}
 	}

@@ -65,7 +65,8 @@ func (in *input) define(line int32) {
 	for ; t.kind != tEnd && !in.stopped; t = in.raw() {
 		if t.kind == '\\' {
 			// An escaped newline stays in the body, where it ends a statement.
-			if t = in.raw(); t.kind != tEnd && t.kind != '\\' {
+			t = in.raw()
+			if t.kind != tEnd && t.kind != '\\' {
 				in.stop(t.line, `in macro %s, \ must end the line`, w.text)
 			}
 		}
@@ -73,7 +74,8 @@ func (in *input) define(line int32) {
 			t = token{kind: tParam, val: uint64(i)}
 		}
 		m.body = append(m.body, t)
-		if in.defined++; in.defined > maxDefined {
+		in.defined++
+		if in.defined > maxDefined {
 			in.stop(line, "at macro %s, the file's #defines have more than %d tokens", w.text, maxDefined)
 		}
 	}
@@ -85,12 +87,14 @@ func (in *input) define(line int32) {
 func (in *input) params(line int32, name *word) map[*word]int {
 	params := map[*word]int{}
 	for t := in.raw(); t.kind != ')'; {
-		if _, twice := params[t.word]; twice || t.kind != tIdent {
+		_, twice := params[t.word]
+		if twice || t.kind != tIdent {
 			in.stop(line, "unexpected %v in the parameters of macro %s", t, name.text)
 			break
 		}
 		params[t.word] = len(params)
-		if t = in.raw(); t.kind == ',' {
+		t = in.raw()
+		if t.kind == ',' {
 			t = in.raw()
 		} else if t.kind != ')' {
 			in.stop(line, "unexpected %v in the parameters of macro %s", t, name.text)
@@ -132,14 +136,16 @@ func (in *input) expand(use token) bool {
 	}
 	made := in.pending[start:]
 	for i := range made {
-		if made[i].line = use.line; made[i].kind == tIdent {
+		made[i].line = use.line
+		if made[i].kind == tIdent {
 			made[i].val = use.val + 1
 		}
 	}
 	if len(in.pending)+len(in.expanded) > maxLineTokens {
 		in.stop(use.line, "macro %s makes a line of more than %d tokens", use.word.text, maxLineTokens)
 	}
-	if in.expansion += max(len(m.body), len(made), len(in.actuals), 1); in.expansion > maxExpansion {
+	in.expansion += max(len(m.body), len(made), len(in.actuals), 1)
+	if in.expansion > maxExpansion {
 		in.stop(use.line, "at macro %s, the file's macros have made more than %d tokens", use.word.text, maxExpansion)
 	}
 	in.actuals = in.actuals[:0]

@@ -18,10 +18,12 @@ type meaning struct {
 }
 
 func meaningOf(name string) meaning {
-	if c := name[0]; c != 'g' && (c < 'A' || c > 'Z') {
+	c := name[0]
+	if c != 'g' && (c < 'A' || c > 'Z') {
 		return meaning{}
 	}
-	if as := riscv.LookupGo(name); as != obj.AXXX {
+	as := riscv.LookupGo(name)
+	if as != obj.AXXX {
 		return meaning{as: as}
 	}
 	return meaning{reg: lookupReg(name)}
@@ -43,7 +45,8 @@ func lookupReg(name string) obj.Reg {
 	if len(name) < 2 || len(name) > 4 || strings.ToUpper(name) != name {
 		return obj.REG_NONE
 	}
-	if class := strings.IndexByte("XFV", name[0]); class >= 0 && isDigit(name[1]) {
+	class := strings.IndexByte("XFV", name[0])
+	if class >= 0 && isDigit(name[1]) {
 		if n, err := strconv.Atoi(name[1:]); err == nil && n < 32 && strconv.Itoa(n) == name[1:] {
 			return (riscv.ClassX + riscv.Class(class)).Reg(n)
 		}
@@ -78,7 +81,9 @@ var (
 	sewNames  = vtypePart{{"E8", 0}, {"E16", 1 << 3}, {"E32", 2 << 3}, {"E64", 3 << 3}}
 	lmulNames = vtypePart{{"M1", 0}, {"M2", 1}, {"M4", 2}, {"M8", 3}, {"MF8", 5}, {"MF4", 6}, {"MF2", 7}}
 
-	vtypeParts = []vtypePart{sewNames, lmulNames, {{"TA", int64(riscv.TA)}, {"TU", 0}}, {{"MA", int64(riscv.MA)}, {"MU", 0}}}
+	vtypeParts = []vtypePart{
+		sewNames, lmulNames, {{"TA", int64(riscv.TA)}, {"TU", 0}}, {{"MA", int64(riscv.MA)}, {"MU", 0}},
+	}
 
 	theadVTypeParts = []vtypePart{
 		{{"E8", 0}, {"E16", 1 << 2}, {"E32", 2 << 2}, {"E64", 3 << 2}},

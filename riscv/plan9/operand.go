@@ -29,7 +29,8 @@ func (p *parser) operandList() []operand {
 	colon := 0 // the number of the operand after a colon; Go reads a:b as b, a
 	for n := range p.operands {
 		o := &p.operands[n]
-		if t := p.peek(); t.kind == tIdent && t.word.reg > riscv.REG_GP { // most are, and need no more checks
+		t := p.peek()
+		if t.kind == tIdent && t.word.reg > riscv.REG_GP { // most are, and need no more checks
 			*o = operand{}
 			o.Type, o.Reg = obj.TYPE_REG, t.word.reg
 			p.at++
@@ -88,7 +89,8 @@ func (p *parser) operand(o *operand) {
 	if immediate {
 		o.Type = obj.TYPE_ADDR
 	}
-	if t := p.peek(); t.kind == tIdent && t.word.reg == obj.REG_NONE && t.word.text == "PC" && !immediate {
+	t := p.peek()
+	if t.kind == tIdent && t.word.reg == obj.REG_NONE && t.word.text == "PC" && !immediate {
 		p.next()
 		o.Type = obj.TYPE_BRANCH
 	} else {
@@ -132,10 +134,12 @@ func (p *parser) named(o *operand, immediate bool) {
 		return
 	}
 	static, abi := p.selector(w)
-	if k := p.peek().kind; k == '+' || k == '-' {
+	k := p.peek().kind
+	if k == '+' || k == '-' {
 		o.Offset = int64(p.expr())
 	}
-	if o.Type = obj.TYPE_MEM; immediate {
+	o.Type = obj.TYPE_MEM
+	if immediate {
 		o.Type = obj.TYPE_ADDR
 	}
 	base := ""
@@ -151,7 +155,8 @@ func (p *parser) named(o *operand, immediate bool) {
 		if w.local == nil {
 			w.local = &obj.LSym{Name: w.text}
 		}
-		if o.Name, o.Sym = obj.NAME_AUTO, w.local; base == "FP" {
+		o.Name, o.Sym = obj.NAME_AUTO, w.local
+		if base == "FP" {
 			o.Name = obj.NAME_PARAM
 		}
 	default:
@@ -168,7 +173,8 @@ func (p *parser) selector(w *word) (static bool, abi obj.ABI) {
 	if p.accept('>') {
 		return true, obj.ABI0
 	}
-	switch name := p.next().String(); {
+	name := p.next().String()
+	switch {
 	case name != abiNames[obj.ABI0] && name != abiNames[obj.ABIInternal]:
 		p.errorf("expected <>, <ABI0> or <ABIInternal> after %s", w.text)
 	case !p.ABISelectors:

@@ -184,7 +184,8 @@ func (p *parser) unknownInstruction(w *word) {
 		p.next()
 		name += "." + p.next().word.text
 	}
-	if inst := riscv.Info(riscv.LookupGNU(strings.ToLower(name))); inst.GoName != "" {
+	inst := riscv.Info(riscv.LookupGNU(strings.ToLower(name)))
+	if inst.GoName != "" {
 		p.errorf("unknown instruction %s; Go syntax has %s, and rvasm gas reads GNU syntax", name, inst.GoName)
 		return
 	}

@@ -228,7 +228,8 @@ func (w *symPrinter) symbolName(s *obj.LSym) string {
 	}
 	name = strings.ReplaceAll(strings.ReplaceAll(name, ".", "·"), "/", "∕")
 	first, _ := utf8.DecodeRuneInString(name)
-	if name == "" || unicode.IsDigit(first) || strings.ContainsFunc(name, func(r rune) bool { return !isIdentRune(r) }) {
+	isForeign := func(r rune) bool { return !isIdentRune(r) }
+	if name == "" || unicode.IsDigit(first) || strings.ContainsFunc(name, isForeign) {
 		w.errorf("Go syntax has no way to write the name %q", s.Name)
 		return "_"
 	}
@@ -271,7 +272,8 @@ func (w *symPrinter) bytes(s *obj.LSym, start, end int) {
 		}
 		var chunk [8]byte
 		copy(chunk[:], s.P[start:start+size])
-		if v := binary.LittleEndian.Uint64(chunk[:]); v != 0 {
+		v := binary.LittleEndian.Uint64(chunk[:])
+		if v != 0 {
 			w.data(s, start, size, fmt.Sprintf("$0x%0*x", 2*size, v))
 		}
 	}

@@ -177,7 +177,9 @@ GLOBL table<>(SB), RODATA|NOPTR, $32
 }
 
 func TestNamesNeverBecomeCode(t *testing.T) {
-	for _, name := range []string{"", "a b", "f(SB), $0\n\tRET\nTEXT g", "1st", "x;RET", "NOSPLIT", "g", "X5", "VL", "GOOS_linux", "\xff"} {
+	for _, name := range []string{
+		"", "a b", "f(SB), $0\n\tRET\nTEXT g", "1st", "x;RET", "NOSPLIT", "g", "X5", "VL", "GOOS_linux", "\xff",
+	} {
 		b := newFunc(t, "f", 0)
 		b.add(obj.ACALL, b.ctxt.Lookup(name))
 		_, err := plan9.Printer{}.File(&b.ctxt)
@@ -195,7 +197,8 @@ func TestWhatStockGoCannotTakeIsRefused(t *testing.T) {
 		"ignores the address of a RET": func(b *builder) { b.add(obj.ARET, riscv.REG_X5) },
 		"not an instruction of this":   func(b *builder) { b.add(obj.AJMP, new(obj.Prog)) },
 		"infinite or NaN": func(b *builder) {
-			b.add(riscv.AMOVD, riscv.REG_F0, obj.Addr{Type: obj.TYPE_FCONST, Offset: int64(math.Float64bits(math.Inf(-1)))})
+			bits := int64(math.Float64bits(math.Inf(-1)))
+			b.add(riscv.AMOVD, riscv.REG_F0, obj.Addr{Type: obj.TYPE_FCONST, Offset: bits})
 		},
 	} {
 		b := newFunc(t, "f", 16)

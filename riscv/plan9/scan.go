@@ -72,7 +72,8 @@ scan:
 	for len(rest) > lookahead && len(free) > 2 {
 		chunk := binary.LittleEndian.Uint64(rest)
 		t, size := &free[0], 1
-		switch c := byte(chunk); {
+		c := byte(chunk)
+		switch {
 		case c|0x20-'a' < 26:
 			// The cache holds only names, so what it finds needs no closer look.
 			size = bytesBefore(chunk, '0')
@@ -93,13 +94,14 @@ scan:
 			break scan
 		case isDigit(c):
 			size = leadingBytes(digitBytes(chunk))
-			if after := rest[size]; after == '.' || isIdentByte(after) || c == '0' && size > 1 {
+			after := rest[size]
+			if after == '.' || isIdentByte(after) || c == '0' && size > 1 {
 				break scan
 			}
 			t.word, t.val, t.line, t.kind = nil, decimal(chunk<<((64-8*size)&63)), s.line, tInt
 		case c == '(':
 			t.word, t.val, t.line, t.kind = nil, s.touches(len(s.src)-len(rest)), s.line, '('
-		case c == ')' || c == '$' || c == '-' || c == ',' || c == ':' || c == '+' || c == '/' && isDigit(byte(chunk>>8)):
+		case c == ')', c == '$', c == '-', c == ',', c == ':', c == '+', c == '/' && isDigit(byte(chunk>>8)):
 			t.word, t.val, t.line, t.kind = nil, 0, s.line, kind(c)
 		case c == ' ' || c == '\t':
 			rest = rest[1:]
@@ -108,7 +110,8 @@ scan:
 			break scan
 		}
 		// What follows most tokens is taken here, where it is easier to predict.
-		switch after := rest[size]; {
+		after := rest[size]
+		switch {
 		case after == ',' && rest[size+1] == ' ':
 			t = &free[1]
 			t.word, t.val, t.line, t.kind = nil, 0, s.line, ','
@@ -126,7 +129,8 @@ scan:
 func (s *scanner) shortName(text []byte) (w *word, size int) {
 	chunk := binary.LittleEndian.Uint64(text)
 	size = leadingBytes(digitBytes(chunk) | letterBytes(chunk) | bytesIn(chunk, '_', '_'))
-	if after := text[size]; after >= utf8.RuneSelf || isIdentByte(after) {
+	after := text[size]
+	if after >= utf8.RuneSelf || isIdentByte(after) {
 		return nil, 0
 	}
 	key := chunk << (64 - 8*size)
@@ -148,7 +152,8 @@ func (s *scanner) identEnd(i int) int {
 	for i < len(s.src) && isIdentByte(s.src[i]) {
 		i++
 	}
-	if n := bytes.IndexFunc(s.src[i:], func(r rune) bool { return !isIdentRune(r) }); n >= 0 {
+	n := bytes.IndexFunc(s.src[i:], func(r rune) bool { return !isIdentRune(r) })
+	if n >= 0 {
 		return i + n
 	}
 	return len(s.src)
@@ -162,7 +167,8 @@ func (s *scanner) invalid(format string, args ...any) token {
 // scanAny returns the token at i and its end. Space and comments give the zero token.
 func (s *scanner) scanAny(i int) (token, int) {
 	rest, t := s.src[i:], token{line: s.line}
-	switch c := rest[0]; {
+	c := rest[0]
+	switch {
 	case isDigit(c) || c == '.' && len(rest) > 1 && isDigit(rest[1]):
 		t.kind, t.val, t.word, i = s.number(i)
 		return t, i
@@ -177,7 +183,8 @@ func (s *scanner) scanAny(i int) (token, int) {
 			return s.invalid("misplaced //go:build comment"), end
 		}
 		if bytes.IndexByte(bytes.TrimSpace(s.src[i:end]), '\r') >= 0 {
-			return s.invalid("a carriage return alone does not end a comment; save the file with LF or CRLF line ends"), end
+			return s.invalid("a carriage return alone does not end a comment; " +
+				"save the file with LF or CRLF line ends"), end
 		}
 		return token{}, end
 	case hasPrefix(rest, "/*"):
@@ -208,7 +215,8 @@ func (s *scanner) scanAny(i int) (token, int) {
 func hasPrefix(b []byte, prefix string) bool { return bytes.HasPrefix(b, []byte(prefix)) }
 
 func (s *scanner) lineEnd(i int) int {
-	if n := bytes.IndexByte(s.src[i:], '\n'); n >= 0 {
+	n := bytes.IndexByte(s.src[i:], '\n')
+	if n >= 0 {
 		return i + n
 	}
 	return len(s.src)
@@ -219,7 +227,8 @@ func (s *scanner) blockComment(i int) (token, int) {
 	first := s.line
 	for i += 2; ; i = 0 {
 		body, _, closed := bytes.Cut(s.src[i:], []byte("*/"))
-		if s.line += int32(bytes.Count(body, []byte{'\n'})); closed {
+		s.line += int32(bytes.Count(body, []byte{'\n'}))
+		if closed {
 			return token{}, i + len(body) + 2
 		}
 		if !s.advance() {

@@ -10,7 +10,8 @@ import (
 // forStock prints p so that the assembler of release w.Stock does as rvasm does.
 func (w *symPrinter) forStock(p obj.Prog, remark string) {
 	riscv.Canonicalize(&p)
-	if inst := riscv.Info(p.As); inst.Is(riscv.Pseudo) && inst.Name != "" {
+	inst := riscv.Info(p.As)
+	if inst.Is(riscv.Pseudo) && inst.Name != "" {
 		p.Link = nil
 		riscv.ExpandVMSGE(w.ctxt, &p, obj.REG_NONE, riscv.GoSyntax)
 		for q := &p; q != nil; q, remark = q.Link, "" {
@@ -66,11 +67,13 @@ func (w *symPrinter) respell(p *obj.Prog) {
 			p.As, p.From = obj.ACALL, obj.Addr{}
 		}
 	case riscv.AADD: // Go refuses its own compression of this one
-		if p.Reg == riscv.REG_ZERO && p.From.Reg != riscv.REG_ZERO && to.Reg != riscv.REG_ZERO && p.Mark&obj.NoCompress == 0 {
+		copies := p.Reg == riscv.REG_ZERO && p.From.Reg != riscv.REG_ZERO && to.Reg != riscv.REG_ZERO
+		if copies && p.Mark&obj.NoCompress == 0 {
 			p.As, p.Reg = riscv.AMOV, obj.REG_NONE
 		}
 	default:
-		if move := riscv.MoveFor(p.As); move != obj.AXXX && p.From.Name|to.Name != obj.NAME_NONE {
+		move := riscv.MoveFor(p.As)
+		if move != obj.AXXX && p.From.Name|to.Name != obj.NAME_NONE {
 			p.As = move
 		}
 	}
@@ -113,7 +116,8 @@ func stockTakes(p *obj.Prog, o *riscv.Operand) bool {
 	case riscv.ClassCSR:
 		// Each release has its own list of names, and no way to give a number.
 		const cycle, instret = 0xc00, 0xc02
-		switch csr := riscv.CSR(p.Aux); csr {
+		csr := riscv.CSR(p.Aux)
+		switch csr {
 		case riscv.CSR_FFLAGS, riscv.CSR_FRM, riscv.CSR_FCSR, riscv.CSR_VSTART, riscv.CSR_VXSAT, riscv.CSR_VXRM,
 			riscv.CSR_VCSR, riscv.CSR_VL, riscv.CSR_VTYPE, riscv.CSR_VLENB:
 		default:
@@ -137,7 +141,8 @@ func compresses(p obj.Prog) bool {
 func (w *symPrinter) word(p obj.Prog, remark string) {
 	p.From, p.To = riscv.ResolveFrame(p.From, w.frame), riscv.ResolveFrame(p.To, w.frame)
 	bits, err := riscv.Encode(&p, riscv.GoSyntax)
-	switch inst := riscv.Info(p.As); {
+	inst := riscv.Info(p.As)
+	switch {
 	case err != nil:
 		w.errorf("%v", err)
 	case inst.Size != 4 || p.Target != nil || p.To.Sym != nil:

@@ -33,7 +33,8 @@ func AppendSymABIs(out []byte, ctxt *obj.Link, name string, src io.Reader, opts 
 // that is all of it and the symbol is visible to Go.
 func (p *parser) plainSymbol() (*word, obj.ABI, bool) {
 	p.accept('$')
-	if t := p.peek(); t.kind != tIdent || t.word.reg != obj.REG_NONE {
+	t := p.peek()
+	if t.kind != tIdent || t.word.reg != obj.REG_NONE {
 		return nil, 0, false
 	}
 	w := p.next().word

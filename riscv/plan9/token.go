@@ -78,7 +78,7 @@ func (ws *words) slot(key uint64) *cached {
 }
 
 func (ws *words) lookup(spelling []byte) *word {
-	if w := ws.all[string(spelling)]; w != nil {
+	if w, ok := ws.all[string(spelling)]; ok {
 		return w
 	}
 	s := string(spelling)

@@ -41,13 +41,16 @@ func (w *window) advance() bool {
 			w.buf = slices.Grow(w.buf, max(2*cap(w.buf), firstWindow)-start)
 		}
 		n, err := io.ReadFull(w.r, w.buf[start:cap(w.buf)])
-		if w.buf, w.err = w.buf[:start+n], err; err == io.ErrUnexpectedEOF {
+		w.buf, w.err = w.buf[:start+n], err
+		if err == io.ErrUnexpectedEOF {
 			w.err = io.EOF
 		}
-		if *w.budget -= n; *w.budget < 0 {
+		*w.budget -= n
+		if *w.budget < 0 {
 			w.err = errTooLarge{}
 		}
-		if i := bytes.LastIndexByte(w.buf[start:], '\n'); i >= 0 {
+		i := bytes.LastIndexByte(w.buf[start:], '\n')
+		if i >= 0 {
 			w.src = w.buf[:start+i+1]
 		}
 	}
@@ -58,7 +61,8 @@ func (w *window) advance() bool {
 	default:
 		w.src, w.buf = nil, w.buf[:0]
 	}
-	if mark := "\ufeff"; first && bytes.HasPrefix(w.src, []byte(mark)) {
+	mark := "\ufeff"
+	if first && bytes.HasPrefix(w.src, []byte(mark)) {
 		w.off = len(mark)
 	}
 	return w.off < len(w.src)

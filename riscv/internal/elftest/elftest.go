@@ -80,7 +80,8 @@ func Section(t testing.TB, object []byte, name string) []byte {
 // symbols, in any order. Names of local labels do not count, nor the sections in skip.
 func Equal(t testing.TB, want, got []byte, skip ...string) {
 	t.Helper()
-	if d := diff.Diff("want", describe(t, want, skip), "got", describe(t, got, skip)); d != nil {
+	d := diff.Diff("want", describe(t, want, skip), "got", describe(t, got, skip))
+	if d != nil {
 		t.Errorf("the objects differ:\n%.6000s", d)
 	}
 }
@@ -97,19 +98,23 @@ func describe(t testing.TB, object []byte, skip []string) []byte {
 	}
 	var lines []string
 	for _, s := range symbols {
-		if typ := elf.ST_TYPE(s.Info); typ != elf.STT_SECTION && typ != elf.STT_FILE && s.Name != "" && s.Name[0] != '$' &&
+		typ := elf.ST_TYPE(s.Info)
+		if typ != elf.STT_SECTION && typ != elf.STT_FILE && s.Name != "" && s.Name[0] != '$' &&
 			!strings.HasPrefix(s.Name, ".L") && (s.Info != 0 || s.Name[0] != '.' && s.Value != 0) {
-			lines = append(lines, fmt.Sprintf("symbol %s %v %v other %#x size %d at %s", s.Name, elf.ST_BIND(s.Info), typ, s.Other, s.Size, place(s, 0)))
+			lines = append(lines, fmt.Sprintf("symbol %s %v %v other %#x size %d at %s",
+				s.Name, elf.ST_BIND(s.Info), typ, s.Other, s.Size, place(s, 0)))
 		}
 	}
 	for _, s := range f.Sections {
-		if s.Size == 0 || slices.Contains(skip, strings.TrimPrefix(s.Name, ".rela")) || s.Type == elf.SHT_SYMTAB || s.Type == elf.SHT_STRTAB {
+		isTable := s.Type == elf.SHT_SYMTAB || s.Type == elf.SHT_STRTAB
+		if s.Size == 0 || slices.Contains(skip, strings.TrimPrefix(s.Name, ".rela")) || isTable {
 			continue
 		}
 		if s.Flags&elf.SHF_MERGE == 0 {
 			s.Entsize = 0 // only merging gives it a meaning
 		}
-		lines = append(lines, fmt.Sprintf("%s: %v %v align %d entry %d size %d", s.Name, s.Type, s.Flags&^elf.SHF_INFO_LINK, s.Addralign, s.Entsize, s.Size))
+		lines = append(lines, fmt.Sprintf("%s: %v %v align %d entry %d size %d",
+			s.Name, s.Type, s.Flags&^elf.SHF_INFO_LINK, s.Addralign, s.Entsize, s.Size))
 		if s.Type == elf.SHT_NOBITS || s.Type == elf.SHT_GROUP {
 			continue
 		}
@@ -123,12 +128,14 @@ func describe(t testing.TB, object []byte, skip []string) []byte {
 			_, err := binary.Decode(data[at:], binary.LittleEndian, &r)
 			require.NoError(t, err)
 			target := fmt.Sprint(r.Addend)
-			if i := elf.R_SYM64(r.Info); i > 0 && elf.ST_BIND(symbols[i-1].Info) == elf.STB_LOCAL {
+			i := elf.R_SYM64(r.Info)
+			if i > 0 && elf.ST_BIND(symbols[i-1].Info) == elf.STB_LOCAL {
 				target = place(symbols[i-1], r.Addend)
 			} else if i > 0 {
 				target = fmt.Sprintf("%s%+d", symbols[i-1].Name, r.Addend)
 			}
-			lines = append(lines, fmt.Sprintf("%s %06x: %v %s", s.Name, r.Off, elf.R_RISCV(elf.R_TYPE64(r.Info)), target))
+			typ := elf.R_RISCV(elf.R_TYPE64(r.Info))
+			lines = append(lines, fmt.Sprintf("%s %06x: %v %s", s.Name, r.Off, typ, target))
 		}
 	}
 	slices.Sort(lines)

@@ -57,7 +57,9 @@ func tableSource(rows []*row, n *notes) string {
 	for _, name := range directives {
 		s.line("obj.A%s: {GoName: %q, GoSince: 26, Flags: Pseudo},", name, name)
 	}
-	s.line("obj.AXXX: {Flags: Pseudo},\nobj.AINT: {Flags: Pseudo},\nobj.ABYTES: {Flags: Pseudo},\nobj.AFILL: {Flags: Pseudo},")
+	for _, name := range []string{"XXX", "INT", "BYTES", "FILL"} {
+		s.line("obj.A%s: {Flags: Pseudo},", name)
+	}
 	for _, r := range rows {
 		s.line("%s: {%s},", r.constant(), r.literal(constants[r.base], list))
 	}
@@ -80,7 +82,9 @@ func writeImmFields(s *source, fields []immField) {
 			pieces = append(pieces, fmt.Sprintf("{%#x, %d}", bitRange(p.from+p.width-1, p.from), (p.to-p.from)&31))
 		}
 		_, value := f.masks()
-		quirk := map[string]string{"": "plainImm", "nonzero": "notZero", "zerohint": "zeroIsHint", "minus1": "storedMinusOne"}[f.quirk]
+		quirk := map[string]string{
+			"": "plainImm", "nonzero": "notZero", "zerohint": "zeroIsHint", "minus1": "storedMinusOne",
+		}[f.quirk]
 		s.line("imm_%s: {min: %d, max: %d, step: %d, width: %d, quirk: %s, pieces: []immPiece{%s}},",
 			f.name, f.min, f.max, f.step(), bits.Len32(value), quirk, strings.Join(pieces, ", "))
 	}
@@ -148,7 +152,8 @@ func (r *row) hasGroupRules() bool {
 		return true
 	}
 	return slices.ContainsFunc(r.operands, func(o operand) bool {
-		return o.count > 1 || o.width == "Double" && o.role != "Use" || slices.Contains([]string{"Half", "Quarter", "Eighth"}, o.width)
+		narrow := slices.Contains([]string{"Half", "Quarter", "Eighth"}, o.width)
+		return o.count > 1 || o.width == "Double" && o.role != "Use" || narrow
 	})
 }
 
@@ -190,7 +195,8 @@ func writeNameIndex(s *source, variable string, entries [][2]string) {
 	for i, e := range slots {
 		if e[0] != "" {
 			fmt.Fprintf(s, "%d: %s, ", i, e[1])
-			if n++; n%8 == 0 {
+			n++
+			if n%8 == 0 {
 				s.line("")
 			}
 		}

@@ -21,7 +21,8 @@ type operand struct {
 }
 
 var classNames = map[string]string{
-	"x": "X", "base": "X", "f": "F", "v": "V", "vm": "Mask", "v0": "Carry", "imm": "Imm", "upper": "Upper", "mem": "Mem",
+	"x": "X", "base": "X", "f": "F", "v": "V", "vm": "Mask", "v0": "Carry",
+	"imm": "Imm", "upper": "Upper", "mem": "Mem",
 	"target": "Target", "csr": "CSR", "vtype": "VType", "theadvtype": "THeadVType", "rounding": "Rounding",
 	"ordering": "Ordering", "fence": "Fence", "floatconst": "FloatConst", "reglist": "RegList", "stackadj": "StackAdj",
 }
@@ -57,7 +58,8 @@ func (n *notes) annotate(r *row) {
 		r.setAttribute(word)
 	}
 	r.assignSlots()
-	if open := r.openBits(); r.fixed != 0 && !slices.Contains(form, "loose") && open != ^r.fixed&bitRange(8*r.size()-1, 0) {
+	open := r.openBits()
+	if r.fixed != 0 && !slices.Contains(form, "loose") && open != ^r.fixed&bitRange(8*r.size()-1, 0) {
 		log.Fatalf("%s: the operands take bits %#x, and riscv-opcodes fixes %#x", r.name, open, r.fixed)
 	}
 	r.bits &^= r.openBits()
@@ -224,7 +226,8 @@ func possibleSEWs(operands []operand) (set int) {
 func (r *row) assignSlots() {
 	var rest []*operand
 	for i := range r.operands {
-		switch o := &r.operands[i]; o.class {
+		o := &r.operands[i]
+		switch o.class {
 		case "Mask", "Carry":
 			o.slot = "Reg3"
 		case "CSR", "VType", "THeadVType", "Rounding", "Ordering", "RegList":

@@ -57,7 +57,8 @@ func records(text string) [][]string {
 	var out [][]string
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
-		if words := strings.Fields(line); len(words) > 0 {
+		words := strings.Fields(line)
+		if len(words) > 0 {
 			out = append(out, words)
 		}
 	}

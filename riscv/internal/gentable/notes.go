@@ -44,7 +44,8 @@ type piece struct{ from, to, width int }
 func readAnnotations() *notes {
 	n := &notes{regs: map[string]regField{}, lines: map[string][][]string{}, rules: map[string][]rule{}}
 	for _, words := range records(annotationsText) {
-		switch kind, rest := words[0], words[1:]; kind {
+		kind, rest := words[0], words[1:]
+		switch kind {
 		case "reg":
 			n.regs[rest[0]] = parseRegField(rest[1:])
 		case "imm":
@@ -109,7 +110,8 @@ func parseRegField(words []string) regField {
 	f := regField{position: number(words[0]), width: number(words[1]), allowed: ^uint32(0)}
 	f.encoded = 1<<f.width - 1
 	for _, w := range words[2:] {
-		switch key, list, _ := strings.Cut(w, "="); key {
+		key, list, _ := strings.Cut(w, "=")
+		switch key {
 		case "only":
 			f.allowed = parseRegSet(list)
 		case "not":
@@ -171,7 +173,8 @@ func (f immField) masks() (inst, value uint32) {
 
 // step returns what every value is a multiple of.
 func (f immField) step() int {
-	if _, value := f.masks(); value != 0 {
+	_, value := f.masks()
+	if value != 0 {
 		return 1 << bits.TrailingZeros32(value)
 	}
 	return 1

@@ -55,12 +55,14 @@ func readRows(checkout string, n *notes) []*row {
 	byName := map[string]*row{}
 	add := func(r *row) {
 		// An instruction outranks a pseudo-op of the same name, such as the short "jal".
-		if old := byName[r.name]; old == nil || old.base != "" && r.base == "" {
+		old := byName[r.name]
+		if old == nil || old.base != "" && r.base == "" {
 			byName[r.name] = r
 		}
 	}
 	for _, path := range must(filepath.Glob(filepath.Join(checkout, "extensions", "rv*"))) {
-		if prefix, file, _ := strings.Cut(filepath.Base(path), "_"); prefix != "rv32" {
+		prefix, file, _ := strings.Cut(filepath.Base(path), "_")
+		if prefix != "rv32" {
 			for _, words := range records(string(must(os.ReadFile(path)))) {
 				for _, r := range parseOpcodesLine(file, words, n) {
 					add(r)

@@ -26,7 +26,8 @@ func Program(s Shape) (goText, gnuText string) {
 		fmt.Fprintf(&g.plan9, "TEXT ·fn%d(SB), 0, $48-0\n", g.function)
 		fmt.Fprintf(&g.gnu, "\t.globl\tfn%d\nfn%[1]d:\n", g.function)
 		for i := range s.PerFunction - 1 {
-			if g.block = i / blockSize; i%blockSize == 0 {
+			g.block = i / blockSize
+			if i%blockSize == 0 {
 				fmt.Fprintf(&g.plan9, "block%d:\n", g.block)
 				fmt.Fprintf(&g.gnu, ".L%d_%d:\n", g.function, g.block)
 			}
@@ -59,7 +60,8 @@ func (g *generator) instruction() {
 	rd, rs1, rs2 := 5+g.IntN(21), 5+g.IntN(21), 5+g.IntN(21)
 	vd, vs1, vs2 := 2+2*g.IntN(15), 2+2*g.IntN(15), 2+2*g.IntN(15)
 	offset := 8 * g.IntN(200)
-	switch n := g.IntN(100); {
+	n := g.IntN(100)
+	switch {
 	case n < 22:
 		upper, lower := g.pick("add", "sub", "xor", "and", "or", "srl", "mulw", "slt")
 		g.both("%[1]s\tX%[5]d, X%[4]d, X%[3]d", "%[2]s\tx%[3]d, x%[4]d, x%[5]d", upper, lower, rd, rs1, rs2)
@@ -75,7 +77,8 @@ func (g *generator) instruction() {
 		g.both("MOV\t$%[2]d, X%[1]d", "li\tx%d, %d", rd, g.Int32())
 	case n < 69:
 		upper, lower := g.pick("beq", "bne", "bge", "bltu")
-		g.both("%[1]s\tX%[3]d, X%[4]d, block%[6]d", "%[2]s\tx%[3]d, x%[4]d, .L%[5]d_%[6]d", upper, lower, rs1, rs2, g.function, g.target())
+		g.both("%[1]s\tX%[3]d, X%[4]d, block%[6]d", "%[2]s\tx%[3]d, x%[4]d, .L%[5]d_%[6]d",
+			upper, lower, rs1, rs2, g.function, g.target())
 	case n < 70:
 		g.both("CALL\t·fn%d(SB)", "call\tfn%d", g.IntN(g.Functions))
 	case n < 73:

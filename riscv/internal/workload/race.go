@@ -13,7 +13,8 @@ import (
 // BuildRvasm builds the command and returns its path.
 func BuildRvasm(b *testing.B) string {
 	path := filepath.Join(b.TempDir(), "rvasm")
-	if out, err := exec.Command("go", "build", "-o", path, "github.com/rvasm/rvasm/cmd/rvasm").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", path, "github.com/rvasm/rvasm/cmd/rvasm")
+	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
 	}
 	return path

@@ -16,7 +16,8 @@ func AppendLEB128(b []byte, n int64, signed bool, size int) []byte {
 		if signed {
 			rest, end = n>>7, -int64(low>>6)
 		}
-		if n = rest; n == end && size <= 1 {
+		n = rest
+		if n == end && size <= 1 {
 			return append(b, low)
 		}
 		b = append(b, low|0x80)

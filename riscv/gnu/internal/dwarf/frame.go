@@ -158,7 +158,8 @@ func (w frameWriter) cie(c cie) {
 	if c.lsda != Omit {
 		letters, size = letters+"L", size+1
 	}
-	if letters += "R"; c.Signal {
+	letters += "R"
+	if c.Signal {
 		letters += "S"
 	}
 	if w.debug {
@@ -168,7 +169,8 @@ func (w frameWriter) cie(c cie) {
 	w.P = cstring(append(le.AppendUint32(w.P, id), version), letters)
 	w.P = append(sleb(append(w.P, codeScale), c.scale), byte(c.ReturnColumn))
 	if !w.debug {
-		if w.bytes(byte(size)); c.Personality.Sym != nil {
+		w.bytes(byte(size))
+		if c.Personality.Sym != nil {
 			w.bytes(byte(c.Personality.Encoding))
 			w.pointer(c.Personality)
 		}
@@ -191,7 +193,8 @@ func (w frameWriter) fde(f *Frame, c cie, cieAt int) {
 		w.P = le.AppendUint32(w.P, uint32(len(w.P)-cieAt))
 		w.pointer(Pointer{f.Start, pcRelative4})
 		_, size := c.lsda.Reloc()
-		if w.P = append(le.AppendUint32(w.P, uint32(f.Size)), byte(size)); size > 0 {
+		w.P = append(le.AppendUint32(w.P, uint32(f.Size)), byte(size))
+		if size > 0 {
 			w.pointer(f.LSDA)
 		}
 	}

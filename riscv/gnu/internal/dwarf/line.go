@@ -87,7 +87,8 @@ const (
 func (t *LineTable) Append(section *obj.LSym) {
 	w := writer{section}
 	w.withLength(func() {
-		if w.P = le.AppendUint16(w.P, uint16(t.Version)); t.Version >= 5 {
+		w.P = le.AppendUint16(w.P, uint16(t.Version))
+		if t.Version >= 5 {
 			w.bytes(addressSize, 0)
 		}
 		w.withLength(func() { t.header(w) })
@@ -99,7 +100,8 @@ func (t *LineTable) Append(section *obj.LSym) {
 
 func (t *LineTable) header(w writer) {
 	const instructionLength, opsPerInstruction, defaultIsStmt = 1, 1, 1
-	if w.bytes(instructionLength); t.Version >= 4 {
+	w.bytes(instructionLength)
+	if t.Version >= 4 {
 		w.bytes(opsPerInstruction)
 	}
 	w.bytes(defaultIsStmt, 256+lineBase, lineRange, opcodeBase)
@@ -134,7 +136,8 @@ func (t *LineTable) header(w writer) {
 	}
 	w.P = uleb(w.P, int64(len(t.Files)))
 	for _, f := range t.Files {
-		if w.P = uleb(cstring(w.P, f.Name), dirIndex[f.Dir]); sums {
+		w.P = uleb(cstring(w.P, f.Name), dirIndex[f.Dir])
+		if sums {
 			w.bytes(f.MD5...)
 		}
 	}
@@ -208,10 +211,12 @@ func (t *LineTable) AppendUnits(info, abbrev *obj.LSym, lines Address) {
 	w := writer{info}
 	for _, s := range t.Sequences {
 		w.withLength(func() {
-			if w.P = le.AppendUint16(w.P, uint16(t.Version)); t.Version >= 5 {
+			w.P = le.AppendUint16(w.P, uint16(t.Version))
+			if t.Version >= 5 {
 				w.bytes(unitCompile, addressSize)
 			}
-			if w.address(abbrevs, obj.R_RISCV_32, 4); t.Version < 5 {
+			w.address(abbrevs, obj.R_RISCV_32, 4)
+			if t.Version < 5 {
 				w.bytes(addressSize)
 			}
 			w.bytes(1)

@@ -69,7 +69,8 @@ func (b *Block) Body(params map[string]int, alt bool) *Body {
 		}
 		end := NameEnd(text, nameAt)
 		arg, isParam := params[text[nameAt:end]]
-		switch rest := text[nameAt:]; {
+		rest := text[nameAt:]
+		switch {
 		case isParam:
 			if alt && i > start && text[i-1] == '&' {
 				i--
@@ -107,7 +108,8 @@ func takeLocals(text string) (string, map[string]bool) {
 	locals, depth := map[string]bool{}, 0
 	for stmt := range strings.Lines(text) {
 		word, at := Keyword(stmt)
-		switch rest := Trim(stmt[at+len(word):]); strings.ToLower(word) {
+		rest := Trim(stmt[at+len(word):])
+		switch strings.ToLower(word) {
 		case ".macro":
 			depth++
 		case ".endm", ".endmacro":
@@ -136,7 +138,8 @@ func Bracketed(s string) (string, int) {
 		case s[i] == '<':
 			depth++
 		case s[i] == '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return string(text), i + 1
 			}
 		}
@@ -197,7 +200,8 @@ func (b *Body) Expand(ctxt *obj.Link, c Call) Reader {
 func ArgEnd(s string, i int) int {
 	depth := 0
 	for start := i; i < len(s); {
-		switch c := s[i]; {
+		c := s[i]
+		switch {
 		case c == '"' || c == '\'':
 			i = QuoteEnd(s, i)
 			continue

@@ -52,8 +52,10 @@ func nextSpecial(s string, i int) int {
 		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 		// Subtracting one sets the top bit of a zero byte. With a bit set, " and # look alike, and so do ' and /.
-		hits := (w ^ '\n'*ones - ones) | (w ^ ';'*ones - ones) | (w | ones ^ '#'*ones - ones) | (w | 8*ones ^ '/'*ones - ones)
-		if hits &= tops &^ w; hits != 0 {
+		hits := (w ^ '\n'*ones - ones) | (w ^ ';'*ones - ones) |
+			(w | ones ^ '#'*ones - ones) | (w | 8*ones ^ '/'*ones - ones)
+		hits &= tops &^ w
+		if hits != 0 {
 			return i + bits.TrailingZeros64(hits)/8
 		}
 	}
@@ -148,7 +150,8 @@ func (r *Reader) statement(i int) (string, obj.Pos) {
 	for ; !r.endStatement(i); i = nextSpecial(text, i) {
 		switch {
 		case strings.HasPrefix(text[i:], "/*"):
-			if piece := text[SkipSpace(text, start):i]; piece != "" {
+			piece := text[SkipSpace(text, start):i]
+			if piece != "" {
 				before = append(append(before, piece...), ' ')
 			}
 			start = r.blockComment(i)
@@ -170,7 +173,8 @@ func (r *Reader) statement(i int) (string, obj.Pos) {
 
 // endStatement reports whether a statement ends at text[i], and if so moves on to the next one.
 func (r *Reader) endStatement(i int) bool {
-	switch rest := r.text[i:]; {
+	rest := r.text[i:]
+	switch {
 	case rest == "":
 		r.at = i
 	case rest[0] == '\n':
@@ -200,7 +204,8 @@ func (r *Reader) blockComment(i int) int {
 func (r *Reader) lineComment(i int) {
 	comment := r.text[i:]
 	r.at = len(r.text)
-	if n := strings.IndexByte(comment, '\n'); n >= 0 {
+	n := strings.IndexByte(comment, '\n')
+	if n >= 0 {
 		comment, r.at = comment[:n], i+n+1
 	}
 	r.pos.Line++
@@ -217,7 +222,8 @@ func (r *Reader) lineComment(i int) {
 		return
 	}
 	// gcc ends inline assembly with an empty name, which leaves the place as it is.
-	if file, _ := strconv.Unquote(quoted); file != "" {
+	file, _ := strconv.Unquote(quoted)
+	if file != "" {
 		r.pos = obj.Pos{File: r.ctxt.File(file), Line: int32(line)}
 	}
 }

@@ -8,15 +8,15 @@ import (
 	"github.com/rvasm/rvasm/obj"
 )
 
-// complaint says why the operand's value in p cannot be encoded.
-func (o *Operand) complaint(p *obj.Prog, syntax Syntax) string {
+// whyInvalid says why the operand's value in p cannot be encoded.
+func (o *Operand) whyInvalid(p *obj.Prog, syntax Syntax) string {
 	a := o.Get(p)
 	switch o.Class {
 	case ClassX, ClassF, ClassV:
 		if a.Type != obj.TYPE_REG {
 			return "expected " + o.wantedRegs(syntax) + ", found " + describe(a, syntax)
 		}
-		return o.regComplaint(a.Reg, syntax)
+		return o.whyInvalidReg(a.Reg, syntax)
 	case ClassMask, ClassCarry:
 		return "the mask must be " + syntax.RegName(REG_V0)
 	case ClassMem:
@@ -24,14 +24,14 @@ func (o *Operand) complaint(p *obj.Prog, syntax Syntax) string {
 			return "expected an address with a base register, found " + describe(a, syntax)
 		}
 		if !o.Allows(a.Reg) {
-			return "base register: " + o.regComplaint(a.Reg, syntax)
+			return "base register: " + o.whyInvalidReg(a.Reg, syntax)
 		}
-		return o.rangeComplaint("offset", a)
+		return o.whyOutOfRange("offset", a)
 	case ClassTarget:
 		if a.Type != obj.TYPE_BRANCH && a.Type != obj.TYPE_CONST {
 			return "expected a label, found " + describe(a, syntax)
 		}
-		return o.rangeComplaint("distance", a)
+		return o.whyOutOfRange("distance", a)
 	case ClassRounding:
 		if o.imm == imm_rtz {
 			return "the rounding mode must be " + syntax.spell("rtz")
@@ -39,12 +39,13 @@ func (o *Operand) complaint(p *obj.Prog, syntax Syntax) string {
 		return fmt.Sprintf("rounding mode %d is reserved", a.Offset)
 	case ClassStackAdj:
 		least := stackSign(p.As) * savedBytes(p.Aux)
-		return fmt.Sprintf("the stack adjustment must be a multiple of 16 from %d to %d", least, least+48*stackSign(p.As))
+		return fmt.Sprintf("the stack adjustment must be a multiple of 16 from %d to %d",
+			least, least+48*stackSign(p.As))
 	}
 	if a.Type != obj.TYPE_CONST || a.Sym != nil && a.Reloc == obj.R_NONE {
 		return "expected a constant, found " + describe(a, syntax)
 	}
-	return o.rangeComplaint("immediate", a)
+	return o.whyOutOfRange("immediate", a)
 }
 
 func describe(a obj.Addr, syntax Syntax) string {
@@ -65,7 +66,7 @@ func describe(a obj.Addr, syntax Syntax) string {
 	return "an address"
 }
 
-func (o *Operand) regComplaint(r obj.Reg, syntax Syntax) string {
+func (o *Operand) whyInvalidReg(r obj.Reg, syntax Syntax) string {
 	if o.Allows(r) || RegClass(r) == o.RegClass() && bits.OnesCount32(o.regs) > 16 {
 		return syntax.RegName(r) + " is not allowed here"
 	}
@@ -98,9 +99,10 @@ func orList(items []string) string {
 	return strings.Join(items[:last], ", ") + " or " + items[last]
 }
 
-func (o *Operand) rangeComplaint(what string, a obj.Addr) string {
+func (o *Operand) whyOutOfRange(what string, a obj.Addr) string {
 	least, greatest, step := o.Range()
-	switch v := a.Offset; {
+	v := a.Offset
+	switch {
 	case a.Reloc != obj.R_NONE:
 		return fmt.Sprintf("this %s cannot take a relocation", what)
 	case least == greatest:
