@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"text/tabwriter"
 
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/cost"
 	"github.com/rvasm/rvasm/vector/graph"
 )
@@ -60,10 +61,10 @@ func runCost(c *command, args []string) error {
 	if finish(); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	return printCosts(program, built, cpu, costs)
+	return printCosts(built, cpu, costs)
 }
 
-func printCosts(program *graph.Program, built *cost.Program, cpu cost.CPU, costs []cost.Cost) error {
+func printCosts(built *cost.Program, cpu cost.CPU, costs []cost.Cost) error {
 	var total cost.Cost
 	for _, c := range costs {
 		total = cost.Cost{Instructions: total.Instructions + c.Instructions, Vector: total.Vector + c.Vector, Cycles: total.Cycles + c.Cycles}
@@ -78,10 +79,10 @@ func printCosts(program *graph.Program, built *cost.Program, cpu cost.CPU, costs
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "#\tkernel\toutput\talgorithm\tinstructions\tvector\tcycles\tshare\tmul-adds/cycle\tnodes")
 	var mulAdds int64
-	for i, k := range built.Summaries(cpu.VLEN) {
-		mulAdds += k.Plan.MulAdds
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\n", i, k.Kind, graph.FormatShape(program.Kernels[i].Call.Out[0].Shape), cmp.Or(k.Plan.Algorithm, "-"),
-			figures(costs[i], k.Plan.MulAdds), strings.Join(k.Nodes, ", "))
+	for i, k := range built.Summaries(vector.Target{VLEN: cpu.VLEN, Dialect: cpu.Dialect}) {
+		mulAdds += k.MulAdds
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\n", i, k.Kind, k.Shape, cmp.Or(k.Algorithm, "-"),
+			figures(costs[i], k.MulAdds), strings.Join(k.Nodes, ", "))
 	}
 	fmt.Fprintf(w, "\ttotal\t\t\t%s\tmodelled for %s, VLEN %d\n", figures(total, mulAdds), cpu.Name, cpu.VLEN)
 	return w.Flush()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -14,7 +13,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/vector/graph"
 	"github.com/rvasm/rvasm/vector/modelpkg"
 	"github.com/rvasm/rvasm/vector/onnx"
@@ -22,43 +20,47 @@ import (
 
 var modelCommand = &command{
 	name:    "model",
-	summary: "compile an ONNX model to a Go package",
-	usage:   "-pkg NAME -o DIR [-shape INPUT=1,3,224,224]... MODEL.onnx",
+	summary: "compile an ONNX model to a Go package or an object for C",
+	usage:   "-pkg NAME -o DIR|FILE.o|FILE.s [-shape INPUT=1,3,224,224]... MODEL.onnx",
 	help: `Model compiles a float32 ONNX model to a Go package that holds the weights,
 fused RISC-V vector kernels, and plain Go for all other machines:
 
 	m := net.New()
 	err := m.Run(input, output)
 
+If -o ends in .o or .s, it writes an object or assembly for C, with a header.
 With -explain or -dot, the flags -pkg and -o may be left out.`,
 	example: "rvasm model -pkg net -o internal/net -shape image=1,3,224,224 mobilenet.onnx",
 	run:     runModel,
 }
 
 type modelFlags struct {
-	pkg, dir, dot string
-	explain       bool
-	options       graph.Options
+	pkg, output, dot string
+	explain          bool
+	options          graph.Options
+	generate         modelpkg.Options
 }
 
 func runModel(c *command, args []string) error {
 	f := modelFlags{options: graph.Options{Shapes: map[string][]int{}}}
 	fs := c.flags()
-	fs.StringVar(&f.pkg, "pkg", "", "the Go package's `name`")
-	fs.StringVar(&f.dir, "o", "", "the `folder` to write the package into")
+	fs.StringVar(&f.pkg, "pkg", "", "the `name` of the Go package, or the start of the C functions' names")
+	fs.StringVar(&f.output, "o", "", "the `folder` to write the package into, or a file that ends in .o or .s")
 	fs.Func("shape", "fix an input's open dimensions, as `INPUT=1,3,224,224`; may be repeated", f.addShape)
+	fs.Func("for", "make vector code only for these cores or dialects, as in `x60,p670`", f.addMachines)
+	fs.StringVar(&f.generate.Weights, "weights", "", "write the weights to `file`, which the package opens when it runs")
 	fs.BoolVar(&f.explain, "explain", false, "print a table of the kernels")
 	fs.StringVar(&f.dot, "dot", "", "write the fused graph to `file`, for Graphviz")
 	fs.BoolVar(&f.options.Direct, "direct", false, "never convolve by Winograd's algorithm, which is faster but rounds more")
 	if err := c.parse(fs, args); err != nil {
 		return err
 	}
-	if f.pkg == "" && f.dir == "" && (f.explain || f.dot != "") {
+	if f.pkg == "" && f.output == "" && (f.explain || f.dot != "") {
 		f.pkg = "model"
-	} else if f.pkg == "" || f.dir == "" {
+	} else if f.pkg == "" || f.output == "" {
 		return usagef("need -pkg and -o")
 	}
-	if !token.IsIdentifier(f.pkg) || f.pkg == "_" {
+	if !modelpkg.IsObjectPath(f.output) && (!token.IsIdentifier(f.pkg) || f.pkg == "_") {
 		return usagef("-pkg %q is not a Go package name", f.pkg)
 	}
 	if fs.NArg() != 1 {
@@ -67,11 +69,21 @@ func runModel(c *command, args []string) error {
 	if sameFile(f.dot, fs.Arg(0)) {
 		return usagef("-dot would overwrite the model %s", fs.Arg(0))
 	}
+	if f.dot != "" {
+		if err := modelpkg.CheckGraphviz(f.dot); err != nil {
+			return err
+		}
+	}
 	m, err := f.build(fs.Arg(0))
 	if err != nil {
 		return err
 	}
 	return f.write(m)
+}
+
+func (f *modelFlags) addMachines(arg string) error {
+	f.generate.For = append(f.generate.For, strings.Split(arg, ",")...)
+	return f.generate.Check()
 }
 
 func sameFile(a, b string) bool {
@@ -123,14 +135,27 @@ func (f *modelFlags) compile(path string) (*graph.Program, error) {
 	return program, nil
 }
 
-func (f *modelFlags) build(path string) (*modelpkg.Model, error) {
+// generated is a Go package or an object for C.
+type generated interface {
+	Write(path string) error
+	Explain() string
+	WriteGraphviz(path string) error
+}
+
+func (f *modelFlags) build(path string) (generated, error) {
 	program, err := f.compile(path)
 	if err != nil {
 		return nil, err
 	}
 	progress, finish := kernelProgress("generating")
 	defer finish()
-	m, err := modelpkg.Build(f.pkg, program, progress)
+	f.generate.Progress = progress
+	var m generated
+	if modelpkg.IsObjectPath(f.output) {
+		m, err = f.generate.BuildC(f.pkg, program)
+	} else {
+		m, err = f.generate.Build(f.pkg, program)
+	}
 	if err != nil {
 		return nil, modelError(path, err)
 	}
@@ -171,13 +196,9 @@ func kernelProgress(doing string) (update func(done, total int), finish func()) 
 	return update, func() { fmt.Fprintf(os.Stderr, "\r%*s\r", width, "") }
 }
 
-func (f *modelFlags) write(m *modelpkg.Model) error {
-	if f.dir != "" {
-		files, err := m.Files()
-		if err != nil {
-			return err
-		}
-		if err := outfile.WriteDir(f.dir, files); err != nil {
+func (f *modelFlags) write(m generated) error {
+	if f.output != "" {
+		if err := m.Write(f.output); err != nil {
 			return err
 		}
 	}
@@ -189,8 +210,5 @@ func (f *modelFlags) write(m *modelpkg.Model) error {
 	if f.dot == "" {
 		return nil
 	}
-	return outfile.Write(f.dot, func(w io.Writer) error {
-		_, err := io.WriteString(w, m.Graphviz())
-		return err
-	})
+	return m.WriteGraphviz(f.dot)
 }

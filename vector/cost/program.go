@@ -47,10 +47,7 @@ func main() {
 		os.Exit(1)
 	}
 	m := New()
-	var args [][]float32
-	for _, t := range tensors {
-		args = append(args, make([]float32, t.Len))
-	}
+	%s
 	for _, part := range os.Args[1:] {
 		run := func() {
 			if err := m.Run(%s); err != nil {
@@ -58,7 +55,10 @@ func main() {
 			}
 		}
 		if i, _ := strconv.Atoi(part); i >= 0 {
-			run = m.kernel(i, args)
+			k := &m.instance
+			copy(k.arguments(), []buffer{%s})
+			steps := k.plan.kernels()[i]
+			run = func() { k.buffers.run(steps) }
 		}
 		mark()
 		run()
@@ -102,13 +102,15 @@ func (p *Program) compile(ctx context.Context, goTool string) error {
 	if err != nil {
 		return err
 	}
-	var args strings.Builder
+	var decls, args, buffers strings.Builder
 	for i := range len(p.program.Inputs) + len(p.program.Outputs) {
-		fmt.Fprintf(&args, "args[%d], ", i)
+		fmt.Fprintf(&decls, "a%d := make([]float32, theProgram.ports[%[1]d].length)\n", i)
+		fmt.Fprintf(&args, "a%d, ", i)
+		fmt.Fprintf(&buffers, "bufferOf(a%d), ", i)
 	}
 	files = append(files,
 		outfile.File{Name: "go.mod", Data: []byte("module model\n\ngo 1.26\n")},
-		outfile.File{Name: "driver.go", Data: fmt.Appendf(nil, driver, &args)})
+		outfile.File{Name: "driver.go", Data: fmt.Appendf(nil, driver, &decls, &args, &buffers)})
 	for _, f := range files {
 		if err := os.WriteFile(filepath.Join(p.dir, f.Name), f.Data, 0o666); err != nil {
 			return err

@@ -4,26 +4,15 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"maps"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/riscv/cpu"
-	"github.com/rvasm/rvasm/riscv/plan9"
 	"github.com/rvasm/rvasm/vector"
-)
-
-// oldestGo is the release whose assembler must accept the text.
-const oldestGo = 26
-
-const (
-	withVectors    = "//go:build linux && !purego\n\n"
-	withoutVectors = "//go:build !(linux && riscv64) || purego\n\n"
+	"github.com/rvasm/rvasm/vector/internal/gotext"
 )
 
 // A generator gathers the contents of the files.
@@ -84,10 +73,9 @@ func (g *generator) plain(f *vector.Func, name string) {
 
 func (g *generator) vectorized(f *vector.Func, name string) {
 	g.targets = append(g.targets, targetOf(f))
-	decl := "func " + name + f.Signature()
-	g.texts = append(g.texts, &text{f: f, name: name, data: []byte("\n// " + decl + "\n")})
-	fmt.Fprintf(&g.decls, "\n//go:noescape\n%s\n", decl)
-	fmt.Fprintf(&g.stubs, "\n%s {\npanic(\"this build has no vector code\")\n}\n", decl)
+	g.texts = append(g.texts, &text{f: f, name: name})
+	g.decls.WriteString(gotext.Declaration(f, name))
+	fmt.Fprintf(&g.stubs, "\nfunc %s%s {\npanic(\"this build has no vector code\")\n}\n", name, f.Signature())
 }
 
 // A text is the assembly of one function.
@@ -98,17 +86,7 @@ type text struct {
 	err  error
 }
 
-func (t *text) print() {
-	ctxt := new(obj.Link)
-	sym := ctxt.Lookup("." + t.name)
-	if t.err = t.f.Progs(ctxt, sym); t.err != nil {
-		return
-	}
-	for _, s := range append(ctxt.Data, sym) { // its tables, and then the function
-		t.data = plan9.Printer{Stock: oldestGo}.Append(t.data, ctxt, s)
-	}
-	t.err = ctxt.Err()
-}
+func (t *text) print() { t.data, t.err = gotext.AppendAssembly(nil, t.f, t.name) }
 
 // startAssembly lowers and prints the functions on all cores. What it returns waits for their text.
 func (g *generator) startAssembly() func() []byte {
@@ -140,17 +118,6 @@ func (g *generator) source(name string, parts ...string) outfile.File {
 	return file
 }
 
-func (g *generator) importDecl() string {
-	if len(g.imports) == 0 {
-		return ""
-	}
-	decl := "import (\n"
-	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
-		decl += fmt.Sprintf("%q\n", path)
-	}
-	return decl + ")\n"
-}
-
 func (g *generator) files() []outfile.File {
 	if len(g.errs) > 0 {
 		return nil
@@ -162,11 +129,11 @@ func (g *generator) files() []outfile.File {
 		g.portable.WriteString(panicOutside)
 	}
 	files := []outfile.File{
-		g.source("rvasm.go", g.clause(), g.importDecl(), backend(g.targets), g.portable.String()),
-		g.source("rvasm_other.go", withoutVectors, g.clause(), undetected, g.stubs.String()),
-		g.source("rvasm_riscv64.go", withVectors, g.clause(), detect, detected(), g.decls.String()),
+		g.source("rvasm.go", g.clause(), gotext.Imports(g.imports), backend(g.targets), g.portable.String()),
+		g.source("rvasm_other.go", gotext.WithoutVectors, g.clause(), undetected, g.stubs.String()),
+		g.source("rvasm_riscv64.go", gotext.WithVectors, g.clause(), detect, detected(), g.decls.String()),
 	}
-	head := Header + withVectors + strings.TrimSpace(plan9.Includes) + probe
+	head := Header + gotext.AssemblyStart() + probe
 	files = append(files, outfile.File{Name: "rvasm_riscv64.s", Data: append([]byte(head), assembly()...)})
 	return append(files, g.tagFiles()...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/gotext"
 	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
@@ -24,7 +25,7 @@ const (
 )
 
 // extensions names the machine's bits from hwprobe.
-const extensions = "machineExtensions"
+const extensions = gotext.Extensions
 
 // Runs returns a Go expression for a generated package, which is true if the machine can run functions of the target.
 func Runs(t vector.Target) string {

@@ -116,8 +116,8 @@ func TestFromC(t *testing.T) {
 
 const goMessages = `
 conv: Run before Pack
-conv: image has length 719, but its shape 1x9x10x8 needs 720
-conv: out overlaps image
+conv: "image" has length 719, but its shape [1 9 10 8] needs 720
+conv: output "out" overlaps "image"
 0
 true
 `

@@ -3,10 +3,10 @@ package kernel
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/steps"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A Tensor is an argument of a kernel that stands alone. Its axes are in the order
@@ -18,18 +18,13 @@ type Tensor struct {
 	Packed  bool // packing reads it, and runs do not
 }
 
-// span returns the offsets of the lowest and the highest element.
-func (t Tensor) span() (low, high int) {
-	for axis, n := range t.Shape {
-		reach := (n - 1) * t.Strides[axis]
-		low, high = low+min(reach, 0), high+max(reach, 0)
-	}
-	return low, high
+func (t Tensor) tensor() tensor.Tensor {
+	return tensor.Tensor{Type: vector.Float32, Shape: t.Shape, Strides: tensor.Strides(t.Strides)}
 }
 
 // Len returns the length of the slice that holds t, from its lowest element to its highest.
 func (t Tensor) Len() int {
-	low, high := t.span()
+	low, high := t.tensor().Span()
 	return high - low + 1
 }
 
@@ -112,77 +107,28 @@ type Standalone interface {
 	tensors() []Tensor // the inputs, and last the output; the descriptor must be valid
 }
 
-// A standalone is a Standalone with its functions for some targets.
-type standalone struct {
-	name     string
-	tensors  []Tensor
-	programs []steps.Program
-	funcs    []*vector.Func
-}
+// maxTensors is the most tensors that a kernel may have when it stands alone.
+const maxTensors = 32
 
-func buildStandalone(name string, op Standalone, vlens ...int) (*standalone, error) {
-	s := &standalone{name: name}
-	for _, vlen := range vlens {
-		pkg, target, prefix := vector.NewPackage("kernel"), vector.Target{VLEN: vlen}, fmt.Sprint("rvv", vlen)
-		if target.IsGo() {
-			prefix = "plain"
+// modelOf returns the model that consists of one kernel.
+func modelOf(descriptor Standalone) (*model.Model, error) {
+	call, err := callOf(descriptor)
+	if err != nil {
+		return nil, err
+	}
+	tensors := descriptor.tensors()
+	if len(tensors) > maxTensors {
+		return nil, fmt.Errorf("the kernel has %d tensors, and the limit is %d", len(tensors), maxTensors)
+	}
+	typed := slices.Concat(call.Reads(), call.Out)
+	ports := make([]model.Port, len(tensors))
+	for i, t := range tensors {
+		stored := t.tensor()
+		if err := stored.Check(); err != nil {
+			return nil, fmt.Errorf("%s %w", t.Name, err)
 		}
-		plan, err := Build(pkg, prefix, op, target)
-		if err != nil {
-			return nil, err
-		}
-		s.tensors, s.funcs = op.tensors(), append(s.funcs, pkg.Funcs()...)
-		s.programs = append(s.programs, steps.Program{VLEN: vlen, Packed: plan.Packed, Scratch: plan.Scratch, Pack: s.calls(plan.Pack), Run: s.calls(plan.Run)})
+		ports[i] = model.Port{Name: t.Name, Type: typed[i].Type, Shape: t.Shape, Strides: stored.Strides, Packed: t.Packed}
 	}
-	if len(s.tensors) > steps.MaxTensors {
-		return nil, fmt.Errorf("the kernel has %d tensors, and the limit is %d", len(s.tensors), steps.MaxTensors)
-	}
-	for _, t := range s.tensors {
-		if slices.ContainsFunc(t.Strides, func(n int) bool { return n < -MaxElements || n > MaxElements }) || t.Len() > MaxElements {
-			return nil, fmt.Errorf("with the strides %v, %s spans more than %d elements", t.Strides, t.Name, MaxElements)
-		}
-	}
-	return s, nil
-}
-
-func (s *standalone) calls(plan []Step) (calls []steps.Call) {
-	for _, step := range plan {
-		c := steps.Call{Func: step.Func.Name(), Lo: step.Lo, Hi: step.Hi, Grain: step.Grain, Cycles: step.Cycles}
-		for _, b := range step.Args {
-			buffer := [...]int{Input: steps.FirstTensor + b.Index, Output: steps.FirstTensor + len(s.tensors) - 1, Packed: steps.Packed, Scratch: steps.Scratch}[b.Kind]
-			c.Places = append(c.Places, steps.Place{Buffer: buffer, Offset: b.Offset})
-		}
-		calls = append(calls, c)
-	}
-	return calls
-}
-
-// arguments describes the tensors as calls from Go check them.
-func (s *standalone) arguments() (args []steps.Tensor) {
-	for _, t := range s.tensors {
-		low, _ := t.span()
-		args = append(args, steps.Tensor{Name: t.Name, Shape: t.formatShape(), Len: t.Len(), Origin: -low, Packed: t.Packed})
-	}
-	return args
-}
-
-func (t Tensor) formatShape() string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Shape), "[]"), " ", "x")
-}
-
-// describe returns the shape, and the strides unless they are those of row-major order.
-func (t Tensor) describe() string {
-	if t.isDense() {
-		return t.formatShape()
-	}
-	return fmt.Sprint(t.formatShape(), " with strides ", t.Strides)
-}
-
-func (t Tensor) isDense() bool {
-	for axis, stride := range dense(t.Shape...) {
-		if t.Shape[axis] > 1 && t.Strides[axis] != stride {
-			return false
-		}
-	}
-	return true
+	inputs := len(ports) - len(call.Out)
+	return model.OfCall(call, ports[:inputs], ports[inputs:]), nil
 }

@@ -2,33 +2,49 @@ package kernel
 
 import (
 	"fmt"
-	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/vector/gopkg"
-	"github.com/rvasm/rvasm/vector/internal/steps"
+	"github.com/rvasm/rvasm/vector/internal/exec"
+	"github.com/rvasm/rvasm/vector/internal/exec/gosource"
 )
 
-// tunedVLENs are the targets of generated code, the longest first.
-func tunedVLENs() []int { return []int{maxTunedVLEN, 256, 128} }
+// Options change what is written for a kernel.
+type Options struct {
+	// For names the cores or dialects that get vector code, such as "x60" or "xtheadvector".
+	// By default a Go package has code for all, and an object for C for those with RVV 1.0.
+	For []string
+}
 
 // WriteGo writes op into dir as the self-contained Go package pkg; see package gopkg.
 // That has a type Kernel with the methods SetThreads, Pack and Run of [Kernel], from a function New.
-func WriteGo(dir, pkg string, op Standalone) error {
-	if !token.IsIdentifier(pkg) {
-		return fmt.Errorf("%q is not a package name", pkg)
-	}
-	s, err := buildStandalone(pkg, op, append(tunedVLENs(), 0)...)
+func WriteGo(dir, pkg string, op Standalone) error { return Options{}.WriteGo(dir, pkg, op) }
+
+// WriteGo is like the function [WriteGo].
+func (o Options) WriteGo(dir, pkg string, op Standalone) error {
+	m, err := modelOf(op)
 	if err != nil {
 		return err
 	}
-	signature := "// " + outfile.Kernel.Signature() + "\n\n"
-	api, err := gopkg.Source("kernel.go", signature+"package "+pkg+"\n"+s.goAPI()+s.goPrograms())
+	machines, err := exec.Machines(o.For...)
 	if err != nil {
 		return err
 	}
-	return gopkg.Package{Name: pkg, Bare: s.funcs, Files: []outfile.File{api, steps.Runner(pkg), steps.Instances(pkg)}}.Write(dir)
+	built, err := gosource.Build(pkg, m, machines, nil)
+	if err != nil {
+		return err
+	}
+	api, err := gopkg.Source("kernel.go", goAPI(built.Program))
+	if err != nil {
+		return err
+	}
+	files, err := built.Files(api)
+	if err != nil {
+		return err
+	}
+	return outfile.WriteDir(dir, files)
 }
 
 const goKernel = `
@@ -38,7 +54,8 @@ type Kernel struct{ instance instance }
 // New returns a kernel for this machine, which runs on the calling goroutine.
 func New() *Kernel {
 	k := new(Kernel)
-	k.instance.init(%q, tensors[:], bestProgram())
+	k.instance.init(&theProgram, usablePlans()[0], allocate)
+	k.instance.allocatePacked()
 	return k
 }
 
@@ -47,47 +64,34 @@ func New() *Kernel {
 func (k *Kernel) SetThreads(n int) { k.instance.setThreads(n) }
 `
 
-func (s *standalone) goAPI() string {
+const packDoc = `
+// Pack copies the constants into the order in which Run reads them. Call it first.
+`
+
+const runDoc = `
+// Run computes out. It returns an error if a length is wrong or out overlaps an input.
+// It allocates nothing.
+`
+
+func goAPI(p *exec.Program) string {
 	var b strings.Builder
-	b.WriteString("import \"unsafe\"\n\n// The lengths of the tensors.\nconst (\n")
-	for _, t := range s.tensors {
-		fmt.Fprintf(&b, "%sLen = %d // %s\n", strings.ToUpper(t.Name[:1])+t.Name[1:], t.Len(), t.describe())
+	fmt.Fprintf(&b, "// %s\n\npackage %s\n\n", outfile.Kernel.Signature(), p.Name)
+	b.WriteString("// The lengths of the tensors.\nconst (\n")
+	for _, port := range slices.Concat(p.PackPorts, p.Ports) {
+		exported := strings.ToUpper(port.Name[:1]) + port.Name[1:]
+		fmt.Fprintf(&b, "%sLen = %d // %s\n", exported, port.Len(), p.Describe(port))
 	}
-	fmt.Fprintf(&b, ")\n"+goKernel, s.name)
-	method := func(name string, packs bool, doc string) {
-		if args := strings.Join(s.names(packs), ", "); args != "" {
-			fmt.Fprintf(&b, "\n// %s %s\nfunc (k *Kernel) %[1]s(%[3]s []float32) error {\nreturn k.instance.call(%v, [][]float32{%[3]s})\n}\n", name, doc, args, packs)
-		}
+	b.WriteString(")\n" + goKernel)
+	if len(p.PackPorts) > 0 {
+		b.WriteString(packDoc + goMethod("Pack", p.PackPorts))
 	}
-	method("Pack", true, "copies the constants into the order in which Run reads them. Call it first.")
-	method("Run", false, "computes out. It returns an error if a length is wrong or out overlaps an input.\n// On one thread it allocates nothing.")
-	return b.String()
+	return b.String() + runDoc + goMethod("Run", p.Ports)
 }
 
-// names returns the names of the tensors that packing takes, or of those that a run does.
-func (s *standalone) names(packs bool) (names []string) {
-	for _, t := range s.tensors {
-		if t.Packed == packs {
-			names = append(names, t.Name)
-		}
+func goMethod(name string, ports []exec.Port) string {
+	params := make([]string, len(ports))
+	for i, port := range ports {
+		params[i] = port.Name
 	}
-	return names
-}
-
-func (s *standalone) goPrograms() string {
-	var b strings.Builder
-	b.WriteString("\ntype buffers [firstTensor + len(tensors)]unsafe.Pointer\n\nvar tensors = [...]tensor{\n")
-	for _, t := range s.arguments() {
-		fmt.Fprintf(&b, "{%q, %q, %d, %d, %v},\n", t.Name, t.Shape, t.Len, t.Origin, t.Packed)
-	}
-	b.WriteString("}\n\nfunc bestProgram() *program {\nswitch {\n")
-	for _, p := range s.programs {
-		if p.VLEN == 0 {
-			b.WriteString("default:\n")
-		} else {
-			fmt.Fprintf(&b, "case %s >= %d:\n", gopkg.VLEN, p.VLEN)
-		}
-		fmt.Fprintf(&b, "return &program{%d, %d, %s, %s}\n", p.Packed, p.Scratch, steps.Table(p.Pack), steps.Table(p.Run))
-	}
-	return b.String() + "}\n}\n"
+	return gosource.Method("k *Kernel", name, strings.ToLower(name), ports, params)
 }

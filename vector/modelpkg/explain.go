@@ -1,83 +1,77 @@
 package modelpkg
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
+	"io"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/rvasm/rvasm/vector/graph"
-	"github.com/rvasm/rvasm/vector/internal/exec/model"
-	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/exec"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
-// explainedVLEN is that of the commonest boards.
-const explainedVLEN = 256
+// explained returns the variant for the commonest core, or else the most preferred one.
+func (r *Report) explained() *exec.Variant {
+	core := target.Cores()[0]
+	v := r.variantFor(vector.Target{VLEN: core.VLEN, Dialect: core.Dialect})
+	if v == nil || v.Target.IsGo() {
+		return r.program.Variants[0]
+	}
+	return v
+}
 
-// Explain returns a table of the kernels as they are built for VLEN 256.
-func (m *Model) Explain() string {
-	v := m.variants[slices.IndexFunc(m.variants, func(v *variant) bool { return v.VLEN == explainedVLEN })]
-	var text bytes.Buffer
+// Explain returns a table of the kernels as they are built for VLEN 256, if that is among the targets.
+// It also lists those that run as plain Go under RVV 0.7.1.
+func (r *Report) Explain() string {
+	v := r.explained()
+	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "#\tkernel\toutput\talgorithm\ttile\tmultiply-adds\toutput bytes\tpacked bytes\tscratch bytes\tnodes")
+	fmt.Fprint(w, "#\tkernel\toutput\ttypes\talgorithm\ttile\t")
+	fmt.Fprint(w, "multiply-adds\toutput bytes\tpacked bytes\tscratch bytes\tnodes\n")
 	var mulAdds int64
 	distinct := 0
-	for i, k := range m.program.Kernels {
-		plan, name := v.plans[i], kind(k)
-		if mulAdds += plan.MulAdds; k.Same == i {
+	for i, k := range r.summaries(v) {
+		mulAdds += k.MulAdds
+		name := k.Kind
+		if k.Same == i {
 			distinct++
 		} else {
 			name += fmt.Sprint(" =", k.Same)
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", i, name, graph.FormatShape(k.Call.Out[0].Shape), cmp.Or(plan.Algorithm, "-"), cmp.Or(plan.Tile, "-"),
-			plan.MulAdds, k.Call.Out[0].Count()*tensor.Size(k.Call.Out[0].Type), plan.Packed, plan.Scratch, strings.Join(nodeLabels(k), ", "))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t", i, name, k.Shape, k.Types, cmp.Or(k.Algorithm, "-"), cmp.Or(k.Tile, "-"))
+		fmt.Fprintf(w, "%d\t%d\t%d\t%d\t%s\n", k.MulAdds, k.OutputBytes, k.Packed, k.Scratch, strings.Join(k.Nodes, ", "))
 	}
 	w.Flush()
-	fmt.Fprintf(&text, "\n%d kernels (%d distinct), %d multiply-adds. At VLEN %d: %d bytes of weights, %d bytes for each instance.\n",
-		len(m.program.Kernels), distinct, mulAdds, v.VLEN, v.Shared, v.Arena)
+	fmt.Fprintf(&text, "\n%d kernels (%d distinct), %d multiply-adds. ", len(v.Kernels), distinct, mulAdds)
+	fmt.Fprintf(&text, "%s: %d bytes of weights, %d bytes for each instance.\n",
+		describeTarget(v.Target), r.model.Resident+v.Packed, v.Arena)
+	for _, other := range r.program.Variants {
+		r.explainFallbacks(&text, other)
+	}
 	return text.String()
 }
 
-func nodeLabels(k model.Kernel) []string {
-	if len(k.Nodes) == 0 {
-		return []string{"copy to an output"}
+func describeTarget(t exec.Target) string {
+	switch {
+	case t.IsGo():
+		return "In plain Go"
+	case t.Dialect == vector.THead:
+		return "Under RVV 0.7.1"
+	case t.Half:
+		return fmt.Sprintf("At VLEN %d with Zvfh", t.VLEN)
 	}
-	labels := make([]string, len(k.Nodes))
-	for i, n := range k.Nodes {
-		if labels[i] = n.Op; n.Name != "" {
-			labels[i] += " " + strconv.Quote(n.Name)
-		}
-	}
-	return labels
+	return fmt.Sprint("At VLEN ", t.VLEN)
 }
 
-// Graphviz returns the fused graph in the DOT language.
-func (m *Model) Graphviz() string {
-	var text strings.Builder
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "&", "&amp;")
-	vertex := func(id, shape string, lines ...string) {
-		fmt.Fprintf(&text, "\t%s [shape=%s, label=\"%s\"];\n", id, shape, escape.Replace(strings.Join(lines, "\n")))
-	}
-	text.WriteString("digraph model {\n")
-	for _, p := range m.ports() {
-		vertex(p.Param, "ellipse", strconv.Quote(p.Name), graph.FormatShape(p.Shape))
-	}
-	for i, k := range m.program.Kernels {
-		vertex(fmt.Sprint("k", i), "box", append([]string{fmt.Sprintf("%d: %s %s", i, kind(k), graph.FormatShape(k.Call.Out[0].Shape))}, nodeLabels(k)...)...)
-		for _, r := range k.In {
-			if r.Space == model.InputSpace {
-				fmt.Fprintf(&text, "\tin%d -> k%d;\n", r.Index, i)
-			}
-		}
-		for _, earlier := range k.After {
-			fmt.Fprintf(&text, "\tk%d -> k%d;\n", earlier, i)
-		}
-		if k.Out[0].Space == model.OutputSpace {
-			fmt.Fprintf(&text, "\tk%d -> out%d;\n", i, k.Out[0].Index)
+// explainFallbacks lists the kernels that v's dialect cannot express.
+func (r *Report) explainFallbacks(w io.Writer, v *exec.Variant) {
+	heading := fmt.Sprintf("\n%s, these kernels run wholly or partly in their Go form:\n", describeTarget(v.Target))
+	for _, k := range r.summaries(v) {
+		if k.InGo {
+			fmt.Fprintf(w, "%s  %s %s of %s: %s\n", heading, k.Kind, k.Shape, k.Types, strings.Join(k.Nodes, ", "))
+			heading = ""
 		}
 	}
-	return text.String() + "}\n"
 }

@@ -1,64 +1,87 @@
 package modelpkg
 
 import (
-	"crypto/sha256"
 	"embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
 	"github.com/rvasm/rvasm/obj/outfile"
 	"github.com/rvasm/rvasm/vector/gopkg"
-	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/exec"
+	"github.com/rvasm/rvasm/vector/internal/exec/gosource"
 	"github.com/rvasm/rvasm/vector/internal/exec/model"
-	"github.com/rvasm/rvasm/vector/internal/steps"
+	"github.com/rvasm/rvasm/vector/internal/exec/runner"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 //go:embed templates
 var templates embed.FS
 
-// A port is an input or output as the templates need it.
-type port struct {
-	model.Port
-	Param string // of Run
-	Len   int
-}
-
 // source is what the templates read. Names from the model reach them only through quote.
 type source struct {
-	*graph.Program
-	Resident, Floats int // of the weights, in float32 elements
-	Package          string
-	Ports            []port
-	Header           string // of the weights' file
-	Variants         []*variant
-	VLEN             string // the name of the machine's
+	Package     string
+	Ports       []port
+	Inputs      int    // how many of the ports
+	Run         string // the method
+	Weights     string // the declaration of theWeights
+	WeightsFile string // the path, unless they are embedded
+	Rounds      bool   // some tensor holds integers, into which a small difference can make a step
 }
 
-// Files returns the files of the package, for [outfile.WriteDir].
-func (m *Model) Files() ([]outfile.File, error) {
-	pkg := gopkg.Package{Name: m.name}
-	for _, v := range m.variants {
-		files, err := v.code.Files("kernels_" + strings.ToLower(v.Name()))
-		if err != nil {
-			return nil, err
-		}
-		pkg.Files = append(pkg.Files, files...)
-	}
-	weights := encodeWeights(m.program.Weights)
+// A port is an input or an output as the templates need it.
+type port struct {
+	Name, Param string
+	Element     string // the Go type
+	Shape       string // in words
+	Len         int
+	InPlace     []string // the parameters that it may be
+}
+
+func (m *Model) source(header []byte) source {
+	params := paramNames(m.program.Ports)
 	s := source{
-		Program: m.program, Package: m.name, Ports: m.ports(), Header: string(weights[:headerSize]),
-		Resident: m.program.Resident / 4, Floats: len(m.program.Weights) / 4,
-		Variants: m.variants, VLEN: gopkg.VLEN,
+		Package:     m.program.Name,
+		Inputs:      len(m.model.Inputs),
+		Run:         gosource.Method("m *Model", "Run", "run", m.program.Ports, params),
+		Weights:     runner.WeightsText(m.program, header),
+		WeightsFile: m.weights,
+		Rounds:      slices.ContainsFunc(m.model.Kernels, writesIntegers),
 	}
-	set, err := template.New("").Funcs(template.FuncMap{"quote": strconv.QuoteToASCII, "shape": graph.FormatShape}).ParseFS(templates, "templates/*")
+	for i, p := range m.program.Ports {
+		s.Ports = append(s.Ports, m.port(p, params[i], params))
+	}
+	return s
+}
+
+func (m *Model) port(p exec.Port, param string, params []string) port {
+	described := port{p.Name, param, gosource.ElementType(p.Type), m.program.Describe(p), p.Len(), nil}
+	for _, input := range p.InPlace {
+		described.InPlace = append(described.InPlace, params[input])
+	}
+	return described
+}
+
+func writesIntegers(k model.Kernel) bool {
+	return slices.ContainsFunc(k.Call.Out, func(t tensor.Tensor) bool { return !t.Type.IsFloat() })
+}
+
+// Files returns the files of the package, for [outfile.WriteDir]. If [Options.Weights]
+// is set, that file is not among them, and only [Model.Write] writes it.
+func (m *Model) Files() ([]outfile.File, error) { return m.files(weightsHeader(m.model.Weights)) }
+
+func (m *Model) files(header []byte) ([]outfile.File, error) {
+	set, err := template.New("").Funcs(template.FuncMap{"quote": strconv.QuoteToASCII}).ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"model.go", "model_test.go", "plan.go"} {
+	s := m.source(header)
+	var files []outfile.File
+	for _, name := range []string{"model.go", "model_test.go"} {
 		var text strings.Builder
-		text.WriteString("// " + outfile.Model.Signature() + "\n\n")
+		fmt.Fprintf(&text, "// %s\n\n", outfile.Model.Signature())
 		if err := set.ExecuteTemplate(&text, name+".tmpl", s); err != nil {
 			return nil, err
 		}
@@ -66,57 +89,25 @@ func (m *Model) Files() ([]outfile.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if name == "plan.go" {
-			for _, v := range m.variants {
-				file.Data = v.appendPlan(file.Data)
-			}
-		}
-		pkg.Files = append(pkg.Files, file)
+		files = append(files, file)
 	}
-	pkg.Files = append(pkg.Files, steps.Runner(m.name), outfile.File{Name: "weights.bin", Data: weights})
-	return pkg.Generate()
+	if m.weights == "" {
+		files = append(files, outfile.File{Name: "weights.bin", Data: slices.Concat(header, m.model.Weights)})
+	}
+	return m.code.Files(files...)
 }
 
-// appendPlan appends the variant's table as gofmt has it. For a long model,
-// formatting it would take most of the time and memory.
-func (v *variant) appendPlan(b []byte) []byte {
-	b = fmt.Appendf(b, "\nvar plan%s = plan{\n\tvlen: %d, shared: %d, arena: %d, brief: %t,\n", v.Name(), v.VLEN, v.Shared/4, v.Arena/4, v.Brief())
-	return append(appendSteps(appendSteps(b, "pack", v.Pack), "run", v.Run), "}\n"...)
-}
-
-func appendSteps(b []byte, field string, steps []step) []byte {
-	if len(steps) == 0 {
-		return b
+// Write writes the package into dir, and the weights into their own file if they have one.
+// It replaces only what rvasm generated, and only on success.
+func (m *Model) Write(dir string) error {
+	header := weightsHeader(m.model.Weights)
+	files, err := m.files(header)
+	if err != nil {
+		return err
 	}
-	b = fmt.Appendf(b, "\t%s: []step{\n", field)
-	for _, s := range steps {
-		b = fmt.Appendf(b, "\t\t{%d, %d, %d, %d, %d, func(b *buffers, lo, hi int) {\n\t\t\t%s(", s.Kernel, s.Lo, s.Hi, s.Grain, s.Cycles, s.Name)
-		for i, p := range s.Places {
-			b = fmt.Appendf(b, "at[%v](b, %s, %d), ", s.Args[i].Type, p.Buffer, p.Offset)
-		}
-		b = append(b, "lo, hi)\n\t\t}},\n"...)
+	writePackage := func() error { return outfile.WriteDir(dir, files) }
+	if m.weights == "" {
+		return writePackage()
 	}
-	return append(b, "\t},\n"...)
-}
-
-func (m *Model) ports() (ports []port) {
-	for i, p := range m.program.Inputs {
-		ports = append(ports, port{p, fmt.Sprint("in", i), graph.Count(p.Shape)})
-	}
-	for i, p := range m.program.Outputs {
-		ports = append(ports, port{p, fmt.Sprint("out", i), graph.Count(p.Shape)})
-	}
-	return ports
-}
-
-// headerSize leaves room for a zero byte, by which Git knows that the file is not text.
-const headerSize = 96
-
-// encodeWeights returns a header and then the weights, little-endian. The
-// header's hash ties the file to the code that was generated with it.
-func encodeWeights(weights []byte) []byte {
-	data := append(make([]byte, headerSize), weights...)
-	hash := sha256.Sum256(data[headerSize:])
-	copy(data, fmt.Sprintf("%s\nweights v1 %x\n", outfile.Marker, hash[:20]))
-	return data
+	return m.writeWeights(header, writePackage)
 }

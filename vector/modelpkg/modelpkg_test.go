@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -152,14 +153,20 @@ func TestAPI(t *testing.T) {
 	t.Run("rvv", func(t *testing.T) {
 		asmtest.Output(t, asmtest.GoCommand(t, dir, "vet"))
 		output := asmtest.CPU{VLEN: 512}.Run(t, asmtest.BuildTest(t, dir), "-test.v", "-test.cpu=4")
-		assert.Equal(t, 3, strings.Count(output, "--- PASS: TestBackendsAgree/VLEN"), output)
+		assert.Equal(t, 3, strings.Count(output, "--- PASS: TestBackendsAgree/V"), output)
 	})
-	t.Run("foreign weights", func(t *testing.T) {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "weights.bin"), []byte("version https://git-lfs"), 0o666))
-		output, err := hostGo(t, dir, "test", "-vet=off").CombinedOutput()
-		assert.Error(t, err)
-		assert.Contains(t, string(output), "weights.bin is not the file that was generated with this code")
-	})
+	weights, err := os.ReadFile(filepath.Join(dir, "weights.bin"))
+	require.NoError(t, err)
+	damaged := slices.Clone(weights)
+	damaged[len(damaged)/2] ^= 1
+	for name, data := range map[string][]byte{"foreign": []byte("version https://git-lfs"), "damaged": damaged} {
+		t.Run(name+" weights", func(t *testing.T) {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "weights.bin"), data, 0o666))
+			output, err := hostGo(t, dir, "test", "-vet=off").CombinedOutput()
+			assert.Error(t, err)
+			assert.Contains(t, string(output), "weights.bin is not the file that was generated with this code")
+		})
+	}
 }
 
 func TestOutputIsDeterministicAndNamesStayText(t *testing.T) {

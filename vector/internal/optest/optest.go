@@ -3,7 +3,6 @@
 package optest
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -11,14 +10,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"github.com/rvasm/rvasm/asmtest"
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/exec"
+	"github.com/rvasm/rvasm/vector/internal/exec/exectest"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
 	"github.com/rvasm/rvasm/vector/internal/op"
-	"github.com/rvasm/rvasm/vector/internal/optest/runner"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
-	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
 // A Case is a kernel with its data.
@@ -38,7 +36,7 @@ type Case struct {
 	Verify func(got []tensor.Array) error
 
 	// Planned, if set, is called with the plan for each target.
-	Planned func(vector.Target, *tile.Plan)
+	Planned func(vector.Target, exec.Kernel)
 }
 
 // Call returns the case without its data.
@@ -54,7 +52,7 @@ func (c Case) Call() op.Call {
 
 // By returns a case that fails the test unless it takes that algorithm at VLEN 256.
 func (c Case) By(t *testing.T, algorithm string) Case {
-	c.Planned = func(target vector.Target, plan *tile.Plan) {
+	c.Planned = func(target vector.Target, plan exec.Kernel) {
 		if target.VLEN == 256 {
 			assert.True(t, strings.HasPrefix(plan.Algorithm, algorithm), "%s, not %s, for %s", plan.Algorithm, algorithm, c.Call().Key())
 		}
@@ -79,27 +77,16 @@ func Check(t *testing.T, cases []Case) {
 	for i, c := range cases {
 		want[i] = c.evaluate()
 	}
-	compare := func(t *testing.T, got [][][]byte) {
-		require.Len(t, got, len(cases))
+	jobs := make([]exectest.Job, len(cases))
+	for i, c := range cases {
+		jobs[i] = c.job()
+	}
+	exectest.Run(t, jobs, func(t *testing.T, _ exec.Target, results []exectest.Result) {
 		for i, c := range cases {
-			if err := c.compare(got[i], want[i]); err != nil {
+			assert.Empty(t, results[i].Error)
+			if err := c.compare(results[i].Outputs, want[i]); err != nil {
 				t.Errorf("case %d: %v\n%s %v", i, err, c.Call().Key(), c.Variables)
 			}
-		}
-	}
-	t.Run("go", func(t *testing.T) {
-		pkg := vector.NewPackage("runner")
-		compare(t, runOnHost(t, pkg, plan(t, pkg, cases, vector.Target{})))
-	})
-	t.Run("rvv", func(t *testing.T) {
-		pkg, jobs := vector.NewPackage("runner"), map[int][]runner.Job{}
-		for _, vlen := range []int{128, 256, 512} {
-			jobs[vlen] = plan(t, pkg, cases, vector.Target{VLEN: vlen})
-		}
-		program := BuildRVV(t, pkg)
-		for _, vlen := range []int{128, 256, 512, 1024} {
-			cpu := asmtest.CPU{VLEN: vlen}
-			t.Run(cpu.String(), func(t *testing.T) { compare(t, run(t, cpu.Command(t, program), jobs[min(vlen, 512)])) })
 		}
 	})
 }
@@ -128,59 +115,33 @@ func (c Case) evaluate() []tensor.Array {
 	return arrays.Out
 }
 
-// plan builds each case for the target.
-func plan(t *testing.T, pkg *vector.Package, cases []Case, target vector.Target) []runner.Job {
-	jobs := make([]runner.Job, len(cases))
-	for i, c := range cases {
-		name := fmt.Sprintf("case%dV%d", i, target.VLEN)
-		plan, err := op.Build(pkg, name, c.Call(), target)
-		require.NoError(t, err, "case %d: %s", i, c.Call().Key())
-		if c.Planned != nil {
-			c.Planned(target, plan)
-		}
-		jobs[i] = c.job(name, plan)
-	}
-	return jobs
-}
+// mostVariables is how many a case can use.
+const mostVariables = 16
 
-func (c Case) job(name string, plan *tile.Plan) runner.Job {
-	const word, mostVariables = 8, 16
-	unset := func(size int) tensor.Array {
-		return tensor.Array{Data: bytes.Repeat([]byte{0xff}, tensor.RoundUp(size, word))}
+// job returns the case as a model of one kernel, with a port for all the memory of each array.
+func (c Case) job() exectest.Job {
+	call := c.Call()
+	k := model.Kernel{Call: call}
+	m := &model.Model{Variables: slices.Repeat([]model.Variable{{Kind: model.Written, Max: -1}}, mostVariables)}
+	job := exectest.Job{Model: m, Label: call.Key(), Variables: c.Variables}
+	port := func(i int, a tensor.Array) model.Port {
+		return model.Port{Name: fmt.Sprint(i), Type: a.Type, Shape: []int{len(a.Data) / tensor.Size(a.Type)}}
 	}
-	variables := unset(mostVariables * word)
-	for v, n := range c.Variables {
-		tensor.Encode(vector.Int64, variables.Data[word*v:], tensor.Int(int64(n)))
+	for i, a := range slices.Concat(c.In, c.Operands) {
+		m.Inputs = append(m.Inputs, port(i, a))
+		m.Inputs[i].Packed = call.Packs(i)
+		k.In = append(k.In, model.Ref{Space: model.InputSpace, Index: i, Offset: a.Place.Offset})
+		job.Inputs = append(job.Inputs, a.Data)
 	}
-	arrays := slices.Concat(c.Out, c.In, c.Operands, []tensor.Array{unset(plan.Packed), unset(plan.Scratch), variables})
-	job := runner.Job{Name: name, Outputs: len(c.Out), Inputs: len(c.In) + len(c.Operands)}
-	for _, a := range arrays {
-		job.Buffers = append(job.Buffers, a.Data)
+	for i, a := range c.Out {
+		m.Outputs = append(m.Outputs, port(i, a))
+		k.Out = append(k.Out, model.Ref{Space: model.OutputSpace, Index: i, Offset: a.Place.Offset})
+		job.Outputs = append(job.Outputs, a.Data)
 	}
-	others := job.Outputs + job.Inputs
-	first := [...]int{tensor.Input: job.Outputs, tensor.Packed: others, tensor.Scratch: others + 1, tensor.Variables: others + 2}
-	var convert func(steps []tile.Step) []runner.Step
-	convert = func(steps []tile.Step) (list []runner.Step) {
-		for _, s := range steps {
-			if s.Loop != nil {
-				turns, open := c.Variables[s.Loop.Length]
-				if !open {
-					turns = s.Loop.Turns
-				}
-				counter := runner.Pointer{Buffer: first[tensor.Variables], Offset: word * int(tensor.Counter)}
-				list = append(list, runner.Step{Turns: turns, Counter: counter, Steps: convert(s.Loop.Steps)})
-				continue
-			}
-			step := runner.Step{Func: s.Func.Name(), Lo: s.Lo, Hi: s.Hi, Grain: s.Grain}
-			for _, arg := range s.Args {
-				n := first[arg.Buffer] + arg.Index
-				step.Args = append(step.Args, runner.Pointer{Buffer: n, Offset: arrays[n].Place.Offset + arg.Offset})
-			}
-			list = append(list, step)
-		}
-		return list
+	m.Kernels = []model.Kernel{k}
+	if c.Planned != nil {
+		job.Built = func(v *exec.Variant) { c.Planned(v.Target.Target, v.Kernels[0]) }
 	}
-	job.Steps = convert(slices.Concat(plan.Pack, plan.Run))
 	return job
 }
 

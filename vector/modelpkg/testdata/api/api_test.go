@@ -10,6 +10,14 @@ import (
 	"time"
 )
 
+// floatArguments returns the samples with their type.
+func floatArguments() (args [][]float32) {
+	for _, arg := range sampleArguments() {
+		args = append(args, arg.([]float32))
+	}
+	return args
+}
+
 func TestDescriptions(t *testing.T) {
 	Inputs()[1].Shape[0] = 0
 	if got, want := Inputs()[1], (Tensor{"func", []int{16, 1, 1}, 16}); !reflect.DeepEqual(got, want) {
@@ -24,7 +32,7 @@ func TestDescriptions(t *testing.T) {
 }
 
 func TestBadArguments(t *testing.T) {
-	m, a := New(), sampleArguments()
+	m, a := New(), floatArguments()
 	for want, err := range map[string]error{
 		`"func" has length 15, but its shape [16 1 1] needs 16`: m.Run(a[0], a[1][1:], a[2], a[3]),
 		"has length 0":    m.Run(a[0], a[1], nil, a[3]),
@@ -42,31 +50,33 @@ func TestBadArguments(t *testing.T) {
 }
 
 func TestRunAllocatesNothing(t *testing.T) {
-	m, a := New(), sampleArguments()
-	if n := testing.AllocsPerRun(3, func() { m.Run(a[0], a[1], a[2], a[3]) }); n != 0 {
-		t.Errorf("%v allocations", n)
+	a := floatArguments()
+	for _, m := range []*Model{New(), New(Threads(2))} {
+		if n := testing.AllocsPerRun(5, func() { m.Run(a[0], a[1], a[2], a[3]) }); n != 0 {
+			t.Errorf("%v allocations on %d threads", n, m.instance.threads)
+		}
 	}
 }
 
 func TestAlignmentAndSharing(t *testing.T) {
 	m := New()
-	c := m.Clone()
-	if c.buffers[shared] != m.buffers[shared] || c.buffers[arena] == m.buffers[arena] {
+	own, cloned := m.instance.buffers, m.Clone().instance.buffers
+	if cloned[packedBuffer] != own[packedBuffer] || cloned[arenaBuffer] == own[arenaBuffer] {
 		t.Error("a clone must share the weights and nothing else")
 	}
-	if (uintptr(c.buffers[shared])|uintptr(c.buffers[arena]))%64 != 0 {
+	if (uintptr(cloned[packedBuffer].data)|uintptr(cloned[arenaBuffer].data))%64 != 0 {
 		t.Error("the buffers do not start a cache line")
 	}
 }
 
 func TestThreadsEnd(t *testing.T) {
-	before, want := runtime.NumGoroutine(), runWith(t, New(), sampleArguments())
+	before := runtime.NumGoroutine()
 	m := New(Threads(3))
-	if m.team == nil || m.team.helpers != 2 {
+	if m.instance.team == nil || m.instance.team.phases[0].helpers != 2 {
 		t.Fatal("three threads are not in use")
 	}
 	for range 3 {
-		compareTensors(t, runWith(t, m, sampleArguments()), want, 0)
+		compareModels(t, m, New(), within(0))
 	}
 	// A goroutine is counted for a moment after its last statement.
 	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
@@ -78,23 +88,18 @@ func TestThreadsEnd(t *testing.T) {
 
 func TestConcurrentRuns(t *testing.T) {
 	m := New(Threads(2))
-	want := runWith(t, m, sampleArguments())
+	want := floatArguments()
+	if err := m.Run(want[0], want[1], want[2], want[3]); err != nil {
+		t.Fatal(err)
+	}
 	var running sync.WaitGroup
 	for _, instance := range []*Model{m, m, m.Clone(), m.Clone(Threads(1))} {
 		running.Go(func() {
-			a := sampleArguments()
+			a := floatArguments()
 			if err := instance.Run(a[0], a[1], a[2], a[3]); err != nil || !slices.Equal(a[2], want[2]) {
 				t.Errorf("a run went wrong: %v", err)
 			}
 		})
 	}
 	running.Wait()
-}
-
-func TestKernelsAlone(t *testing.T) {
-	m, a := New(), sampleArguments()
-	for i := range kernelCount {
-		m.kernel(i, a)()
-	}
-	compareTensors(t, a, runWith(t, m, sampleArguments()), 0)
 }
