@@ -41,6 +41,7 @@ func TestLittleRunsBeforeMain(t *testing.T) {
 			continue
 		}
 		all += bytes
+		assert.NotContains(t, pkg, "protobuf", "its initialiser reads the executable")
 		if pkg == "main" || strings.HasPrefix(pkg, "github.com/rvasm/rvasm/") {
 			ours += bytes
 			assert.LessOrEqual(t, bytes, ourPackageBytes, "bytes that the initialiser of %s allocates", pkg)

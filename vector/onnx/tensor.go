@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/protowire"
-
 	"github.com/rvasm/rvasm/vector/graph"
 )
 
@@ -101,15 +99,15 @@ func (d *decoder) elements(elem graph.Type, m message, raw []byte) []byte {
 func (d *decoder) typedField(elem graph.Type, m message) iter.Seq[uint64] {
 	switch elem {
 	case graph.Float32:
-		return d.numbers(m, tensorFloats, protowire.Fixed32Type)
+		return d.numbers(m, tensorFloats, wireFixed32)
 	case graph.Float64:
-		return d.numbers(m, tensorDoubles, protowire.Fixed64Type)
+		return d.numbers(m, tensorDoubles, wireFixed64)
 	case graph.Int64:
-		return d.numbers(m, tensorInt64s, protowire.VarintType)
+		return d.numbers(m, tensorInt64s, wireVarint)
 	case graph.Uint32, graph.Uint64:
-		return d.numbers(m, tensorUint64s, protowire.VarintType)
+		return d.numbers(m, tensorUint64s, wireVarint)
 	}
-	return d.numbers(m, tensorInt32s, protowire.VarintType)
+	return d.numbers(m, tensorInt32s, wireVarint)
 }
 
 // external reads the size bytes of a tensor that lie in another file.

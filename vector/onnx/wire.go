@@ -1,14 +1,11 @@
 package onnx
 
 import (
-	"errors"
+	"encoding/binary"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"math"
-
-	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // A decoder keeps the first error, after which all messages look empty.
@@ -25,7 +22,7 @@ type message = []byte
 // A field is one field of a message: a number in value, or bytes in data.
 type field struct {
 	number int
-	kind   protowire.Type
+	kind   wireType
 	value  uint64
 	data   []byte
 }
@@ -45,26 +42,43 @@ func (d *decoder) take(bytes int) bool {
 	return d.err == nil
 }
 
-// consumed reports whether protowire's result is a length and not an error.
-func (d *decoder) consumed(n int) bool {
-	if n >= 0 {
-		return true
-	}
-	if errors.Is(protowire.ParseError(n), io.ErrUnexpectedEOF) {
+// A wireType says how a field's value is encoded. Package protowire knows these too,
+// but its initialiser reads the executable, which would slow each start of the assemblers.
+type wireType uint64
+
+const (
+	wireVarint  wireType = 0
+	wireFixed64 wireType = 1
+	wireBytes   wireType = 2
+	wireFixed32 wireType = 5
+)
+
+// As in encoding/binary, a size that is not positive stands for an error.
+const truncated, damaged = 0, -1
+
+// consumed reports whether size is a length and not an error.
+func (d *decoder) consumed(size int) bool {
+	if size == truncated {
 		d.fail("the file is truncated")
 	}
-	d.fail("the file is damaged: it is not valid protobuf")
-	return false
+	if size <= damaged {
+		d.fail("the file is damaged: it is not valid protobuf")
+	}
+	return size > 0
 }
 
 func (d *decoder) fields(m message) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		for rest := m; len(rest) > 0 && d.err == nil; {
-			number, kind, n := protowire.ConsumeTag(rest)
+			tag, n := binary.Uvarint(rest)
+			number := tag >> 3
+			if n > 0 && (number == 0 || number > math.MaxInt32) {
+				n = damaged
+			}
 			if !d.consumed(n) {
 				return
 			}
-			f, size := consumeValue(rest[n:], kind)
+			f, size := consumeValue(rest[n:], wireType(tag&7))
 			f.number = int(number)
 			if !d.consumed(size) || !yield(f) {
 				return
@@ -74,23 +88,34 @@ func (d *decoder) fields(m message) iter.Seq[field] {
 	}
 }
 
-func consumeValue(data []byte, kind protowire.Type) (f field, size int) {
+func consumeValue(data []byte, kind wireType) (f field, size int) {
 	f.kind = kind
-	switch kind {
-	case protowire.VarintType:
-		f.value, size = protowire.ConsumeVarint(data)
-	case protowire.Fixed32Type:
-		var v uint32
-		v, size = protowire.ConsumeFixed32(data)
-		f.value = uint64(v)
-	case protowire.Fixed64Type:
-		f.value, size = protowire.ConsumeFixed64(data)
-	case protowire.BytesType:
-		f.data, size = protowire.ConsumeBytes(data)
+	switch {
+	case kind == wireVarint:
+		f.value, size = binary.Uvarint(data)
+	case kind == wireFixed32 && len(data) >= 4:
+		f.value, size = uint64(binary.LittleEndian.Uint32(data)), 4
+	case kind == wireFixed64 && len(data) >= 8:
+		f.value, size = binary.LittleEndian.Uint64(data), 8
+	case kind == wireFixed32 || kind == wireFixed64:
+		size = truncated
+	case kind == wireBytes:
+		f.data, size = consumeBytes(data)
 	default:
-		size = math.MinInt // ONNX has no groups
+		size = damaged // ONNX has no groups
 	}
 	return f, size
+}
+
+func consumeBytes(data []byte) (contents []byte, size int) {
+	length, n := binary.Uvarint(data)
+	if n <= 0 {
+		return nil, n
+	}
+	if length > uint64(len(data)-n) {
+		return nil, truncated
+	}
+	return data[n:][:length], n + int(length)
 }
 
 // last returns the field that counts among those with this number, or the zero field.
@@ -104,7 +129,7 @@ func (d *decoder) last(m message, number int) (found field) {
 }
 
 func (d *decoder) bytes(f field) []byte {
-	if f.kind != protowire.BytesType {
+	if f.kind != wireBytes {
 		d.fail("the file is damaged: field %d holds a number, not a message", f.number)
 	}
 	return f.data
@@ -119,13 +144,13 @@ func (d *decoder) text(f field) string {
 }
 
 // numbers yields the values of a repeated field, whether it is packed or not.
-func (d *decoder) numbers(m message, number int, kind protowire.Type) iter.Seq[uint64] {
+func (d *decoder) numbers(m message, number int, kind wireType) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for f := range d.fields(m) {
 			if f.number != number {
 				continue
 			}
-			if f.kind != protowire.BytesType && !yield(f.value) {
+			if f.kind != wireBytes && !yield(f.value) {
 				return
 			}
 			for rest := f.data; len(rest) > 0; {
@@ -156,11 +181,11 @@ func repeated[T any](d *decoder, values iter.Seq[uint64], size int, convert func
 }
 
 func (d *decoder) ints(m message, number int) []int64 {
-	return repeated(d, d.numbers(m, number, protowire.VarintType), 8, func(v uint64) int64 { return int64(v) })
+	return repeated(d, d.numbers(m, number, wireVarint), 8, func(v uint64) int64 { return int64(v) })
 }
 
 func (d *decoder) floats(m message, number int) []float32 {
-	return repeated(d, d.numbers(m, number, protowire.Fixed32Type), 4, float32Of)
+	return repeated(d, d.numbers(m, number, wireFixed32), 4, float32Of)
 }
 
 func float32Of(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }
