@@ -3,6 +3,8 @@ package graph
 import (
 	"fmt"
 	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
 )
 
 // Options adjust [Compile].
@@ -19,6 +21,9 @@ type Options struct {
 
 	// Direct says never to convolve by Winograd's algorithm.
 	Direct bool
+
+	// Half adds kernels that store and compute in float16, for machines that have it. They are less accurate.
+	Half bool
 }
 
 // A compiler holds one graph on its way to a program.
@@ -28,7 +33,8 @@ type compiler struct {
 	operators map[string]operator
 	values    map[string]value
 	tasks     []*task
-	node      *Node // being lowered
+	halfTasks []*task // what runs in their place on a machine with float16, if anything
+	node      *Node   // being lowered
 	problems  problems
 	weights   int // elements of the graph's constants
 	spent     int // of the allowance for folding
@@ -90,11 +96,21 @@ func (c *compiler) runPasses() {
 		c.fuseMaps,
 		c.fusePools,
 		c.shortenHardSwishes,
-		c.placeWeights,
-		c.placeArena,
-		c.listKernels,
+		c.addHalfTasks,
 	} {
 		pass()
 		c.tasks = slices.DeleteFunc(c.tasks, func(t *task) bool { return t.dead })
 	}
+	c.placeWeights(slices.Concat(c.tasks, c.halfTasks))
+	c.program.Kernels = c.finish()
+	if c.halfTasks != nil {
+		c.tasks = c.halfTasks
+		c.program.HalfKernels = c.finish()
+	}
+}
+
+// finish gives the tasks their memory, and returns them as kernels.
+func (c *compiler) finish() []model.Kernel {
+	c.placeArena()
+	return c.listKernels()
 }

@@ -63,7 +63,7 @@ func canFuse(pool conv.Pool) bool {
 
 func fusePool(t *task, pool conv.Pool) {
 	image := t.in[imageInput]
-	if t.out[0].elem != vector.Float32 || !t.expr.Monotone() {
+	if t.expr != nil && t.out[0].elem != vector.Float32 || !t.expr.Monotone() {
 		return
 	}
 	if !image.inArena() || !image.readOnlyBy(t) || len(image.liveWriters()) != 1 {

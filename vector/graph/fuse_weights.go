@@ -33,6 +33,7 @@ func (t *task) channelAxis() (axis int, ok bool) {
 // foldIntoWeights drops an epilogue that only scales or shifts each output channel by a constant,
 // by changing the weights and the bias. It does not where one of those would leave the range of float32.
 func (c *compiler) foldIntoWeights(t *task) {
+	t.foldIntoIntegerBias()
 	axis, ok := t.channelAxis()
 	if !ok {
 		return

@@ -91,6 +91,9 @@ func (c *compiler) lowerNode() {
 // emit adds the tasks that together write new buffers, or runs them now if it can.
 func (c *compiler) emit(tasks ...*task) {
 	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.out[0].count() == 0 })
+	for _, t := range tasks {
+		c.useIntegers(t)
+	}
 	if len(tasks) == 0 || c.fold(tasks) {
 		return
 	}

@@ -60,10 +60,10 @@ func (w *weightTable) placeInputs(t *task, packed bool) {
 
 // placeWeights gathers the constants: first those that each run reads, in the
 // order in which their kernels walk them, and then those that packing reads.
-func (c *compiler) placeWeights() {
+func (c *compiler) placeWeights(tasks []*task) {
 	const bytesPerElement = maxBytes / MaxElements
 	w := weightTable{limit: bytesPerElement * min(MaxElements, c.allowance()), placed: map[weightKey]view{}}
-	for _, t := range c.tasks {
+	for _, t := range tasks {
 		t.operands = slices.Clone(t.operands)
 		for i, v := range t.operands {
 			if v.isConstant() {
@@ -71,11 +71,11 @@ func (c *compiler) placeWeights() {
 			}
 		}
 	}
-	for _, t := range c.tasks {
+	for _, t := range tasks {
 		w.placeInputs(t, false)
 	}
 	c.program.Resident = w.size
-	for _, t := range c.tasks {
+	for _, t := range tasks {
 		w.placeInputs(t, true)
 	}
 

@@ -15,7 +15,7 @@ func pool(kind conv.PoolKind) func(*call) view {
 		x := n.value(0)
 		elem := x.elem
 		if kind == conv.MaxPool && elem.IsInteger() && elem.Bits() == 8 {
-			x = value{view: n.convert(vector.Float32, x.view)}
+			x = value{view: n.dequantize(x.view, unitGrid(elem).over(x.view))}
 			needImage(x.view)
 		} else {
 			x = n.image()
@@ -30,7 +30,11 @@ func pool(kind conv.PoolKind) func(*call) view {
 		}
 		if kind == conv.MaxPool {
 			n.allow("storage_order") // of the indices
-			return n.convert(elem, n.poolWindows(conv.Pool{Kind: kind}, x.view, g.windows, nil))
+			greatest := n.poolWindows(conv.Pool{Kind: kind}, x.view, g.windows, nil)
+			if elem.IsInteger() {
+				return n.quantize(greatest, unitGrid(elem).over(greatest))
+			}
+			return greatest
 		}
 		var counted [2][2]int
 		if n.flag("count_include_pad") {

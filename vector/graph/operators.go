@@ -152,7 +152,24 @@ func operators() []operator {
 		{"ScatterND", 3, (*call).scatter},
 
 		// Quantization
-		{"DequantizeLinear", 3, (*call).dequantize},
+		{"QuantizeLinear", 3, (*call).quantizeLinear},
+		{"DequantizeLinear", 3, (*call).dequantizeLinear},
+		{"DynamicQuantizeLinear", 1, (*call).dynamicQuantizeLinear},
+		{"QLinearConv", 9, (*call).qLinearConv},
+		{"QLinearMatMul", 8, (*call).qLinearMatMul},
+		{"ConvInteger", 4, integerProduct("Conv", 1, 0)},
+		{"MatMulInteger", 4, integerProduct("MatMul", -2, -1)},
+		{"com.microsoft.QuantizeLinear", 3, (*call).quantizeLinear},
+		{"com.microsoft.DequantizeLinear", 3, (*call).dequantizeLinear},
+		{"com.microsoft.QGemm", 9, (*call).qGemm},
+		{"com.microsoft.QLinearAdd", 8, qLinear("Add", 2)},
+		{"com.microsoft.QLinearMul", 8, qLinear("Mul", 2)},
+		{"com.microsoft.QLinearSigmoid", 5, qLinear("Sigmoid", 1)},
+		{"com.microsoft.QLinearLeakyRelu", 5, qLinear("LeakyRelu", 1)},
+		{"com.microsoft.QLinearSoftmax", 5, (*call).qLinearSoftmax},
+		{"com.microsoft.QLinearConcat", variadic, (*call).qLinearConcat},
+		{"com.microsoft.QLinearAveragePool", 5, qLinearPool("AveragePool")},
+		{"com.microsoft.QLinearGlobalAveragePool", 5, qLinearPool("GlobalAveragePool")},
 
 		// Constants and control
 		{"Constant", 0, (*call).constantNode},

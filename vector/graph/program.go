@@ -34,7 +34,7 @@ func (v view) ref() model.Ref {
 	return r
 }
 
-func (c *compiler) listKernels() {
+func (c *compiler) listKernels() (kernels []model.Kernel) {
 	first := map[string]int{}
 	writers := map[*buffer][]int{}
 	for i, t := range c.tasks {
@@ -52,7 +52,7 @@ func (c *compiler) listKernels() {
 		for _, v := range t.out {
 			writers[v.buffer] = append(writers[v.buffer], i)
 		}
-		c.program.Kernels = append(c.program.Kernels, model.Kernel{
+		kernels = append(kernels, model.Kernel{
 			Call:  call,
 			In:    each(t.reads(), view.ref),
 			Out:   each(t.out, view.ref),
@@ -61,6 +61,7 @@ func (c *compiler) listKernels() {
 			After: slices.Compact(after),
 		})
 	}
+	return kernels
 }
 
 func (n *Node) label() model.Node { return model.Node{Name: n.Name, Op: n.Op} }

@@ -113,9 +113,12 @@ func (t *task) epilogueFits() bool {
 	return true
 }
 
+// operations counts the nodes of e, but for its leaves and the changes of type, which hold no further registers.
 func operations(e *expr.Expr) int {
-	isLeaf := func(e *expr.Expr) bool { return len(e.Args) == 0 }
-	return len(slices.DeleteFunc(e.Nodes(), isLeaf))
+	isFree := func(e *expr.Expr) bool {
+		return len(e.Args) == 0 || e.Kind == expr.KindConvert || e.Kind == expr.KindSaturate
+	}
+	return len(slices.DeleteFunc(e.Nodes(), isFree))
 }
 
 // call returns t as the kernels see it.

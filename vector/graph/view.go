@@ -15,6 +15,8 @@ type buffer struct {
 	place model.Ref // known from the start for inputs and outputs
 	data  []byte    // the contents of a constant
 
+	dequantizes *origin // the integers that it stands for, if any
+
 	writers, readers []*task // kept up to date from the first fusion pass on
 }
 
@@ -143,6 +145,9 @@ func (v view) broadcast(shape []int) view {
 	v.shape, v.strides = shape, strides
 	return v
 }
+
+// broadcastLike stretches v to the shape of x.
+func (v view) broadcastLike(x view) view { return v.broadcast(x.shape) }
 
 // reshape gives v another shape with as many elements, if strides can express that.
 func (v view) reshape(shape []int) (_ view, ok bool) {

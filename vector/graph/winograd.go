@@ -67,7 +67,7 @@ func (c *compiler) ruleOutWinograd() {
 
 func (t *task) mayUseWinograd() bool {
 	c, ok := t.op.(conv.Conv)
-	return ok && !c.Direct && c.Y.Size*c.X.Size > 1
+	return ok && !c.Direct && c.Y.Size*c.X.Size > 1 && t.in[imageInput].elem.IsFloat() // integers are exact
 }
 
 type noiseAnalysis struct {

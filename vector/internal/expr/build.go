@@ -71,6 +71,18 @@ func buildDiv(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
 	return s.Div(args[0], args[1])
 }
 
+// buildQuotient corrects a product with the inverse by its remainder, which a fused multiply-add gives exactly.
+func buildQuotient(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	const bound = 1 << 20 // keeps an infinity from making a NaN
+	x, y, inverse := args[0], args[1], args[2]
+	_, normal := e.Args[1].reciprocal()
+	if s.Func().Target().IsGo() || e.Args[1].Kind == KindConst && !normal {
+		return s.Div(x, y)
+	}
+	estimate := s.Min(s.Max(s.Mul(x, inverse), vector.Const(-bound)), vector.Const(bound))
+	return s.MulAdd(s.MulSub(estimate, y, x), inverse, estimate)
+}
+
 // reciprocal returns 1/e, if e is a float32 constant and that has all of its precision.
 func (e *Expr) reciprocal() (float32, bool) {
 	size := math.Abs(e.Value.Float)

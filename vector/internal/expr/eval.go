@@ -42,6 +42,8 @@ func (e *Expr) apply(x, y tensor.Number) tensor.Number {
 		return tensor.Int(int64(info.float(x.Float, y.Float)))
 	case from.IsFloat():
 		return tensor.Float(info.float(x.Float, y.Float))
+	case e.Kind == KindAddSaturated:
+		return tensor.Int(info.integer(x.Int, y.Int)).Saturate(vector.Int64, e.Type)
 	case e.Type == vector.Bool:
 		return tensor.Int(info.integer(x.Int, y.Int) & 1)
 	}

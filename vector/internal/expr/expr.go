@@ -52,6 +52,9 @@ func Like(e *Expr, x float64) *Expr {
 // Add is x + y. Integers wrap around.
 func Add(x, y *Expr) *Expr { return New(KindAdd, x, y) }
 
+// AddSaturated is x + y, or the nearest integer that their type holds.
+func AddSaturated(x, y *Expr) *Expr { return New(KindAddSaturated, x, y) }
+
 // Sub is x - y.
 func Sub(x, y *Expr) *Expr { return New(KindSub, x, y) }
 
@@ -61,6 +64,10 @@ func Mul(x, y *Expr) *Expr { return New(KindMul, x, y) }
 // Div is x / y. For floats, division by a constant may be a product with its reciprocal, which is
 // within 1.5 ULP. Integers are cut toward zero, and one that is divided by zero has all bits set.
 func Div(x, y *Expr) *Expr { return New(KindDiv, x, y) }
+
+// Quotient is x / y, given inverse = 1 / y, in an eighth of the time of a division and as exact at ties.
+// It is for quantizing: a result beyond a million may be any other beyond that, of the same sign.
+func Quotient(x, y, inverse *Expr) *Expr { return New(KindQuotient, x, y, inverse) }
 
 // Min is the smaller of x and y, or a NaN if either is one.
 func Min(x, y *Expr) *Expr { return New(KindMin, x, y) }

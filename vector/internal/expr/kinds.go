@@ -18,9 +18,11 @@ const (
 	KindOperand
 	KindConst
 	KindAdd
+	KindAddSaturated
 	KindSub
 	KindMul
 	KindDiv
+	KindQuotient
 	KindMin
 	KindMax
 	KindMinNumber
@@ -66,14 +68,15 @@ func (k Kind) String() string {
 
 // A kindInfo is all that is known about one kind of node.
 type kindInfo struct {
-	name     string
-	args     int                    // how many it takes
-	accepts  func(tensor.Type) bool // which types its arguments may have
-	compares bool                   // its value is a Bool
-	cycles   int                    // for one register, roughly
-	rises    bool                   // it never falls as an argument rises
-	wide     bool                   // for floats, its code works in float64 lanes
-	singular argumentSet            // a tiny error in these can change its value by much
+	name      string
+	args      int                    // how many it takes
+	accepts   func(tensor.Type) bool // which types its arguments may have
+	compares  bool                   // its value is a Bool
+	cycles    int                    // for one register, roughly
+	rises     bool                   // it never falls as an argument rises
+	wide      bool                   // for floats, its code works in float64 lanes
+	keepsSize bool                   // its value is bounded, or about as large as its arguments
+	singular  argumentSet            // a tiny error in these can change its value by much
 
 	// Its builder code is one of these.
 	unary  func(s vector.Strip, x vector.Value) vector.Vec
@@ -94,11 +97,12 @@ const (
 	all           argumentSet = math.MaxUint8
 )
 
-func numbers(t tensor.Type) bool  { return t.IsNumber() }
-func floats(t tensor.Type) bool   { return t.IsFloat() }
-func float32s(t tensor.Type) bool { return t == vector.Float32 }
-func bitSets(t tensor.Type) bool  { return t.IsInteger() || t == vector.Bool }
-func anyType(t tensor.Type) bool  { return t.IsNumber() || t == vector.Bool }
+func numbers(t tensor.Type) bool       { return t.IsNumber() }
+func floats(t tensor.Type) bool        { return t.IsFloat() }
+func float32s(t tensor.Type) bool      { return t == vector.Float32 }
+func bitSets(t tensor.Type) bool       { return t.IsInteger() || t == vector.Bool }
+func shortIntegers(t tensor.Type) bool { return t.IsInteger() && t.Bits() <= 32 }
+func anyType(t tensor.Type) bool       { return t.IsNumber() || t == vector.Bool }
 
 func float32sOrIntegers(t tensor.Type) bool { return t == vector.Float32 || t.IsInteger() }
 
@@ -108,60 +112,79 @@ var kinds = [numKinds]kindInfo{
 	KindConst:   {name: "Const"},
 	KindAdd: {
 		name: "Add", args: 2, accepts: numbers, cycles: 1, rises: true, binary: vector.Strip.Add,
-		float:   func(x, y float64) float64 { return x + y },
+		keepsSize: true,
+		float:     func(x, y float64) float64 { return x + y },
+		integer:   func(x, y int64) int64 { return x + y },
+	},
+	KindAddSaturated: {
+		name: "AddSaturated", args: 2, accepts: shortIntegers, cycles: 1, rises: true, binary: vector.Strip.AddSaturated,
 		integer: func(x, y int64) int64 { return x + y },
 	},
 	KindSub: {
 		name: "Sub", args: 2, accepts: numbers, cycles: 1, binary: vector.Strip.Sub,
-		float:   func(x, y float64) float64 { return x - y },
-		integer: func(x, y int64) int64 { return x - y },
+		keepsSize: true,
+		float:     func(x, y float64) float64 { return x - y },
+		integer:   func(x, y int64) int64 { return x - y },
 	},
 	KindMul: {
 		name: "Mul", args: 2, accepts: numbers, cycles: 1, binary: vector.Strip.Mul,
-		float:   func(x, y float64) float64 { return x * y },
-		integer: func(x, y int64) int64 { return x * y },
+		keepsSize: true,
+		float:     func(x, y float64) float64 { return x * y },
+		integer:   func(x, y int64) int64 { return x * y },
 	},
 	KindDiv: {
 		name: "Div", args: 2, accepts: numbers, cycles: 40, singular: second, build: buildDiv,
 		float:   func(x, y float64) float64 { return x / y },
 		integer: divide,
 	},
+	KindQuotient: {
+		name: "Quotient", args: 3, accepts: float32s, cycles: 5, singular: second, build: buildQuotient,
+		float: func(x, y float64) float64 { return float64(float32(x) / float32(y)) },
+	},
 	KindMin: {
 		name: "Min", args: 2, accepts: numbers, cycles: 4, rises: true, build: buildMin,
-		float:   func(x, y float64) float64 { return min(x, y) },
-		integer: func(x, y int64) int64 { return min(x, y) },
+		keepsSize: true,
+		float:     func(x, y float64) float64 { return min(x, y) },
+		integer:   func(x, y int64) int64 { return min(x, y) },
 	},
 	KindMax: {
 		name: "Max", args: 2, accepts: numbers, cycles: 4, rises: true, build: buildMax,
-		float:   func(x, y float64) float64 { return max(x, y) },
-		integer: func(x, y int64) int64 { return max(x, y) },
+		keepsSize: true,
+		float:     func(x, y float64) float64 { return max(x, y) },
+		integer:   func(x, y int64) int64 { return max(x, y) },
 	},
 	KindMinNumber: {
 		name: "MinNumber", args: 2, accepts: floats, cycles: 1, binary: vector.Strip.Min,
-		float: func(x, y float64) float64 { return -maxNumber(-x, -y) },
+		keepsSize: true,
+		float:     func(x, y float64) float64 { return -maxNumber(-x, -y) },
 	},
 	KindMaxNumber: {
 		name: "MaxNumber", args: 2, accepts: floats, cycles: 1, binary: vector.Strip.Max,
-		float: maxNumber,
+		keepsSize: true,
+		float:     maxNumber,
 	},
 	KindRelu: {
 		name: "Relu", args: 1, accepts: numbers, cycles: 1, rises: true, build: buildRelu,
-		float:   func(x, _ float64) float64 { return max(x, 0) },
-		integer: func(x, _ int64) int64 { return max(x, 0) },
+		keepsSize: true,
+		float:     func(x, _ float64) float64 { return max(x, 0) },
+		integer:   func(x, _ int64) int64 { return max(x, 0) },
 	},
 	KindPRelu: {
 		name: "PRelu", args: 2, accepts: floats, cycles: 3, build: buildPRelu,
-		float: func(x, slope float64) float64 { return max(x, 0) + min(x, 0)*slope },
+		keepsSize: true,
+		float:     func(x, slope float64) float64 { return max(x, 0) + min(x, 0)*slope },
 	},
 	KindNeg: {
 		name: "Neg", args: 1, accepts: numbers, cycles: 2, unary: vector.Strip.Neg,
-		float:   func(x, _ float64) float64 { return -x },
-		integer: func(x, _ int64) int64 { return -x },
+		keepsSize: true,
+		float:     func(x, _ float64) float64 { return -x },
+		integer:   func(x, _ int64) int64 { return -x },
 	},
 	KindAbs: {
 		name: "Abs", args: 1, accepts: numbers, cycles: 2, unary: vector.Strip.Abs,
-		float:   func(x, _ float64) float64 { return math.Abs(x) },
-		integer: func(x, _ int64) int64 { return max(x, -x) },
+		keepsSize: true,
+		float:     func(x, _ float64) float64 { return math.Abs(x) },
+		integer:   func(x, _ int64) int64 { return max(x, -x) },
 	},
 	KindSqrt: {
 		name: "Sqrt", args: 1, accepts: floats, cycles: 40, singular: first, unary: vector.Strip.Sqrt,
@@ -177,15 +200,18 @@ var kinds = [numKinds]kindInfo{
 	},
 	KindSigmoid: {
 		name: "Sigmoid", args: 1, accepts: float32s, cycles: 25, rises: true, unary: vmath.Sigmoid,
-		float: func(x, _ float64) float64 { return 1 / (1 + math.Exp(-x)) },
+		keepsSize: true,
+		float:     func(x, _ float64) float64 { return 1 / (1 + math.Exp(-x)) },
 	},
 	KindTanh: {
 		name: "Tanh", args: 1, accepts: float32s, cycles: 30, rises: true, unary: vmath.Tanh,
-		float: func(x, _ float64) float64 { return math.Tanh(x) },
+		keepsSize: true,
+		float:     func(x, _ float64) float64 { return math.Tanh(x) },
 	},
 	KindErf: {
 		name: "Erf", args: 1, accepts: float32s, cycles: 38, rises: true, unary: vmath.Erf,
-		float: func(x, _ float64) float64 { return math.Erf(x) },
+		keepsSize: true,
+		float:     func(x, _ float64) float64 { return math.Erf(x) },
 	},
 	KindSin: {
 		name: "Sin", args: 1, accepts: float32s, cycles: 110, wide: true, unary: vmath.Sin,

@@ -128,7 +128,7 @@ func (e *Expr) MonotoneGiven(steady func(operand int) bool) bool {
 }
 
 func (e *Expr) rises(constant, rising map[*Expr]bool) bool {
-	wraps := !e.Type.IsFloat() && e.Kind != KindSaturate
+	wraps := !e.Type.IsFloat() && e.Kind != KindSaturate && e.Kind != KindAddSaturated
 	switch {
 	case len(e.Args) == 0 || wraps && e.Kind != KindRelu && e.Kind != KindMin && e.Kind != KindMax:
 		return false
