@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/kernel"
 )
 
@@ -18,7 +19,7 @@ var kernelCommand = &command{
 	name:    "kernel",
 	summary: "generate one matmul or convolution, for Go or for C",
 	usage:   "matmul|conv [flags] -o DIR|FILE.s|FILE.o",
-	help: `Kernel generates a float32 matrix product or convolution of a fixed shape, with a
+	help: `Kernel generates a matrix product or convolution of a fixed shape, with a
 fused epilogue and a function that packs the weights at run time. It writes a Go
 package into DIR, or GNU assembly or an ELF object with the C header FILE.h.
 
@@ -27,6 +28,9 @@ max, prelu, relu, abs, sqrt, exp, log, sigmoid, tanh and erf. Any other name is
 one more input, of the result's shape; with [c] after it, of one value for each
 output channel or column.
 
+It computes in float32 unless -type says otherwise. Sums of int8 or uint8 are
+exact, and the bias is then int32. The epilogue is always in float32.
+
 "rvasm help kernel matmul" and "rvasm help kernel conv" list the flags.`,
 	example: `rvasm kernel matmul -m 64 -k 256 -n 128 -constb -bias -epilogue 'relu(x)' -o internal/dense
 rvasm kernel conv -input 1,28,28,3 -filters 16 -size 3 -pad 1 -bias -o conv.o`,
@@ -34,7 +38,7 @@ rvasm kernel conv -input 1,28,28,3 -filters 16 -size 3 -pad 1 -bias -o conv.o`,
 }
 
 // A describer returns the kernel that its flags state, once they are parsed.
-type describer func(epilogue epilogue) (kernel.Standalone, error)
+type describer func(epilogue epilogue, types kernel.Types) (kernel.Op, error)
 
 func runKernel(c *command, args []string) error {
 	fs, kind := c.flags(), ""
@@ -55,6 +59,12 @@ func runKernel(c *command, args []string) error {
 	}
 	var e epilogue
 	fs.Func("epilogue", "an `expression` in x to apply to each result", e.parse)
+	types := typeFlags(fs)
+	var options kernel.Options
+	fs.Func("for", "give vector code only to these `cores` or dialects, as x60,p670", func(arg string) error {
+		options.For = append(options.For, strings.Split(arg, ",")...)
+		return nil
+	})
 	out := fs.String("o", "", "the Go package's folder, or a `path` that ends in .s or .o")
 	name := fs.String("pkg", "", "the Go package's `name`, or the start of the C functions' (default: from -o)")
 	if err := c.parse(fs, args); err != nil {
@@ -66,7 +76,7 @@ func runKernel(c *command, args []string) error {
 	if *name != "" && !token.IsIdentifier(*name) && !token.IsKeyword(*name) { // C may use Go's keywords
 		return usagef("-pkg %q is not an identifier", *name)
 	}
-	op, err := describe(e)
+	op, err := describe(e, *types)
 	if err != nil {
 		return err
 	}
@@ -74,9 +84,9 @@ func runKernel(c *command, args []string) error {
 	if err != nil {
 		return err
 	}
-	write, base := kernel.WriteGo, filepath.Base(path)
+	write, base := options.WriteGo, filepath.Base(path)
 	if ext := filepath.Ext(path); ext == ".s" || ext == ".o" {
-		write, base = kernel.WriteC, strings.TrimSuffix(base, ext)
+		write, base = options.WriteC, strings.TrimSuffix(base, ext)
 	}
 	if base = strings.NewReplacer("-", "_", ".", "_").Replace(base); *name == "" && !token.IsIdentifier(base) {
 		return usagef("no name follows from %s; give one with -pkg", *out)
@@ -85,6 +95,27 @@ func runKernel(c *command, args []string) error {
 		return fmt.Errorf("rvasm kernel %s: %w", kind, err)
 	}
 	return nil
+}
+
+// typeFlags defines the flags for the types of a kernel's tensors.
+func typeFlags(fs *flag.FlagSet) *kernel.Types {
+	types := new(kernel.Types)
+	define := func(name, usage string, field *vector.Elem, choices ...vector.Elem) {
+		fs.Func(name, usage, func(arg string) error {
+			i := slices.IndexFunc(choices, func(t vector.Elem) bool { return t.String() == arg })
+			if i < 0 {
+				return fmt.Errorf("want one of %v", choices)
+			}
+			*field = choices[i]
+			return nil
+		})
+	}
+	factors := []vector.Elem{vector.Float32, vector.Float16, vector.Int8, vector.Uint8}
+	define("type", "the `type` of A or of the image: float32 (default), float16, int8 or uint8", &types.In, factors...)
+	define("weighttype", "the `type` of B or of the weights (default: as -type, and int8 for uint8)", &types.Weights, factors...)
+	define("outtype", "the `type` of the output (default: int32 for integers, and otherwise as -type)", &types.Out, append(factors, vector.Int32)...)
+	fs.IntVar(&types.InZero, "zero", 0, "the zero `point` of an integer A or image")
+	return types
 }
 
 // sizesFlag defines a flag of whole numbers from least on, of which there must be one of the given counts, if any are given.
@@ -125,7 +156,7 @@ func matmulFlags(fs *flag.FlagSet) describer {
 	shareB := fs.Bool("shareb", false, "one B serves the whole batch")
 	constB := fs.Bool("constb", false, "B and the bias are packed once, and not passed to each run")
 	bias := fs.Bool("bias", false, "add a value to each column")
-	return func(e epilogue) (kernel.Standalone, error) {
+	return func(e epilogue, types kernel.Types) (kernel.Op, error) {
 		if *m == nil || *k == nil || *n == nil {
 			return nil, usagef("need -m, -k and -n")
 		}
@@ -140,6 +171,7 @@ func matmulFlags(fs *flag.FlagSet) describer {
 			op = op.ShareB()
 		}
 		op.ConstB, op.Bias, op.Epilogue = *constB, *bias, e.over(op.Out)
+		op.Types = types
 		return op, nil
 	}
 }
@@ -156,7 +188,7 @@ func convFlags(fs *flag.FlagSet) describer {
 	pool := sizesFlag(fs, "pool", "max-pool after the epilogue with this `size` and stride, as 2 or 2,1", 1, 1, 2)
 	bias := fs.Bool("bias", false, "add a value to each output channel")
 	direct := fs.Bool("direct", false, "never use Winograd's algorithm, which is faster but rounds more")
-	return func(e epilogue) (kernel.Standalone, error) {
+	return func(e epilogue, types kernel.Types) (kernel.Op, error) {
 		in := *input
 		if in == nil || *filters == nil || *size == nil {
 			return nil, usagef("need -input, -filters and -size")
@@ -175,6 +207,7 @@ func convFlags(fs *flag.FlagSet) describer {
 			return nil, errors.New("rvasm kernel conv: the filter is larger than the padded image")
 		}
 		op.Bias, op.Direct, op.Epilogue = *bias, *direct, e.over(shape.Strides(op.Y.Out, op.X.Out, op.OutChannels))
+		op.Types = types
 		return op, nil
 	}
 }

@@ -311,7 +311,10 @@ func (c *compiler) integerSum(t *task, reduce rows.Reduce) (q quantized, ok bool
 	sum := t.onIntegers(vector.Int32, q.integers)
 	sum.op = rows.Reduce{Kind: rows.Sum}
 	c.emit(sum)
-	integers := c.combine(expr.Sub, sum.out[0], scalarOf(vector.Int32, zero*float64(over.Count())))
+	integers := sum.out[0]
+	if zero != 0 {
+		integers = c.combine(expr.Sub, integers, scalarOf(vector.Int32, zero*float64(over.Count())))
+	}
 	return onSumsGrid(integers, scalar(scale)), true
 }
 

@@ -1,6 +1,12 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
+	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+)
 
 // MatMul multiplies M×K matrices A by K×N matrices B. Its inputs are A, B, the
 // bias if Bias is set, and then the epilogue's operands. Any strides are right,
@@ -14,117 +20,65 @@ type MatMul struct {
 	ConstB   bool     // only packing reads B and the bias; without it nothing is packed ahead
 	Bias     bool     // N adjacent values
 	Epilogue Epilogue // over (batch..., m, n)
+	Types    Types
 }
 
-func (m MatMul) plan(p *planner) {
-	shape := func(rows, columns int) []int { return append(slices.Clone(m.Batch), rows, columns) }
-	if !p.requireShape("A", shape(m.M, m.K), m.A) || !p.requireShape("B", shape(m.K, m.N), m.B) ||
-		!p.requireShape("the output", shape(m.M, m.N), m.Out) || !p.requireEpilogue(m.Epilogue, len(m.Out)) {
-		return
+// NewMatMul describes the product of row-major m×k and k×n matrices, for each index of the batch's axes.
+func NewMatMul(m, k, n int, batch ...int) MatMul {
+	product := MatMul{Batch: batch, M: m, K: k, N: n}
+	product.A = tensor.DenseStrides(product.shape(m, k)...)
+	product.B = tensor.DenseStrides(product.shape(k, n)...)
+	product.Out = tensor.DenseStrides(product.shape(m, n)...)
+	return product
+}
+
+// TransposeA returns m with each A stored as a row-major k×m matrix.
+func (m MatMul) TransposeA() MatMul {
+	m.A = withMatrixStrides(m.A, 1, m.M)
+	return m
+}
+
+// TransposeB returns m with each B stored as a row-major n×k matrix.
+func (m MatMul) TransposeB() MatMul {
+	m.B = withMatrixStrides(m.B, 1, m.K)
+	return m
+}
+
+// ShareB returns m with one B for the whole batch.
+func (m MatMul) ShareB() MatMul {
+	m.B = slices.Clone(m.B)
+	clear(m.B[:max(len(m.B)-2, 0)])
+	return m
+}
+
+func withMatrixStrides(s Strides, row, column int) Strides {
+	return append(slices.Clone(s[:max(len(s)-2, 0)]), row, column)
+}
+
+func (m MatMul) shape(rows, columns int) []int { return append(slices.Clone(m.Batch), rows, columns) }
+
+func (m MatMul) call() op.Call {
+	c := op.Call{
+		Op: gemm.MatMul{Arithmetic: m.Types.arithmetic()},
+		In: []tensor.Tensor{
+			{Type: m.Types.in(), Shape: m.shape(m.M, m.K), Strides: m.A},
+			{Type: m.Types.weights(), Shape: m.shape(m.K, m.N), Strides: m.B, Constant: m.ConstB},
+		},
+		Out: []tensor.Tensor{{Type: m.Types.out(), Shape: m.shape(m.M, m.N), Strides: m.Out}},
 	}
-	in := inputs(0, 3+len(m.Epilogue.Operands))
-	g := gemm{MatMul: m, a: in[0], b: in[1], out: output, operands: in[2 : len(in)-1]}
+	return m.Types.complete(c, m.Bias, m.Epilogue, m.shape(m.M, m.N))
+}
+
+func (m MatMul) tensors() []Tensor {
+	const matrixAxes = 2
+	tensors := []Tensor{
+		storedTensor("a", m.shape(m.M, m.K), m.A, matrixAxes),
+		storedTensor("b", m.shape(m.K, m.N), m.B, matrixAxes).packedIf(m.ConstB),
+	}
 	if m.Bias {
-		g.bias, g.operands = in[2], in[3:]
-		g.biasStrides = append(make(Strides, len(m.Batch)+1), 1)
-		if m.ConstB {
-			g.bias = p.packVector(g.bias, m.N)
-		}
+		tensors = append(tensors, biasTensor(m.N).packedIf(m.ConstB))
 	}
-	p.MulAdds = int64(product(m.Batch...)) * int64(m.M) * int64(m.K) * int64(m.N)
-	p.buildBest(g.methods(p)...)
-}
-
-// A gemm is a MatMul with its buffers, as other kernels use it too.
-type gemm struct {
-	MatMul
-	a, b, bias, out Buffer
-	operands        []Buffer
-	biasStrides     Strides // over (batch..., m, n)
-}
-
-func (g gemm) methods(p *planner) []method {
-	g = g.withBatchInRows()
-	return []method{g.byPanels(p, "matmul"), g.transposed(p), g.mostlyTransposed(p), g.byDots(p)}
-}
-
-// mostlyTransposed runs the lanes along M as far as they fill registers, and along N for the few rows left.
-func (g gemm) mostlyTransposed(p *planner) method {
-	whole := g.M / p.lanes(1) * p.lanes(1)
-	if whole == 0 || whole == g.M {
-		return method{}
-	}
-	most, rest := g.rows(0, whole).transposed(p), g.rows(whole, g.M-whole).byPanels(p, "")
-	if most.build == nil {
-		return method{}
-	}
-	return method{most.cycles + rest.cycles, func() { rest.build(); most.build() }}
-}
-
-// rows returns the product for n rows of A, from the first given.
-func (g gemm) rows(first, n int) gemm {
-	m := len(g.Batch)
-	g.M, g.a, g.out, g.operands = n, g.a.plus(first*g.A[m]), g.out.plus(first*g.Out[m]), slices.Clone(g.operands)
-	for i, s := range g.Epilogue.Operands {
-		g.operands[i] = g.operands[i].plus(first * s[m])
-	}
-	return g
-}
-
-// strides returns the strides over the output's axes that g has.
-func (g *gemm) strides() []*Strides {
-	all := []*Strides{&g.Out}
-	if g.Bias {
-		all = append(all, &g.biasStrides)
-	}
-	g.Epilogue.Operands = slices.Clone(g.Epilogue.Operands)
-	for i := range g.Epilogue.Operands {
-		all = append(all, &g.Epilogue.Operands[i])
-	}
-	return all
-}
-
-// withBatchInRows makes one tall product of a batch that shares B and whose rows run on from each other.
-func (g gemm) withBatchInRows() gemm {
-	all := append(g.strides(), &g.A)
-	for last := len(g.Batch) - 1; last >= 0; last-- {
-		n := g.Batch[last]
-		apart := func(s *Strides) bool { return (*s)[last] != g.M*(*s)[last+1] }
-		if n > 1 && (g.B[last] != 0 || g.M > 1 && slices.ContainsFunc(all, apart)) {
-			break
-		}
-		dropped := last
-		if g.M == 1 {
-			dropped++
-		}
-		for _, s := range all {
-			*s = slices.Delete(slices.Clone(*s), dropped, dropped+1)
-		}
-		g.B = slices.Delete(slices.Clone(g.B), last, last+1)
-		g.Batch, g.M = g.Batch[:last], g.M*n
-	}
-	return g
-}
-
-// transposed computes the transpose of the product, so that the lanes run along
-// M. That pays when N is small and the rows of A are adjacent.
-func (g gemm) transposed(p *planner) method {
-	swap := func(s Strides) Strides {
-		n := len(s)
-		return append(slices.Clone(s[:n-2]), s[n-1], s[n-2])
-	}
-	t := g
-	t.M, t.N, t.a, t.b, t.A, t.B, t.ConstB = g.N, g.M, g.b, g.a, swap(g.B), swap(g.A), false
-	for _, s := range t.strides() {
-		*s = swap(*s)
-	}
-	if t.B.last() != 1 {
-		return method{}
-	}
-	return method{t.byPanels(p, "").cycles, func() {
-		if g.ConstB {
-			t.a, t.A = p.copyMatrices(&p.Pack, Packed, t.a, t.A, t.Batch, t.M, t.K)
-		}
-		t.byPanels(p, "matmul along rows").build()
-	}}
+	out := m.shape(m.M, m.N)
+	tensors = append(tensors, m.Epilogue.tensors(out, rotation(out, m.Out, matrixAxes))...)
+	return append(tensors, storedTensor("out", out, m.Out, matrixAxes))
 }

@@ -1,49 +1,54 @@
-// Package kernel describes and generates the float32 kernels of neural
-// networks: convolution, matrix multiplication, pooling, reductions and
-// element-wise work.
+// Package kernel generates single kernels of neural networks: a matrix product or a
+// convolution, in float32, float16 or 8-bit integers, with a fused epilogue.
 //
-// A descriptor such as [Conv] is plain data. All its sizes and strides count
-// float32 elements, and each buffer is addressed from the element whose indices
-// are all zero. [Build] turns a descriptor into a [Plan]: functions of the
-// vector builder, and the order in which to call them.
-//
-// A [MatMul] or a Conv can also stand alone: [WriteGo] and [WriteC] write one
-// out, and [JIT] compiles one into this process.
+// A descriptor, [MatMul] or [Conv], is plain data. All its sizes and strides count elements,
+// and each tensor is addressed from the element whose indices are all zero. [WriteGo] and
+// [WriteC] write one out, and [JIT] compiles one into this process.
 package kernel
 
 import (
-	"slices"
+	"errors"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
-// An Op describes one kernel: a [Conv], [MatMul], [Pool], [Map], [Reduce],
-// [Softmax], [LayerNorm], [CumSum] or [Resample].
+// An Op describes one kernel: a [MatMul] or a [Conv].
 type Op interface {
-	// plan adds the kernel's steps to p, or reports to it why the descriptor makes no sense.
-	plan(p *planner)
+	// call returns the kernel with its tensors, which may make no sense.
+	call() op.Call
+	// tensors returns the inputs and then the output, without their types. The call must be well formed.
+	tensors() []Tensor
 }
 
 // Strides gives the distance between neighbours along each axis of a tensor.
 // A stride may be zero, which broadcasts, or negative.
-type Strides []int
+type Strides = tensor.Strides
 
-// at returns x from the element with the given leading indices.
-func (s Strides) at(x vector.Slice, index ...vector.Scalar) vector.Slice {
-	for axis, i := range index {
-		x = x.From(i.Times(s[axis]))
+// MaxElements is the most elements that one tensor of a kernel may have or span.
+const MaxElements = tensor.MaxElements
+
+// A Plan is a kernel made concrete for one target: its algorithm and tile in words,
+// an estimate of its cycles, the bytes that it needs, and the steps that call its functions.
+type Plan = tile.Plan
+
+// Build chooses the cheapest method for a kernel, and adds its functions to pkg under names that
+// start with name. For the zero Target they are tuned for plain Go.
+func Build(pkg *vector.Package, name string, kernel Op, target vector.Target) (*Plan, error) {
+	call, err := callOf(kernel)
+	if err != nil {
+		return nil, err
 	}
-	return x
+	return op.Build(pkg, name, call, target)
 }
 
-// last returns the stride of the last axis.
-func (s Strides) last() int { return s[len(s)-1] }
-
-// dense returns the strides of a row-major tensor.
-func dense(shape ...int) Strides {
-	s, size := make(Strides, len(shape)), 1
-	for axis, n := range slices.Backward(shape) {
-		s[axis], size = size, size*n
+// callOf returns a kernel as a call whose tensors and epilogue are well formed.
+func callOf(kernel Op) (op.Call, error) {
+	if kernel == nil {
+		return op.Call{}, errors.New("no kernel is described")
 	}
-	return s
+	call := kernel.call()
+	return call, call.Check()
 }

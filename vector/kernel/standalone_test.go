@@ -17,8 +17,9 @@ import (
 
 	"github.com/rvasm/rvasm/asmtest"
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/kerneltest"
-	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/internal/modeltest"
+	"github.com/rvasm/rvasm/vector/internal/optest"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/kernel"
 )
 
@@ -40,22 +41,17 @@ func newStandalones(t *testing.T) standalones {
 		e := &s.many.Epilogue
 		e.Expr, e.Operands = kernel.Sub(kernel.Operand(i), e.Expr), append(e.Operands, s.many.Out)
 	}
-	rng := rand.New(rand.NewPCG(6, 6))
-	add := func(op kernel.Op, out int, lengths ...int) {
-		var in []reference.Buffer
+	r := optest.Sampler{Rand: rand.New(rand.NewPCG(6, 6))}
+	add := func(op kernel.Op, lengths ...int) {
+		var in [][]byte
 		for _, n := range lengths {
-			b := kerneltest.Tensor(rng, []int{n}, kernel.Strides{1})
-			var err error
-			s.input, err = binary.Append(s.input, binary.LittleEndian, b.Data)
-			require.NoError(t, err)
-			in = append(in, b)
+			in = append(in, r.Fill(tensor.Dense(vector.Float32, n)).Data)
 		}
-		want := reference.Buffer{Data: make([]float32, out)}
-		reference.Run(op, want, in...)
-		s.want = append(s.want, want.Data...)
+		s.input = append(s.input, slices.Concat(in...)...)
+		s.want = append(s.want, modeltest.Elements[float32](kernel.Evaluate(op, in...))...)
 	}
-	add(s.conv, 4*5*24, 9*10*8, 24*8*9, 24)
-	add(s.many, 35, append([]int{15, 21}, slices.Repeat([]int{35}, 7)...)...)
+	add(s.conv, 9*10*8, 24*8*9, 24)
+	add(s.many, append([]int{15, 21}, slices.Repeat([]int{35}, 7)...)...)
 	return s
 }
 

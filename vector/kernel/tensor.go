@@ -13,13 +13,14 @@ import (
 // in which its caller knows them, so a transposed matrix has its stored shape.
 type Tensor struct {
 	Name    string
+	Type    vector.Elem
 	Shape   []int
 	Strides Strides
 	Packed  bool // packing reads it, and runs do not
 }
 
 func (t Tensor) tensor() tensor.Tensor {
-	return tensor.Tensor{Type: vector.Float32, Shape: t.Shape, Strides: tensor.Strides(t.Strides)}
+	return tensor.Tensor{Type: t.Type, Shape: t.Shape, Strides: t.Strides}
 }
 
 // Len returns the length of the slice that holds t, from its lowest element to its highest.
@@ -78,57 +79,25 @@ func (e Epilogue) tensors(shape []int, before int) (tensors []Tensor) {
 	return tensors
 }
 
-func (m MatMul) tensors() []Tensor {
-	shape := func(rows, columns int) []int { return append(slices.Clone(m.Batch), rows, columns) }
-	tensors := []Tensor{storedTensor("a", shape(m.M, m.K), m.A, 2), storedTensor("b", shape(m.K, m.N), m.B, 2).packedIf(m.ConstB)}
-	if m.Bias {
-		tensors = append(tensors, biasTensor(m.N).packedIf(m.ConstB))
-	}
-	out := shape(m.M, m.N)
-	return append(append(tensors, m.Epilogue.tensors(out, rotation(out, m.Out, 2))...), storedTensor("out", out, m.Out, 2))
-}
-
-func (c Conv) tensors() []Tensor {
-	tensors := []Tensor{
-		storedTensor("image", []int{c.Batch, c.Y.In, c.X.In, c.InChannels}, c.In, 3),
-		newTensor("weights", []int{c.OutChannels, c.InChannels / c.Groups, c.Y.Size, c.X.Size}, c.Weights, 0).packedIf(true),
-	}
-	if c.Bias {
-		tensors = append(tensors, biasTensor(c.OutChannels).packedIf(true))
-	}
-	out := []int{c.Batch, c.Y.Out / max(c.PoolY, 1), c.X.Out / max(c.PoolX, 1), c.OutChannels}
-	operands := c.Epilogue.tensors([]int{c.Batch, c.Y.Out, c.X.Out, c.OutChannels}, rotation(out, c.Out, 3))
-	return append(append(tensors, operands...), storedTensor("out", out, c.Out, 3))
-}
-
-// A Standalone is a kernel that can be compiled or written out by itself: a [MatMul] or a [Conv].
-type Standalone interface {
-	Op
-	tensors() []Tensor // the inputs, and last the output; the descriptor must be valid
-}
-
 // maxTensors is the most tensors that a kernel may have when it stands alone.
 const maxTensors = 32
 
-// modelOf returns the model that consists of one kernel.
-func modelOf(descriptor Standalone) (*model.Model, error) {
-	call, err := callOf(descriptor)
+// modelOf returns the model that consists of one kernel, and its tensors.
+func modelOf(kernel Op) (*model.Model, []Tensor, error) {
+	call, err := callOf(kernel)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	tensors := descriptor.tensors()
+	tensors := kernel.tensors()
 	if len(tensors) > maxTensors {
-		return nil, fmt.Errorf("the kernel has %d tensors, and the limit is %d", len(tensors), maxTensors)
+		return nil, nil, fmt.Errorf("the kernel has %d tensors, and the limit is %d", len(tensors), maxTensors)
 	}
-	typed := slices.Concat(call.Reads(), call.Out)
-	ports := make([]model.Port, len(tensors))
-	for i, t := range tensors {
-		stored := t.tensor()
-		if err := stored.Check(); err != nil {
-			return nil, fmt.Errorf("%s %w", t.Name, err)
-		}
-		ports[i] = model.Port{Name: t.Name, Type: typed[i].Type, Shape: t.Shape, Strides: stored.Strides, Packed: t.Packed}
+	var ports []model.Port
+	for i, typed := range slices.Concat(call.Reads(), call.Out) {
+		t := &tensors[i]
+		t.Type = typed.Type
+		ports = append(ports, model.Port{Name: t.Name, Type: t.Type, Shape: t.Shape, Strides: t.Strides, Packed: t.Packed})
 	}
 	inputs := len(ports) - len(call.Out)
-	return model.OfCall(call, ports[:inputs], ports[inputs:]), nil
+	return model.OfCall(call, ports[:inputs], ports[inputs:]), tensors, nil
 }

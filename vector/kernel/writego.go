@@ -20,11 +20,11 @@ type Options struct {
 
 // WriteGo writes op into dir as the self-contained Go package pkg; see package gopkg.
 // That has a type Kernel with the methods SetThreads, Pack and Run of [Kernel], from a function New.
-func WriteGo(dir, pkg string, op Standalone) error { return Options{}.WriteGo(dir, pkg, op) }
+func WriteGo(dir, pkg string, op Op) error { return Options{}.WriteGo(dir, pkg, op) }
 
 // WriteGo is like the function [WriteGo].
-func (o Options) WriteGo(dir, pkg string, op Standalone) error {
-	m, err := modelOf(op)
+func (o Options) WriteGo(dir, pkg string, op Op) error {
+	m, _, err := modelOf(op)
 	if err != nil {
 		return err
 	}

@@ -8,9 +8,11 @@ import (
 
 	"github.com/rvasm/rvasm/asmtest"
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/kerneltest"
-	"github.com/rvasm/rvasm/vector/internal/reference"
-	"github.com/rvasm/rvasm/vector/kernel"
+	"github.com/rvasm/rvasm/vector/internal/algo/elementwise"
+	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/modeltest"
+	"github.com/rvasm/rvasm/vector/internal/optest"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/vmath"
 	"github.com/stretchr/testify/assert"
 )
@@ -89,18 +91,18 @@ func TestAccuracy(t *testing.T) {
 	if asmtest.Long() {
 		xs = arguments(2_000_000)
 	}
-	var cases []kerneltest.Case
+	row := tensor.Dense(vector.Float32, len(xs))
+	var cases []optest.Case
 	for _, f := range functions {
 		code := func(s vector.Strip, x ...vector.Value) vector.Value { return f.build(s, x[0]) }
-		epilogue := kernel.Epilogue{Expr: kernel.Custom(code, kernel.Operand(0)), Operands: []kernel.Strides{{1}}}
-		cases = append(cases, kerneltest.Case{
-			Op:     kernel.Map{Shape: []int{len(xs)}, Out: kernel.Strides{1}, Epilogue: epilogue},
-			In:     []reference.Buffer{{Data: xs}},
-			Out:    reference.Buffer{Data: make([]float32, len(xs))},
-			Verify: func(got []float32) error { return f.verify(t, xs, got) },
-		})
+		c := optest.Case{Op: elementwise.Map{}}
+		c.Expr = expr.Custom(code, expr.Operand(0, vector.Float32))
+		c.Operands = []tensor.Array{{Tensor: row, Data: modeltest.Bytes(xs)}}
+		c.Out = []tensor.Array{tensor.NewArray(row)}
+		c.Verify = func(got []tensor.Array) error { return f.verify(t, xs, modeltest.Elements[float32](got[0].Data)) }
+		cases = append(cases, c)
 	}
-	kerneltest.Check(t, cases)
+	optest.Check(t, cases)
 }
 
 func TestFitsBesideAccumulators(t *testing.T) {

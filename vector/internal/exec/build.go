@@ -13,6 +13,7 @@ import (
 	"github.com/rvasm/rvasm/riscv/cpu"
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/op"
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
@@ -187,7 +188,7 @@ func kindOf(k model.Kernel) string { return k.Call.Op.Traits().Name }
 func (b *builder) build(k model.Kernel, i int) (*plan, error) {
 	t := b.variant.Target
 	name := fmt.Sprintf("%s%s%d%s", b.Prefix, kindOf(k), i, t.Name())
-	built, err := buildCall(b.pkg, name, k.Call, t.Target)
+	built, err := op.Build(b.pkg, name, k.Call, t.Target)
 	if err != nil {
 		return nil, err
 	}

@@ -172,6 +172,10 @@ func buildSelect(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
 }
 
 func buildConvert(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
+	// A scalar stays one, and so takes no vector register.
+	if x, ok := args[0].(vector.Scalar); ok && e.Type != vector.Bool && x.Elem() != vector.Bool {
+		return x.Convert(e.Type)
+	}
 	return s.Convert(e.Type, args[0])
 }
 

@@ -60,6 +60,9 @@ func (e *Expr) Substitute(replace func(leaf *Expr) *Expr) *Expr {
 			changed.Args = append(changed.Args, done[arg])
 		}
 		done[node] = &changed
+		if node.Kind == KindConvert || node.Kind == KindSaturate { // which folds, if its argument has become a constant
+			done[node] = retype(node.Kind, node.Type, changed.Args[0])
+		}
 	}
 	return done[e]
 }

@@ -10,12 +10,13 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 	"sync"
 	"testing"
 
 	"github.com/rvasm/rvasm/obj/jit"
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/reference"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/kernel"
 )
 
@@ -27,25 +28,83 @@ func check(ok bool, what ...any) {
 
 func must(err error) { check(err == nil, err) }
 
-func checkKernel(op kernel.Standalone, profiling bool) {
+// A buffer is the memory of a tensor, and where in it the element lies whose indices are all zero.
+type buffer struct {
+	data   []float32
+	origin int
+}
+
+func (b buffer) at(strides kernel.Strides, index ...int) *float32 {
+	i := b.origin
+	for axis, n := range index {
+		i += n * strides[axis]
+	}
+	return &b.data[i]
+}
+
+// expect computes the kernels of this program naively: products with one batch axis at most, and a convolution with Tanh.
+func expect(op kernel.Op, out buffer, in []buffer) {
+	switch op := op.(type) {
+	case kernel.MatMul:
+		for index := range tensor.Indices(append(slices.Clone(op.Batch), op.M, op.N)...) {
+			batch, i, j := slices.Clip(index[:len(op.Batch)]), index[len(op.Batch)], index[len(op.Batch)+1]
+			sum := out.at(op.Out, index...)
+			if op.Bias {
+				*sum = in[2].data[j]
+			}
+			for k := range op.K {
+				*sum += *in[0].at(op.A, append(batch, i, k)...) * *in[1].at(op.B, append(batch, k, j)...)
+			}
+		}
+	case kernel.Conv:
+		depth := op.InChannels / op.Groups
+		for o := range tensor.Indices(op.Y.Out, op.X.Out, op.OutChannels) {
+			var sum float32
+			for k := range tensor.Indices(depth, op.Y.Size, op.X.Size) {
+				channel := o[2]/(op.OutChannels/op.Groups)*depth + k[0]
+				pixel := in[0].at(op.In, 0, o[0]*op.Y.Stride+k[1], o[1]*op.X.Stride+k[2], channel)
+				sum += *pixel * *in[1].at(op.Weights, o[2], k[0], k[1], k[2])
+			}
+			*out.at(op.Out, 0, o[0], o[1], o[2]) = float32(math.Tanh(float64(sum)))
+		}
+	}
+}
+
+// checkBytes multiplies bytes.
+func checkBytes() {
+	bytes := kernel.NewMatMul(1, 2, 2)
+	bytes.Types = kernel.Types{In: vector.Uint8, Out: vector.Int8, InZero: 3}
+	bytes.ConstB, bytes.Bias, bytes.Epilogue.Expr = true, true, kernel.Mul(kernel.Result(), kernel.Const(0.5))
+	k, err := kernel.JIT(bytes)
+	must(err)
+	defer k.Close()
+	must(k.PackArgs(kernel.Slice([]int8{-128, 1, -128, 0}), kernel.Slice([]int32{0, 3})))
+	out := make([]int8, 2)
+	must(k.RunArgs(kernel.Slice([]uint8{5, 255}), kernel.Slice(out)))
+	check(slices.Equal(out, []int8{-128, 2}), out)
+	err = k.Run(make([]float32, 2), make([]float32, 2))
+	check(err != nil && err.Error() == `kernel: "a" is uint8 and needs a []uint8, not a []float32`, err)
+}
+
+func checkKernel(op kernel.Op, profiling bool) {
 	k, err := kernel.JIT(op)
 	must(err)
 	rng := rand.New(rand.NewPCG(1, 2))
-	var all []reference.Buffer
+	var all []buffer
 	args := map[bool][][]float32{}
 	for _, t := range k.Tensors() {
-		b := reference.Buffer{Data: make([]float32, t.Len())}
-		for i := range b.Data {
-			b.Data[i] = rng.Float32() - 0.5
+		b := buffer{data: make([]float32, t.Len())}
+		for i := range b.data {
+			b.data[i] = rng.Float32() - 0.5
 		}
 		for axis, stride := range t.Strides {
-			b.Offset -= min(stride, 0) * (t.Shape[axis] - 1)
+			b.origin -= min(stride, 0) * (t.Shape[axis] - 1)
 		}
-		all, args[t.Packed] = append(all, b), append(args[t.Packed], b.Data)
+		all, args[t.Packed] = append(all, b), append(args[t.Packed], b.data)
 	}
-	out := all[len(all)-1].Data
-	want := reference.Buffer{Data: make([]float32, len(out))}
-	reference.Run(op, want, all[:len(all)-1]...)
+	out := all[len(all)-1].data
+	want := buffer{data: make([]float32, len(out))}
+	expect(op, want, all)
 	must(k.Pack(args[true]...))
 	for threads := 1; threads <= 2; threads++ {
 		k.SetThreads(threads)
@@ -53,7 +112,7 @@ func checkKernel(op kernel.Standalone, profiling bool) {
 		runtime.GC()
 		must(k.Run(args[false]...))
 		for i, x := range out {
-			check(math.Abs(float64(x-want.Data[i])) < 1e-4, op, i, x, want.Data[i])
+			check(math.Abs(float64(x-want.data[i])) < 1e-4, op, i, x, want.data[i])
 		}
 	}
 	k.SetThreads(1)
@@ -105,9 +164,10 @@ func main() {
 	upsideDown.A[0] *= -1
 	conv := kernel.NewConv(kernel.ConvShape{Height: 7, Width: 9, InChannels: 4, OutChannels: 6, Groups: 2, Size: [2]int{3, 2}, Stride: [2]int{2, 1}, NCHW: true})
 	conv.Epilogue.Expr = kernel.Tanh(kernel.Result())
-	for _, op := range []kernel.Standalone{kernel.NewMatMul(40, 33, 50), batched, upsideDown, conv} {
+	for _, op := range []kernel.Op{kernel.NewMatMul(40, 33, 50), batched, upsideDown, conv} {
 		checkKernel(op, true)
 	}
+	checkBytes()
 	checkFunc()
 	pprof.StopCPUProfile()
 	fmt.Println("ok")
