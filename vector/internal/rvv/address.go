@@ -116,6 +116,8 @@ func (l *selector) scaled(r vreg, n int64) vreg {
 		return r
 	case n > 0 && n&(n-1) == 0:
 		return l.x(riscv.ASLLI, reg(r), imm(int64(bits.TrailingZeros64(uint64(n))))).reg
+	case n > 0 && (n-1)&(n-2) == 0:
+		return l.x(riscv.AADD, reg(l.scaled(r, n-1)), reg(r)).reg
 	}
 	return l.x(riscv.AMUL, reg(r), reg(l.loadConstant(n))).reg
 }

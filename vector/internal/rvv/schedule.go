@@ -28,14 +28,15 @@ func budgetFor(peak load) load { return load{max(20, peak[0]+4), max(24, peak[1]
 // A node is an instruction of the block that is being scheduled.
 type node struct {
 	target.Timing
-	waits    int32 // unscheduled predecessors
-	ready    int32 // when its operands arrive
-	deadline int32 // when it must issue, for the busiest unit never to wait
-	firstOut int32 // its edges, as a list in scheduler.edges
-	run      int32 // which vector state it needs; -1 for none
-	done     bool
-	births   load // the registers that it brings into use
-	peak     load // those in use at it, if the waiting instructions issue in their order
+	waits         int32 // unscheduled predecessors
+	ready         int32 // when its operands arrive
+	deadline      int32 // when it must issue, for the busiest unit never to wait
+	firstOut      int32 // its edges, as a list in scheduler.edges
+	run           int32 // which vector state it needs; -1 for none
+	done          bool
+	isSlowProduct bool
+	births        load // the registers that it brings into use
+	peak          load // those in use at it, if the waiting instructions issue in their order
 }
 
 type edge struct{ to, latency, next int32 }
@@ -46,6 +47,8 @@ type scheduler struct {
 	*Code
 	live     *liveness // as before scheduling, like pressure
 	pressure []load
+
+	inBatch bool // the last integer instruction was a slow product
 
 	insts []*inst
 	start moment
@@ -116,6 +119,7 @@ func (s *scheduler) describe(pressure []load) {
 	runs, peak := runsOf(s.insts), load{}
 	for i, in := range s.insts {
 		n := node{Timing: s.timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
+		n.isSlowProduct = in.class() == target.IntegerMultiply && n.Unit == target.IntegerUnit && n.Latency > 2*n.Busy
 		if len(runs) > 0 && runs[0].start == i {
 			runs, s.runs = runs[1:], append(s.runs, 0)
 		}
@@ -283,8 +287,29 @@ func (in *inst) usesReg(r vreg) bool {
 	return in.src[0].reg == r || in.src[1].reg == r || in.src[2].reg == r || in.src[3].reg == r || in.keep.reg == r || in.config.length == r
 }
 
+// batchProducts narrows the ready instructions down, such that integer products issue together.
+// Results arrive in order, so on some cores whatever follows one waits out its long latency.
+func (s *scheduler) batchProducts() {
+	isSlow := func(i int32) bool { return s.nodes[i].isSlowProduct }
+	if !slices.ContainsFunc(s.ready, isSlow) {
+		return
+	}
+	inTime := func(i int32) bool {
+		n := &s.nodes[i]
+		return isSlow(i) && n.ready <= s.pipe.free[n.Unit]
+	}
+	isOtherArithmetic := func(i int32) bool { return s.nodes[i].Unit == target.IntegerUnit && !isSlow(i) }
+	switch {
+	case s.inBatch && slices.ContainsFunc(s.ready, inTime):
+		s.ready = slices.DeleteFunc(s.ready, isOtherArithmetic)
+	case slices.ContainsFunc(s.ready, isOtherArithmetic):
+		s.ready = slices.DeleteFunc(s.ready, isSlow)
+	}
+}
+
 // choose takes the most urgent instruction, unless another can issue before it without delaying it.
 func (s *scheduler) choose() int32 {
+	s.batchProducts()
 	best := s.ready[0]
 	for _, i := range s.ready[1:] {
 		if s.nodes[i].deadline < s.nodes[best].deadline {
@@ -324,6 +349,9 @@ func (s *scheduler) issue(i, oldest int32) {
 	cycle := s.pipe.earliest(n.Timing, n.ready)
 	s.pipe.issue(n.Timing, cycle)
 	n.done = true
+	if n.Unit == target.IntegerUnit {
+		s.inBatch = n.isSlowProduct
+	}
 	if n.run >= 0 {
 		s.runs[n.run]--
 	}
