@@ -33,6 +33,7 @@ type cursor struct {
 
 	carried bool  // it is made before the loop, and carried from turn to turn
 	first   int64 // at.Const when a turn starts
+	next    vreg  // if a load has made it already, where it points for the next strip
 	step    int64 // what it gains when the index rises by one
 }
 

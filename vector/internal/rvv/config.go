@@ -101,16 +101,19 @@ func (l *selector) looseState(family *ir.Family) config {
 	return config{ratio: uint8(ratio), sew: sew, loose: true}
 }
 
+// maxGroup is the most registers that a group or a segment can have.
+const maxGroup = 8
+
 // groupSize returns how many registers hold a vector of elem in the shape of the operation.
 func (l *selector) groupSize(elem ir.Elem) int {
 	if elem == ir.Bool {
 		return 1
 	}
 	size := 1 << max(log2(elem.Bits())-l.ratio(l.op.Shape.Family), 0)
-	if size > 8 {
+	if size > maxGroup {
 		l.fail(l.op.Site.Errorf("%d lanes of %v take %d %w at VLEN %d, and a group has at most 8",
 			l.op.Shape.Family.Lanes, elem, size, ErrRegisters, l.f.VLEN))
-		return 8
+		return maxGroup
 	}
 	return size
 }

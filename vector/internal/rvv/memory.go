@@ -72,10 +72,16 @@ func (l *selector) accessLanes(op *ir.Op) {
 // loadAddress returns the address of a load, which may be for a strip further on.
 func (l *selector) loadAddress(op *ir.Op) arg {
 	address := l.vectorAddress(op)
-	if l.ahead != none {
-		address.reg = l.x(riscv.AADD, reg(address.reg), reg(l.ahead)).reg
+	if l.ahead == none {
+		return address
 	}
-	return address
+	further := l.x(riscv.AADD, reg(address.reg), reg(l.ahead)).reg
+	for _, c := range l.region.cursors {
+		if c.reg == address.reg && c.at.Const == c.first {
+			c.next = further
+		}
+	}
+	return mem(further, 0)
 }
 
 // moveAsBytes turns a load or store of lanes in a row into one of their bytes, which need no alignment.
@@ -96,12 +102,25 @@ func (l *selector) moveAsBytes(in *inst, op *ir.Op) {
 	default:
 		l.setLanes(c, op.Shape.Lanes*size)
 	}
+	if op.Code == ir.Store && l.isFull(op.Shape) && in.group == maxGroup {
+		l.storeInHalves(in)
+	}
+}
+
+// storeInHalves cuts a store of a whole group of bytes in two, between which arithmetic
+// can issue. Words mostly come from bytes in groups half as large, so the state stays too.
+func (l *selector) storeInHalves(first *inst) {
+	const half = maxGroup / 2
+	data, address := first.src[0], first.src[1]
+	first.config, first.group = l.wholeGroup(ir.Uint8, half), half
+	address.reg = l.x(riscv.AADD, reg(address.reg), reg(first.config.length)).reg
+	l.emitUnder(first.config, half, first.as, arg{}, data.piece(half), address).access = first.access
 }
 
 // newSegment returns a register for the fields of a segment, side by side.
 func (l *selector) newSegment(elem ir.Elem, fields int) (r vreg, fieldSize int) {
 	fieldSize = l.groupSize(elem)
-	if fields*fieldSize > 8 {
+	if fields*fieldSize > maxGroup {
 		const problem = "%d fields take %d %w, and a segment has at most 8"
 		l.fail(l.op.Site.Errorf(problem, fields, fields*fieldSize, ErrRegisters))
 	}

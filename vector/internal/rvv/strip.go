@@ -62,9 +62,13 @@ func (s *stripLoop) advance(top *block, length vreg) {
 	s.endTurn(s.own, top, func(*cursor) int64 { return 0 })
 	s.own.cursors = slices.DeleteFunc(s.own.cursors, func(c *cursor) bool { return !c.carried })
 	for _, c := range s.own.cursors {
-		if c.step != 0 {
+		switch {
+		case c.next != none:
+			s.emit(copyAs, reg(c.reg), reg(c.next))
+		case c.step != 0:
 			s.emit(riscv.AADD, reg(c.reg), reg(c.reg), reg(s.gain(length, c.step)))
 		}
+		c.next = none
 	}
 }
 
@@ -117,10 +121,8 @@ func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 	l.values[s.loop.Outs[1].ID] = reg(length)
 	even := s.load(head, none)
 	top := l.start(&block{weight: general.weight * 2})
-	odd := s.load(head, length)
-	s.turn(head, even, top, length)
-	next := s.load(head, length)
-	s.turn(head, odd, top, length)
+	odd := s.turnLoadingAhead(head, even, top, length)
+	next := s.turnLoadingAhead(head, odd, top, length)
 	for i, r := range next {
 		if r.part == 0 {
 			l.emit(copyAs, even[i], r).group = l.regs[r.reg].size
@@ -136,6 +138,43 @@ func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 		l.fail(ErrRegisters)
 	}
 }
+
+// turnLoadingAhead lowers one full strip and the leading loads of the next, whose results it returns.
+func (s *stripLoop) turnLoadingAhead(head []*ir.Op, loaded []arg, top *block, length vreg) []arg {
+	b, start := s.cur, len(s.cur.insts)
+	results := s.load(head, length)
+	loads := len(b.insts) - start
+	s.turn(head, loaded, top, length)
+	staggerLoads(b.insts[start:], loads)
+	return results
+}
+
+// staggerLoads deals out the loads among the first n instructions to the runs that follow, if
+// these differ only in SEW. Nothing overlaps a change of state, so each run should hide a load of its own.
+func staggerLoads(insts []*inst, n int) {
+	loads := slices.DeleteFunc(slices.Clone(insts[:n]), func(in *inst) bool { return !in.config.needed() })
+	var leaders []*inst // the first instruction of each run
+	for _, r := range runsOf(insts[n:]) {
+		unfit := func(load *inst) bool {
+			_, serves := r.config.merge(load.config)
+			return !serves || !load.config.loose
+		}
+		if slices.ContainsFunc(loads, unfit) || slices.ContainsFunc(insts[:n+r.start+1], (*inst).hasEffect) {
+			break
+		}
+		leaders = append(leaders, insts[n+r.start])
+	}
+	if len(leaders) < 2 || len(loads) < 2 {
+		return
+	}
+	for i, load := range slices.Backward(loads) {
+		from, to := slices.Index(insts, load), slices.Index(insts, leaders[i*len(leaders)/len(loads)])
+		copy(insts[from:], insts[from+1:to+1])
+		insts[to] = load
+	}
+}
+
+func (in *inst) hasEffect() bool { return in.effect }
 
 // load does the loads of head for the strip that lies ahead elements on, and returns their results.
 func (s *stripLoop) load(head []*ir.Op, ahead vreg) (results []arg) {

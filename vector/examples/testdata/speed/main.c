@@ -1,5 +1,5 @@
 /* The examples with intrinsics, by the same methods, for any VLEN and any alignment.
-   Each has the LMUL that is fastest on the X60. */
+   Each has the LMUL that is fastest on the X60, and hex and dot load a strip ahead. */
 #include <riscv_vector.h>
 
 /* Only functions with such names are traced. */
@@ -71,14 +71,27 @@ void base64(uint8_t *dst, const uint8_t *src, size_t n) {
 	}
 }
 
+INLINE vuint8m8_t hex_pairs(vuint8m4_t high, vuint8m4_t low, vuint8m1_t digits, size_t vl) {
+	vuint8m4_t first = lookup(digits, high), second = lookup(digits, low);
+	return __riscv_vreinterpret_u8m8(__riscv_vwmaccu(__riscv_vwaddu_vv(first, second, vl), 255, second, vl));
+}
+
 void hex(uint8_t *dst, const uint8_t *src, size_t n) {
 	vuint8m1_t digits = __riscv_vle8_v_u8m1((const uint8_t *)"0123456789abcdef", 16);
+	size_t all = __riscv_vsetvlmax_e8m4();
+	if (n >= 2 * all) {
+		for (vuint8m4_t x = __riscv_vle8_v_u8m4(src, all); n >= 2 * all; n -= all, src += all, dst += 2 * all) {
+			vuint8m4_t high = __riscv_vsrl(x, 4, all), low = __riscv_vand(x, 15, all);
+			x = __riscv_vle8_v_u8m4(src + all, all);
+			vuint8m8_t pairs = hex_pairs(high, low, digits, all);
+			__riscv_vse8(dst, __riscv_vget_u8m4(pairs, 0), all);
+			__riscv_vse8(dst + all, __riscv_vget_u8m4(pairs, 1), all);
+		}
+	}
 	for (size_t vl; n > 0; n -= vl, src += vl, dst += 2 * vl) {
 		vl = __riscv_vsetvl_e8m4(n);
-		vuint8m4_t x = __riscv_vle8_v_u8m4(src, vl), high = __riscv_vsrl(x, 4, vl), low = __riscv_vand(x, 15, vl);
-		vuint8m4_t first = lookup(digits, high), second = lookup(digits, low);
-		vuint16m8_t pairs = __riscv_vwmaccu(__riscv_vwaddu_vv(first, second, vl), 255, second, vl);
-		__riscv_vse8(dst, __riscv_vreinterpret_u8m8(pairs), 2 * vl);
+		vuint8m4_t x = __riscv_vle8_v_u8m4(src, vl);
+		__riscv_vse8(dst, hex_pairs(__riscv_vsrl(x, 4, vl), __riscv_vand(x, 15, vl), digits, vl), 2 * vl);
 	}
 }
 
@@ -125,6 +138,17 @@ int utf8(const uint8_t *text, size_t n) {
 int dot(const int8_t *x, const int8_t *y, size_t n) {
 	size_t all = __riscv_vsetvlmax_e32m8();
 	vint32m8_t sum = __riscv_vmv_v_x_i32m8(0, all);
+	if (n >= 3 * all) {
+		vint8m2_t a = __riscv_vle8_v_i8m2(x, all), b = __riscv_vle8_v_i8m2(y, all);
+		for (; n >= 3 * all; n -= 2 * all, x += 2 * all, y += 2 * all) {
+			vint8m2_t c = __riscv_vle8_v_i8m2(x + all, all), d = __riscv_vle8_v_i8m2(y + all, all);
+			sum = __riscv_vwadd_wv(sum, __riscv_vwmul(a, b, all), all);
+			a = __riscv_vle8_v_i8m2(x + 2 * all, all), b = __riscv_vle8_v_i8m2(y + 2 * all, all);
+			sum = __riscv_vwadd_wv(sum, __riscv_vwmul(c, d, all), all);
+		}
+		sum = __riscv_vwadd_wv(sum, __riscv_vwmul(a, b, all), all);
+		n -= all, x += all, y += all;
+	}
 	for (size_t vl; n > 0; n -= vl, x += vl, y += vl) {
 		vl = __riscv_vsetvl_e8m2(n);
 		vint16m4_t products = __riscv_vwmul(__riscv_vle8_v_i8m2(x, vl), __riscv_vle8_v_i8m2(y, vl), vl);
