@@ -96,6 +96,7 @@ func (c *compiler) runPasses() {
 		c.fuseMaps,
 		c.fusePools,
 		c.shortenHardSwishes,
+		c.shortenGates,
 		c.addHalfTasks,
 	} {
 		pass()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
 	"github.com/rvasm/rvasm/vector/internal/expr"
 )
 
@@ -188,10 +189,15 @@ func (w *task) canAbsorb(m *task, source *buffer) bool {
 	}
 	// A kernel with other outputs keeps its turn, since their readers may come before m.
 	notReady := func(v view) bool { return v.buffer != source && len(v.writers) > 0 }
-	if len(w.out) > 1 && slices.ContainsFunc(m.operands, notReady) {
+	if w.hasOtherResults() && slices.ContainsFunc(m.operands, notReady) {
 		return false
 	}
 	return w.isMap() || m.isCopy() || w.op.Traits().Epilogue
+}
+
+// hasOtherResults reports whether w writes more tensors than one. A fault is none, since no kernel reads it.
+func (w *task) hasOtherResults() bool {
+	return slices.ContainsFunc(w.out[1:], func(v view) bool { return v.place.Space != model.VariableSpace })
 }
 
 // extend appends m to w, which writes some of its operand i. The moves send that
@@ -225,7 +231,7 @@ func (c *compiler) extend(w, m *task, i int, moves []remap) bool {
 	})
 	w.tidy()
 	c.foldIntoWeights(w)
-	if len(w.out) == 1 {
+	if !w.hasOtherResults() {
 		w.position = m.position // the other operands of m may not be ready before its turn
 	}
 	w.nodes = addNodes(w.nodes, m.nodes)

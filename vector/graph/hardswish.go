@@ -56,8 +56,7 @@ func gateOf(e *expr.Expr) (g gate, ok bool) {
 	line, g.slope = peel(line, expr.KindMul, 1)
 	isGate := x.Kind == expr.KindResult && line.Kind == expr.KindResult && floor == 0
 
-	// Extreme factors could make the scaled sums overflow or vanish.
-	moderate := func(k float64) bool { return 0x1p-8 < k && k < 0x1p8 }
+	moderate := func(k float64) bool { return k > 0 && isModerate(k) }
 	return g, isGate && moderate(g.top) && moderate(g.gain) && moderate(g.slope) && isFinite(float32(g.offset))
 }
 

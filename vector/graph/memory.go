@@ -52,8 +52,12 @@ func (w *weightTable) placeInputs(t *task, packed bool) {
 	call := t.call()
 	t.in = slices.Clone(t.in)
 	for i, v := range t.in {
-		if v.isConstant() && call.Packs(i) == packed {
+		switch {
+		case !v.isConstant() || call.Packs(i) != packed:
+		case packed:
 			t.in[i] = w.place(v, upTo(v.rank()))
+		default: // the kernel reads it as it lies, such as an embedding by its rows
+			t.in[i] = w.place(v, v.order())
 		}
 	}
 }

@@ -99,7 +99,8 @@ func (c *compiler) join(axis int, parts []view) view {
 	return out
 }
 
-func (n *call) gather() view {
+// gatherKnown lowers a Gather whose indices are constant.
+func (n *call) gatherKnown() view {
 	x, indices := n.input(0), n.integers(1)
 	axis := axisOf(n.int("axis", 0), x.rank())
 	for i, index := range indices {
@@ -117,9 +118,9 @@ func (v view) index(axis, i int) int {
 	return (i + size) % size
 }
 
-// scatter lowers ScatterND, which is how PyTorch writes an assignment to a slice, to a gather from both tensors.
-func (n *call) scatter() view {
-	n.choice("reduction", "none")
+// scatterKnown lowers a ScatterND that replaces at constant indices, which is
+// how PyTorch writes an assignment to a slice, to a gather from both tensors.
+func (n *call) scatterKnown() view {
 	x, at, updates := n.input(0), n.input(1), n.input(2)
 	needRank(at, 1, MaxRank)
 	depth, targets := at.shape[at.rank()-1], at.shape[:at.rank()-1]

@@ -7,6 +7,7 @@ import (
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/algo/rows"
 	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // A reducer combines x along axes, which stay with size 1.
@@ -25,10 +26,10 @@ func (c *compiler) maximum(x view, axes []int) view { return c.reduce(rows.Max, 
 func (c *compiler) minimum(x view, axes []int) view { return c.reduce(rows.Min, selected, x, axes) }
 
 func (c *compiler) mean(x view, axes []int) view {
-	count := float64(terms(x, axes))
 	if x.elem.IsFloat() {
-		return c.scale(c.sum(x, axes), 1/count)
+		return c.reduce(rows.Mean, selected, x, axes)
 	}
+	count := float64(max(terms(x, axes), 1))
 	total := c.sum(c.convert(vector.Int64, x), axes)
 	return c.convert(x.elem, c.combine(expr.Div, total, scalarOf(vector.Int64, count)))
 }
@@ -54,6 +55,10 @@ func (c *compiler) toUnitScale(x view, axes []int, floor float64) (scaled, facto
 	largest := c.maximum(c.apply(expr.Abs, x), axes)
 	factor = c.apply(func(x *expr.Expr) *expr.Expr { return reciprocal(clamp(x, floor, 1/minNormal)) }, largest)
 	return c.combine(expr.Mul, x, factor), factor
+}
+
+func (c *compiler) logSum(x view, axes []int) view {
+	return c.convert(x.elem, c.apply(expr.Log, c.sum(c.convert(vector.Float32, x), axes)))
 }
 
 func (c *compiler) logSumExp(x view, axes []int) view {
@@ -94,15 +99,12 @@ func (c *compiler) reduce(kind rows.Kind, results func(bounds) bounds, x view, a
 
 // reduceNothing returns the reduction of x along axes of which one is empty.
 func reduceNothing(kind rows.Kind, x view, axes []int) view {
-	identity, ok := map[rows.Kind]float64{rows.Sum: 0, rows.Product: 1}[kind]
-	if !ok {
-		refuse("shape %v has no elements along axes %v", x.shape, axes)
-	}
+	identity := tabulate(x.elem, 1, func(int) tensor.Number { return kind.OfNothing(x.elem) })
 	shape := slices.Clone(x.shape)
 	for _, axis := range axes {
 		shape[axis] = 1
 	}
-	return scalarOf(x.elem, identity).broadcast(shape)
+	return identity.split().broadcast(shape)
 }
 
 func globalPool(reduce reducer) func(*call) view {

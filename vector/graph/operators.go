@@ -116,6 +116,7 @@ func operators() []operator {
 		{"ReduceSumSquare", 2, reduction((*compiler).sumOfSquares)},
 		{"ReduceL1", 2, reduction((*compiler).normL1)},
 		{"ReduceL2", 2, reduction((*compiler).normL2)},
+		{"ReduceLogSum", 2, reduction((*compiler).logSum)},
 		{"ReduceLogSumExp", 2, reduction((*compiler).logSumExp)},
 		{"CumSum", 2, (*call).cumSum},
 
@@ -149,7 +150,13 @@ func operators() []operator {
 
 		// Indices
 		{"Gather", 2, (*call).gather},
-		{"ScatterND", 3, (*call).scatter},
+		{"GatherElements", 2, gathering(byElements)},
+		{"GatherND", 2, gathering(byTuples)},
+		{"ScatterElements", 3, scattering(byElements)},
+		{"ScatterND", 3, (*call).scatterND},
+		{"ArgMax", 1, argExtreme(false)},
+		{"ArgMin", 1, argExtreme(true)},
+		{"TopK", 2, (*call).topK},
 
 		// Quantization
 		{"QuantizeLinear", 3, (*call).quantizeLinear},

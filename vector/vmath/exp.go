@@ -12,6 +12,9 @@ const rounder = 3 << (fractionBits - 1)
 // Below underflow, e**x rounds to zero; below negligible, 1 + e**x rounds to 1.
 const underflow, negligible = -104, -20
 
+// At zeroExponent, the power of two that is nearest to e**x has the bits of zero.
+const zeroExponent = -88
+
 // nearestPower returns n + bias + rounder, where 2**n is the power of two nearest to e**x.
 func nearestPower(s vector.Strip, x vector.Value, bias int) vector.Vec {
 	return s.MulAdd(x, number(math.Log2E), number(float32(rounder+bias)))
@@ -56,7 +59,6 @@ func Exp(s vector.Strip, x vector.Value) vector.Vec {
 // Decay is a faster [Exp] for an x that is not positive, as in a softmax. It is
 // within 2.5 ULP, except that it may give zero for a subnormal result.
 func Decay(s vector.Strip, x vector.Value) vector.Vec {
-	const zeroExponent = -88 // 2**n has the bits of zero
 	x = s.AtLeast(x, zeroExponent)
 	power := nearestPower(s, x, exponentBias)
 	q := growth(s, remainder(s, x, power, exponentBias))

@@ -26,6 +26,9 @@ type function struct {
 	ulps    float64 // as documented
 	bound   float64 // of the result's magnitude, if not zero
 	outside func(x float64) bool
+
+	// allowed, if set, gives the documented error, which then counts as one ULP.
+	allowed func(x, exact float64) float64
 }
 
 var functions = []function{
@@ -35,13 +38,32 @@ var functions = []function{
 	{name: "Sigmoid", build: vmath.Sigmoid, exact: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, ulps: 4, bound: 1},
 	{name: "Tanh", build: vmath.Tanh, exact: math.Tanh, ulps: 4.5, bound: 1},
 	{name: "Erf", build: vmath.Erf, exact: math.Erf, ulps: 3.5, bound: 1},
+	{name: "Silu", build: vmath.Silu, exact: silu, ulps: 1, allowed: siluError},
+	{name: "Gelu", build: vmath.Gelu, exact: gelu, ulps: 1, allowed: geluError},
 	{name: "Reciprocal", build: vmath.Reciprocal, exact: func(x float64) float64 { return 1 / x }, ulps: 2.5,
 		outside: func(x float64) bool { return math.Abs(x) < minNormal || math.Abs(x) > 1/minNormal }},
 }
 
+func silu(x float64) float64 { return x * (1 / (1 + math.Exp(-x))) }
+func gelu(x float64) float64 { return x / 2 * math.Erfc(-x/math.Sqrt2) }
+
+func siluError(x, exact float64) float64 {
+	if math.Exp(x) < minNormal {
+		return max(math.Abs(exact), minNormal)
+	}
+	return (1e-6+1e-7*max(-x, 0))*math.Abs(exact) + 2*math.SmallestNonzeroFloat32
+}
+
+func geluError(x, _ float64) float64 {
+	if math.Abs(x) > 20 { // it is exactly x or 0
+		return math.SmallestNonzeroFloat32
+	}
+	return 4e-7*math.Abs(x) + 2*math.SmallestNonzeroFloat32
+}
+
 // arguments returns the numbers at and beside each edge, and n more: any bits at all, and moderate numbers.
 func arguments(n int) (xs []float32) {
-	for _, edge := range []float64{0, minNormal, math.Ln2 / 2, math.Sqrt2, 1, 4, 20, 126 * math.Ln2, 88, 128 * math.Ln2, 150 * math.Ln2, 1 << 22, 1 << 31, math.Inf(1), math.NaN()} {
+	for _, edge := range []float64{0, minNormal, math.Ln2 / 2, math.Sqrt2, 1, 4, 20, 126 * math.Ln2, 88, 128 * math.Ln2, 150 * math.Ln2, 1 << 22, 1 << 31, math.MaxFloat32, math.Inf(1), math.NaN()} {
 		for step := range uint32(9) {
 			x := math.Float32frombits(math.Float32bits(float32(edge)) + step - 4)
 			xs = append(xs, x, -x)
@@ -75,7 +97,11 @@ func (f function) verify(t *testing.T, xs, got []float32) error {
 		if f.bound != 0 && math.Abs(float64(got[i])) > f.bound {
 			return fmt.Errorf("%s(%v) = %v is out of bounds", f.name, x, got[i])
 		}
-		if e := ulpError(got[i], exact); !(e <= worst) && !math.IsNaN(worst) {
+		e := ulpError(got[i], exact)
+		if e != 0 && f.allowed != nil {
+			e = math.Abs(float64(got[i])-exact) / f.allowed(float64(x), exact)
+		}
+		if !(e <= worst) && !math.IsNaN(worst) {
 			worst, at = e, i
 		}
 	}

@@ -129,6 +129,15 @@ func Floor(x *Expr) *Expr { return New(KindFloor, x) }
 // Ceil is the least whole number that is at least x.
 func Ceil(x *Expr) *Expr { return New(KindCeil, x) }
 
+// Gate is a faster x * Sigmoid(y), for a y that is a NaN only where x is one.
+func Gate(x, y *Expr) *Expr { return New(KindGate, x, y) }
+
+// Silu is x * Sigmoid(x).
+func Silu(x *Expr) *Expr { return Gate(x, x) }
+
+// Gelu is x * (1 + Erf(x/√2)) / 2.
+func Gelu(x *Expr) *Expr { return New(KindGelu, x) }
+
 // Round is the whole number that is nearest to x, and of two the even one.
 func Round(x *Expr) *Expr { return New(KindRound, x) }
 

@@ -37,6 +37,8 @@ const (
 	KindSigmoid
 	KindTanh
 	KindErf
+	KindGate
+	KindGelu
 	KindSin
 	KindCos
 	KindPow
@@ -238,6 +240,14 @@ var kinds = [numKinds]kindInfo{
 	KindCeil: {
 		name: "Ceil", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vmath.Ceil,
 		float: func(x, _ float64) float64 { return math.Ceil(x) },
+	},
+	KindGate: {
+		name: "Gate", args: 2, accepts: float32s, cycles: 21, binary: vmath.Gate,
+		float: func(x, y float64) float64 { return x * (1 / (1 + math.Exp(-y))) },
+	},
+	KindGelu: {
+		name: "Gelu", args: 1, accepts: float32s, cycles: 24, unary: vmath.Gelu,
+		float: func(x, _ float64) float64 { return x / 2 * math.Erfc(-x/math.Sqrt2) },
 	},
 	KindRound: {
 		name: "Round", args: 1, accepts: floats, cycles: 10, rises: true, unary: vector.Strip.Round,

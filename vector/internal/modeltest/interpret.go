@@ -61,10 +61,11 @@ func Trace(p *graph.Program, inputs [][]byte, visit func(op.Op, op.Arrays)) (out
 		outputs = append(outputs, stale(PortBytes(port)))
 	}
 	spaces := [][][]byte{
-		model.ArenaSpace:  {stale(p.Arena)},
-		model.WeightSpace: {p.Weights},
-		model.InputSpace:  inputs,
-		model.OutputSpace: outputs,
+		model.ArenaSpace:    {stale(p.Arena)},
+		model.WeightSpace:   {p.Weights},
+		model.InputSpace:    inputs,
+		model.OutputSpace:   outputs,
+		model.VariableSpace: {make([]byte, model.VariableRef(tensor.FirstVariable+tensor.Variable(len(p.Variables))).Offset)},
 	}
 	bind := func(tensors []tensor.Tensor, refs []model.Ref) (arrays []tensor.Array) {
 		for i, t := range tensors {

@@ -78,6 +78,7 @@ func Random(seed uint64, operators int) Case {
 		g.activation, g.activation, g.arithmetic, g.arithmetic, g.arithmetic, g.batchNorm,
 		g.conv, g.conv, g.conv, g.convTranspose, g.pool, g.pool, g.matMul, g.gemm, g.reduce, g.softmax, g.layerNorm, g.cumSum,
 		g.transpose, g.reshape, g.slice, g.split, g.concat, g.concat, g.pad, g.gather, g.depthToSpace, g.resize,
+		g.gatherSlices, g.byElements, g.byTuples, g.topValues, g.extremeByIndex,
 	}
 	for len(g.tensors) <= operators {
 		x := g.tensors[len(g.tensors)-1]

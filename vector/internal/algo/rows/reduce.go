@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
@@ -35,6 +36,17 @@ var kinds = [...]struct {
 	Mean:    {"mean", adding, expr.KindAdd},
 }
 
+// OfNothing returns the result for no elements of the type t.
+func (k Kind) OfNothing(t tensor.Type) tensor.Number {
+	switch {
+	case t == vector.Bool:
+		return tensor.Truth(k == Min)
+	case k == Mean:
+		return tensor.Float(math.NaN())
+	}
+	return kinds[k].combiner.identity(t)
+}
+
 // Reduce combines elements. Its input has the axes of its output, and then those to combine.
 //
 // Floats are combined in float32. Integers are combined in the type in which the epilogue takes
@@ -58,7 +70,7 @@ func (o Reduce) Evaluate(c op.Arrays) {
 	if x.Type.IsFloat() {
 		t, identity = vector.Float64, kind.combiner.identity(vector.Float64)
 	} else if x.Type == vector.Bool {
-		t, identity = vector.Uint8, tensor.Truth(o.Kind == Min)
+		t, identity = vector.Uint8, o.Kind.OfNothing(x.Type)
 	}
 	step := expr.New(kind.meaning, expr.Result(t), expr.Operand(0, t))
 	over := x.Shape[out.Rank():]
