@@ -242,11 +242,11 @@ var kinds = [numKinds]kindInfo{
 		float: func(x, _ float64) float64 { return math.Ceil(x) },
 	},
 	KindGate: {
-		name: "Gate", args: 2, accepts: float32s, cycles: 21, binary: vmath.Gate,
+		name: "Gate", args: 2, accepts: float32s, cycles: 19, keepsSize: true, binary: vmath.Gate,
 		float: func(x, y float64) float64 { return x * (1 / (1 + math.Exp(-y))) },
 	},
 	KindGelu: {
-		name: "Gelu", args: 1, accepts: float32s, cycles: 24, unary: vmath.Gelu,
+		name: "Gelu", args: 1, accepts: float32s, cycles: 24, keepsSize: true, unary: vmath.Gelu,
 		float: func(x, _ float64) float64 { return x / 2 * math.Erfc(-x/math.Sqrt2) },
 	},
 	KindRound: {

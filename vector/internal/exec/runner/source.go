@@ -180,10 +180,7 @@ func (w *planWriter) steps(steps []exec.Step, staged []extent) {
 
 // pointee returns the Go type that a step's pointer to elements of type t points to.
 func pointee(t tensor.Type) string {
-	switch {
-	case t == vector.Bool:
-		return "uint8"
-	case t.IsFloat() && tensor.Size(t) == 2:
+	if t == vector.Float16 {
 		return "uint16"
 	}
 	return t.String()
