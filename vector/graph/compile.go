@@ -9,8 +9,13 @@ import (
 
 // Options adjust [Compile].
 type Options struct {
-	// Shapes are those of inputs, by name. An input with an open dimension needs one.
+	// Shapes are those of inputs, by name. An input with an open dimension needs one, or else ranges.
 	Shapes map[string][]int
+
+	// Ranges are like Shapes, with a range of lengths for each axis: -shape ids=1..8,512 is {{1, 8}, {512, 512}}.
+	// The program's caller sets the present length of each axis whose Min is less than its Max.
+	// An input is in at most one of the two maps.
+	Ranges map[string][]Range
 
 	// Values fix inputs, by name, which then are no inputs of the program. Each is one number for
 	// all elements, or one for each with commas between, as in "16000" or "0.5,1". A bool is true or false.
@@ -25,6 +30,9 @@ type Options struct {
 	// Half adds kernels that store and compute in float16, for machines that have it. They are less accurate.
 	Half bool
 }
+
+// A Range is the lengths that an axis may have. It includes both ends, and may start at 0.
+type Range struct{ Min, Max int }
 
 // A compiler holds one graph on its way to a program.
 type compiler struct {
