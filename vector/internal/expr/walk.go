@@ -96,3 +96,6 @@ func (e *Expr) Key() string {
 	}
 	return string(key)
 }
+
+// GoString returns the key, so that a kernel with an expression among its parameters prints by value.
+func (e *Expr) GoString() string { return e.Key() }

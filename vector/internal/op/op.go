@@ -12,7 +12,8 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
-// An Op is a kind of kernel with its parameters. It must be plain data without pointers, since it is part of [Call.Key].
+// An Op is a kind of kernel with its parameters. It is part of [Call.Key], so it must be plain data,
+// with no pointers but exported fields that are expressions.
 type Op interface {
 	// Traits describes the kernel's ports.
 	Traits() Traits
@@ -44,6 +45,7 @@ type Port struct {
 	Name     string
 	Packed   bool // it holds weights: if all such inputs are constant, only packing reads them
 	Optional bool // a call may end its list before this port
+	Early    bool // the kernel reads all of this input before it writes any output
 }
 
 // A Call is a kernel with its tensors. Outputs overlap nothing, unless the Op allows it.

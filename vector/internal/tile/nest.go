@@ -16,6 +16,9 @@ type Nest struct {
 	Cycles  float64         // for all of it, roughly
 	Body    func(s Stage, at []Tile)
 
+	// Variables lists those that the body reads, beyond the ones that the tensors and the axes name.
+	Variables []tensor.Variable
+
 	// Enter, if set, is called at each tile of each axis, with the tiles so far.
 	Enter func(s Stage, at []Tile)
 	// WholeUnits makes each combination of tiles a unit, however small.
@@ -35,7 +38,7 @@ const (
 
 // variables lists those that the function reads.
 func (n Nest) variables() []tensor.Variable {
-	var list []tensor.Variable
+	list := slices.Clone(n.Variables)
 	for _, t := range n.Tensors {
 		list = append(list, t.Open...)
 		list = append(list, t.Place.Shift.By)

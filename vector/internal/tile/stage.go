@@ -57,7 +57,7 @@ func (p *Planner) declare(n Nest) (Stage, []Pointer) {
 	return s, args
 }
 
-// Variable returns the value of a variable that one of the nest's tensors or axes names.
+// Variable returns the value of a variable that the nest names.
 func (s Stage) Variable(v tensor.Variable) vector.Scalar { return s.variables[v] }
 
 // Length returns the present length of an axis of one of the nest's tensors.
