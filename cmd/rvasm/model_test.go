@@ -36,7 +36,7 @@ func TestModelScripts(t *testing.T) {
 			return os.WriteFile(filepath.Join(env.WorkDir, name), data, 0o666)
 		}
 		return errors.Join(write("lenet.onnx", lenet), write("cut.onnx", lenet[:1000]),
-			write("open.onnx", chainModel("Relu", "Neg")), write("odd.onnx", chainModel("LSTM", "TopK")))
+			write("open.onnx", chainModel("Relu", "Neg")), write("odd.onnx", chainModel("Det", "Unique")))
 	}}
 	require.NoError(t, gotooltest.Setup(&params))
 	testscript.Run(t, params)

@@ -3,7 +3,7 @@
 // that were executed to llvm-mca's model of the core.
 //
 // Instruction counts are exact. Cycles are modelled: every load hits the cache
-// and every branch is predicted. Both are the same each time.
+// and every branch is predicted. The misses come from a simulation of two caches beside that.
 //
 // It needs Linux, the go command, and Debian's qemu-user and llvm-22 or their like.
 // For RVV 0.7.1 it needs QEMU 5.2, which package asmtest/qemu finds, and has no model of cycles.
@@ -11,10 +11,7 @@ package cost
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/vector"
@@ -30,6 +27,9 @@ type CPU struct {
 
 // HasModel reports whether cycles can be modelled. For RVV 0.7.1 only instructions are counted.
 func (cpu CPU) HasModel() bool { return cpu.Dialect != vector.THead }
+
+// Target returns the core's dialect and VLEN.
+func (cpu CPU) Target() vector.Target { return vector.Target{VLEN: cpu.VLEN, Dialect: cpu.Dialect} }
 
 func cpuOf(core *target.Core) CPU {
 	return CPU{cmp.Or(core.MCAName, core.Name), core.VLEN, core.Dialect}
@@ -62,64 +62,21 @@ func LookupCPU(name string) (CPU, error) {
 type Cost struct {
 	Instructions int64
 	Vector       int64 // how many of them belong to the vector extension
-	Cycles       int64 // 0 unless the core has a model
+
+	// The rest are 0 unless the core has a model.
+	Cycles             int64 // if each access hit the first cache
+	L1Misses, L2Misses int64
+	Charged            int64 // the cycles, plus 7 for each miss of L1 and 12 more for each of L2
 }
 
-// Run returns the cost of one call of the model's Run, on one thread.
-func (p *Program) Run(ctx context.Context, cpu CPU) (Cost, error) {
-	costs, err := p.measure(ctx, cpu, []int{wholeRun}, nil)
-	if err != nil {
-		return Cost{}, err
+// Plus returns the cost of both.
+func (c Cost) Plus(other Cost) Cost {
+	return Cost{
+		Instructions: c.Instructions + other.Instructions,
+		Vector:       c.Vector + other.Vector,
+		Cycles:       c.Cycles + other.Cycles,
+		L1Misses:     c.L1Misses + other.L1Misses,
+		L2Misses:     c.L2Misses + other.L2Misses,
+		Charged:      c.Charged + other.Charged,
 	}
-	return costs[0], nil
-}
-
-// Kernels returns the cost of each kernel of the model alone. If progress is not
-// nil, it is told how many of the distinct kernels are done.
-func (p *Program) Kernels(ctx context.Context, cpu CPU, progress func(done, total int)) ([]Cost, error) {
-	var distinct []int
-	for i, k := range p.program.Kernels {
-		if k.Same == i {
-			distinct = append(distinct, i)
-		}
-	}
-	measured, err := p.measure(ctx, cpu, distinct, progress)
-	if err != nil {
-		return nil, err
-	}
-	costs := make([]Cost, len(p.program.Kernels))
-	for i, k := range p.program.Kernels {
-		costs[i] = measured[slices.Index(distinct, k.Same)]
-	}
-	return costs, nil
-}
-
-// measure returns the cost of each part, which is the number of a kernel or wholeRun.
-func (p *Program) measure(ctx context.Context, cpu CPU, parts []int, progress func(done, total int)) ([]Cost, error) {
-	costs, err := p.costs(ctx, cpu, parts, func(done int) {
-		if progress != nil {
-			progress(done, len(parts))
-		}
-	})
-	if err == nil && len(costs) != len(parts) {
-		err = fmt.Errorf("QEMU's log has %d of the %d parts that ran; it may have a format that rvasm does not know",
-			len(costs), len(parts))
-	}
-	return costs, err
-}
-
-// findTool returns the path of the first of the programs that is installed.
-func findTool(from string, names ...string) (string, error) {
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("cannot find %s in PATH; install %s", names[0], from)
-}
-
-// toolError adds to err the end of what the tool printed.
-func toolError(tool string, err error, output string) error {
-	const shown = 1000
-	return fmt.Errorf("%s: %w\n%s", tool, err, strings.TrimSpace(output[max(len(output)-shown, 0):]))
 }

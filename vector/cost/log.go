@@ -24,10 +24,15 @@ const (
 	linkMask, jalT0                           = 0xfff, 0x2ef
 )
 
+// isVectorAccess reports whether word is a vector load or store. They take the widths that scalar floats leave.
+func isVectorAccess(word uint32) bool {
+	op, width := word&opcodeMask, word>>12&7
+	return (op == opLoadFP || op == opStoreFP) && (width == 0 || width > 4)
+}
+
 func (b *block) add(word uint32) {
 	b.code = append(b.code, word)
-	op, width := word&opcodeMask, word>>12&7
-	if op == opVector || (op == opLoadFP || op == opStoreFP) && (width == 0 || width > 4) {
+	if word&opcodeMask == opVector || isVectorAccess(word) {
 		b.vector++
 	}
 	if word&configMask == opConfig {
@@ -49,14 +54,16 @@ type logReader struct {
 	fresh  *block            // translated, and not yet run
 	count  uint32
 
-	held []*block // the latest blocks, which may yet be taken back
-	mark uint64
-	open *region
+	held   []*block // the latest blocks, which may yet be taken back
+	mark   uint64
+	open   *region
+	follow func(*block)
 }
 
 // readLog calls visit with each region between two runs of the block at the address mark.
-func readLog(log io.Reader, mark uint64, visit func(*region) error) error {
-	r := logReader{blocks: map[string]*block{}, mark: mark}
+// If follow is not nil, it gets each block of a region before that.
+func readLog(log io.Reader, mark uint64, follow func(*block), visit func(*region) error) error {
+	r := logReader{blocks: map[string]*block{}, mark: mark, follow: follow}
 	lines := bufio.NewScanner(log)
 	lines.Buffer(make([]byte, 1<<16), 1<<20)
 	for lines.Scan() {
@@ -125,6 +132,9 @@ func (r *logReader) release(keep int, visit func(*region) error) error {
 			r.open = nil
 		case r.open != nil:
 			r.open.add(b)
+			if r.follow != nil {
+				r.follow(b)
+			}
 		}
 		r.held = r.held[:copy(r.held, r.held[taken:])]
 	}

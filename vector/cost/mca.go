@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -13,9 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rvasm/rvasm/obj"
-	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/riscv/gnu"
+	"github.com/rvasm/rvasm/vector/internal/trial"
 )
 
 // batchSize is how many pieces go to one llvm-mca, whose time grows with the square of its input.
@@ -49,7 +47,7 @@ func simulateBatch(ctx context.Context, mca string, cpu CPU, pieces [][]uint32) 
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(source), &stderr
 	report, err := cmd.Output()
 	if err != nil {
-		return nil, toolError(mca, err, stderr.String())
+		return nil, trial.ToolError(mca, err, stderr.String())
 	}
 	for line := range strings.Lines(string(report)) {
 		if rest, ok := strings.CutPrefix(line, "Total Cycles:"); ok {
@@ -60,25 +58,25 @@ func simulateBatch(ctx context.Context, mca string, cpu CPU, pieces [][]uint32) 
 	}
 	if len(cycles) != len(pieces) {
 		err := fmt.Errorf("it modelled %d of %d pieces of code", len(cycles), len(pieces))
-		return nil, toolError(mca, err, stderr.String())
+		return nil, trial.ToolError(mca, err, stderr.String())
 	}
 	return cycles, nil
 }
 
 // listing returns the pieces as assembly, each a region of its own for llvm-mca.
 func listing(pieces [][]uint32) (text []byte, err error) {
-	isa, err := riscv.ParseISA("rv64gcv_zfh_zvfh")
+	isa, err := tracedISA()
 	if err != nil {
 		return nil, err
 	}
 	for _, piece := range pieces {
 		text = append(text, "# LLVM-MCA-BEGIN\n"...)
 		for _, word := range piece {
-			var p obj.Prog
-			if !riscv.Decode(&p, binary.LittleEndian.AppendUint32(nil, word), isa) {
-				return nil, fmt.Errorf("the trace has the unknown instruction %#08x", word)
+			p, err := decode(word, isa)
+			if err != nil {
+				return nil, err
 			}
-			text = append(gnu.AppendInst(text, &p, "0"), '\n')
+			text = append(gnu.AppendInst(text, p, "0"), '\n')
 		}
 		text = append(text, "# LLVM-MCA-END\n"...)
 	}

@@ -1,199 +1,157 @@
 package cost
 
 import (
-	"cmp"
 	"context"
-	"debug/elf"
+	_ "embed"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
+	"math/rand/v2"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/rvasm/rvasm/asmtest/qemu"
-	"github.com/rvasm/rvasm/obj/outfile"
+	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/graph"
+	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/target"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
+	"github.com/rvasm/rvasm/vector/internal/trial"
 	"github.com/rvasm/rvasm/vector/modelpkg"
 )
 
 // A Program is a model built for linux/riscv64, in a temporary folder.
 type Program struct {
 	*modelpkg.Model
-	*tracer
-	program *graph.Program
-	dir     string
+	built  *trial.Program
+	tracer *tracer
 }
 
-// wholeRun stands for Run where the driver takes the number of a kernel.
-const wholeRun = -1
+//go:embed main.go.txt
+var mainSource string
 
-// driver joins the generated package. No kernel branches on its data, so zeros do as inputs.
-const driver = `package main
-
-import (
-	"os"
-	"strconv"
-)
-
-//go:noinline
-func mark() {}
-
-func main() {
-	if Backend() == "go" {
-		println("the package has no vector code for the emulated machine")
-		os.Exit(1)
-	}
-	m := New()
-	%s
-	for _, part := range os.Args[1:] {
-		run := func() {
-			if err := m.Run(%s); err != nil {
-				panic(err)
-			}
-		}
-		if i, _ := strconv.Atoi(part); i >= 0 {
-			k := &m.instance
-			copy(k.arguments(), []buffer{%s})
-			steps := k.plan.kernels()[i]
-			run = func() { k.buffers.run(steps) }
-		}
-		mark()
-		run()
-		mark()
-	}
-}
-`
-
-// Build generates the package for a model and compiles it with the go command. Close the result after use.
-func Build(ctx context.Context, program *graph.Program) (*Program, error) {
+// Build generates the package for a model and compiles it with the go command. It can then be
+// measured on the given cores, or on any if there are none. Close the result after use.
+func Build(ctx context.Context, program *graph.Program, cpus ...CPU) (*Program, error) {
 	t, noTracer := findTracer()
-	goTool, noGo := findTool("Go 1.26 or later", "go")
+	_, noGo := trial.FindGo()
 	if err := errors.Join(noTracer, noGo); err != nil {
 		return nil, err
 	}
-	model, err := modelpkg.Build("main", program, nil)
+	options := trial.Options{Main: mainSource}
+	for _, cpu := range cpus {
+		options.For = append(options.For, cpu.core().Name)
+	}
+	if len(cpus) == 0 {
+		options.For = []string{vector.RVV1.String(), vector.THead.String()}
+	}
+	built, err := trial.Build(ctx, program, options)
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "rvasm-cost")
-	if err != nil {
-		return nil, err
-	}
-	p := &Program{Model: model, program: program, dir: dir, tracer: t}
-	if err = p.compile(ctx, goTool); err == nil {
-		err = p.locate(p.path())
+	t.dir = built.Dir
+	err = t.locate(built.Path())
+	random := rand.New(rand.NewPCG(1, 2))
+	for i, port := range program.Inputs {
+		err = errors.Join(err, built.SetInput(i, sampleInput(port, random)))
 	}
 	if err != nil {
-		return nil, errors.Join(err, p.Close())
+		return nil, errors.Join(err, built.Close())
 	}
-	return p, nil
+	return &Program{built.Model, built, t}, nil
+}
+
+// sampleInput returns data for an input: floats from 0 to 1, and bytes like those of a picture. Wider
+// integers are 1, which is valid as an index and as a length, and as a mask leaves nothing out.
+func sampleInput(port model.Port, random *rand.Rand) []byte {
+	size := tensor.Size(port.Type)
+	data := make([]byte, port.Count()*size)
+	for i := 0; i < len(data); i += size {
+		number := tensor.Int(1)
+		if port.Type.IsFloat() {
+			number = tensor.Float(random.Float64())
+		} else if port.Type.IsInteger() && size == 1 {
+			number = tensor.Int(random.Int64())
+		}
+		tensor.Encode(port.Type, data[i:], number)
+	}
+	return data
 }
 
 // Close removes the program's folder.
-func (p *Program) Close() error { return os.RemoveAll(p.dir) }
+func (p *Program) Close() error { return p.built.Close() }
 
-func (p *Program) path() string { return filepath.Join(p.dir, "model") }
-
-func (p *Program) compile(ctx context.Context, goTool string) error {
-	files, err := p.Files()
+// Run returns the cost of one call of the model's Run, on one thread and at the largest shapes. The caches start empty.
+func (p *Program) Run(ctx context.Context, cpu CPU) (Cost, error) {
+	costs, err := p.measure(ctx, cpu, "whole", []int{0}, nil)
 	if err != nil {
-		return err
+		return Cost{}, err
 	}
-	var decls, args, buffers strings.Builder
-	for i := range len(p.program.Inputs) + len(p.program.Outputs) {
-		fmt.Fprintf(&decls, "a%d := make([]float32, theProgram.ports[%[1]d].length)\n", i)
-		fmt.Fprintf(&args, "a%d, ", i)
-		fmt.Fprintf(&buffers, "bufferOf(a%d), ", i)
-	}
-	files = append(files,
-		outfile.File{Name: "go.mod", Data: []byte("module model\n\ngo 1.26\n")},
-		outfile.File{Name: "driver.go", Data: fmt.Appendf(nil, driver, &decls, &args, &buffers)})
-	for _, f := range files {
-		if err := os.WriteFile(filepath.Join(p.dir, f.Name), f.Data, 0o666); err != nil {
-			return err
-		}
-	}
-	// A GOFLAGS that is not empty overrides the user's settings, which may ask for purego or strip the symbols.
-	// The tags promise what the older releases of QEMU have and do not announce.
-	cmd := exec.CommandContext(ctx, goTool, "build", "-tags=zvfh,xtheadvector", "-o", p.path())
-	cmd.Dir = p.dir
-	cmd.Env = append(os.Environ(), "GOOS=linux", "GOARCH=riscv64", "GORISCV64=rva20u64", "CGO_ENABLED=0",
-		"GOWORK=off", "GO111MODULE=on", "GOFLAGS=-trimpath -buildvcs=false")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return toolError("go build", err, string(output))
-	}
-	return nil
+	return costs[0], nil
 }
 
-// locate finds the code to trace. That leaves out the Go runtime, which runs at
-// no fixed times, and the decoding of the weights, which would only fill the log.
-func (t *tracer) locate(executable string) error {
-	t.executable = executable
-	f, err := elf.Open(t.executable)
-	if err != nil {
-		return err
+// Kernels returns the cost of each kernel of such a run. Each finds the caches as those before it
+// have left them. If progress is not nil, it is told how many of the kernels are done.
+func (p *Program) Kernels(ctx context.Context, cpu CPU, progress func(done, total int)) ([]Cost, error) {
+	var same []int
+	for _, k := range p.Summaries(cpu.Target()) {
+		same = append(same, k.Same)
 	}
-	defer f.Close()
-	symbols, err := f.Symbols()
-	if err != nil {
-		return err
-	}
-	slices.SortFunc(symbols, func(a, b elf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
-	var ranges []string
-	var start uint64
-	for _, s := range symbols {
-		if elf.ST_TYPE(s.Info) != elf.STT_FUNC {
-			continue
-		}
-		name, ours := strings.CutPrefix(s.Name, "main.")
-		if !ours || slices.Contains([]string{"newModel", "decodeWeights"}, name) {
-			start = 0
-			continue
-		}
-		if name == "mark" {
-			t.mark = s.Value
-		}
-		if start == 0 {
-			start, ranges = s.Value, append(ranges, "")
-		}
-		ranges[len(ranges)-1] = fmt.Sprintf("%#x+%#x", start, s.Value+s.Size-start)
-	}
-	t.filter = strings.Join(ranges, ",")
-	return nil
+	return p.measure(ctx, cpu, "kernels", same, progress)
 }
 
-// trace runs the parts, and calls visit with what each executed.
-func (t *tracer) trace(ctx context.Context, cpu CPU, parts []int, visit func(*region) error) error {
-	emulator, model, err := t.emulator(cpu)
-	if err != nil {
-		return err
+// measure runs the program in one of its modes. For each region, same has the first that runs the same code.
+func (p *Program) measure(ctx context.Context, cpu CPU, mode string, same []int, progress func(int, int)) ([]Cost, error) {
+	follower := &follower{cpu: cpu, executable: p.built.Path(), snapshot: filepath.Join(p.built.Dir, "snapshot")}
+	var costs []Cost
+	err := p.tracer.trace(ctx, cpu, []string{mode, fmt.Sprint(len(same))}, follower.follow, func(r *region) error {
+		cost, err := p.priceOnce(ctx, cpu, r, costs, same[min(len(costs), len(same)-1)])
+		costs = append(costs, follower.charge(cost))
+		if progress != nil {
+			progress(len(costs), len(same))
+		}
+		return errors.Join(err, follower.err)
+	})
+	if err == nil && len(costs) != len(same) {
+		err = fmt.Errorf("QEMU's log has %d of the %d parts that ran; it may have a format that rvasm does not know",
+			len(costs), len(same))
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := exec.CommandContext(ctx, emulator, "-cpu", model,
-		"-d", "in_asm,exec,nochain", "-dfilter", t.filter, "-D", "/dev/stdout", t.executable)
-	for _, part := range parts {
-		cmd.Args = append(cmd.Args, strconv.Itoa(part))
-	}
-	// QEMU 7.2 loses the vector registers over a signal. What QEMU 5.2 needs does the others no harm.
-	var stderr strings.Builder
-	cmd.Env, cmd.Stderr = []string{qemu.THeadEnv + ",asyncpreemptoff=1"}, &stderr
-	log, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	unread := readLog(log, t.mark, visit)
-	if unread != nil {
-		stop()
-	}
-	if err := cmd.Wait(); err != nil && unread == nil {
-		return toolError("qemu-riscv64", err, stderr.String())
-	}
-	return unread
+	return costs, err
 }
+
+// priceOnce takes the cycles of an earlier region with the same code, if that ran as many instructions.
+func (p *Program) priceOnce(ctx context.Context, cpu CPU, r *region, earlier []Cost, same int) (Cost, error) {
+	if same < len(earlier) && earlier[same].Instructions == r.instructions {
+		return Cost{Instructions: r.instructions, Vector: r.vector, Cycles: earlier[same].Cycles}, nil
+	}
+	return p.tracer.price(ctx, cpu, r)
+}
+
+// A follower counts the misses of a program's regions, on the cores that have a model.
+type follower struct {
+	cpu                  CPU
+	executable, snapshot string
+	replay               *replay // made at the first block, when the program has written its snapshot
+	err                  error
+}
+
+func (f *follower) follow(b *block) {
+	if f.replay == nil && f.err == nil && f.cpu.HasModel() {
+		var memory *image
+		memory, f.err = readImage(f.executable, f.snapshot)
+		f.replay = newReplay(memory, f.cpu.VLEN, f.cpu.core().Caches)
+	}
+	if f.replay != nil && f.err == nil {
+		f.err = f.replay.run(b)
+	}
+}
+
+// charge adds to a region's cost its misses, and starts counting anew.
+func (f *follower) charge(cost Cost) Cost {
+	if f.replay == nil {
+		return cost
+	}
+	caches := f.cpu.core().Caches
+	cost.L1Misses, cost.L2Misses = f.replay.endRegion()
+	cost.Charged = cost.Cycles + cost.L1Misses*int64(caches.L1MissCycles) + cost.L2Misses*int64(caches.L2MissCycles)
+	return cost
+}
+
+func (cpu CPU) core() *target.Core { return target.TunedFor(cpu.Dialect, cpu.VLEN) }

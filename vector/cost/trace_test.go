@@ -34,12 +34,12 @@ func TestLogLeavesOutWhatDidNotRunAndTheScheduler(t *testing.T) {
 	run(loop, mark, loop, mark, mark)
 
 	var got [][2]int64
-	require.NoError(t, readLog(strings.NewReader(log.String()), mark, func(r *region) error {
+	require.NoError(t, readLog(strings.NewReader(log.String()), mark, nil, func(r *region) error {
 		got = append(got, [2]int64{r.instructions, r.vector})
 		return nil
 	}))
 	assert.Equal(t, [][2]int64{{2 + 2*4, 2 * 2}, {0, 0}}, got)
-	err := readLog(strings.NewReader("Trace 0: 0x7f00 [0/1/0/0]\n"), mark, nil)
+	err := readLog(strings.NewReader("Trace 0: 0x7f00 [0/1/0/0]\n"), mark, nil, nil)
 	assert.ErrorContains(t, err, "does not give the code")
 }
 

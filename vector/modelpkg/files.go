@@ -12,9 +12,7 @@ import (
 	"github.com/rvasm/rvasm/vector/gopkg"
 	"github.com/rvasm/rvasm/vector/internal/exec"
 	"github.com/rvasm/rvasm/vector/internal/exec/gosource"
-	"github.com/rvasm/rvasm/vector/internal/exec/model"
 	"github.com/rvasm/rvasm/vector/internal/exec/runner"
-	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 //go:embed templates
@@ -28,7 +26,7 @@ type source struct {
 	Run         string // the method
 	Weights     string // the declaration of theWeights
 	WeightsFile string // the path, unless they are embedded
-	Rounds      bool   // some tensor holds integers, into which a small difference can make a step
+	Quantized   bool
 }
 
 // A port is an input or an output as the templates need it.
@@ -48,7 +46,7 @@ func (m *Model) source(header []byte) source {
 		Run:         gosource.Method("m *Model", "Run", "run", m.program.Ports, params),
 		Weights:     runner.WeightsText(m.program, header),
 		WeightsFile: m.weights,
-		Rounds:      slices.ContainsFunc(m.model.Kernels, writesIntegers),
+		Quantized:   m.model.IsQuantized(),
 	}
 	for i, p := range m.program.Ports {
 		s.Ports = append(s.Ports, m.port(p, params[i], params))
@@ -62,10 +60,6 @@ func (m *Model) port(p exec.Port, param string, params []string) port {
 		described.InPlace = append(described.InPlace, params[input])
 	}
 	return described
-}
-
-func writesIntegers(k model.Kernel) bool {
-	return slices.ContainsFunc(k.Call.Out, func(t tensor.Tensor) bool { return !t.Type.IsFloat() })
 }
 
 // Files returns the files of the package, for [outfile.WriteDir]. If [Options.Weights]

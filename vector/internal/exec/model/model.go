@@ -38,6 +38,12 @@ type Model struct {
 	Conditions []Condition
 }
 
+// IsQuantized reports whether some kernel writes 8-bit integers. A small difference before one can make a whole step.
+func (m *Model) IsQuantized() bool {
+	isByte := func(t tensor.Tensor) bool { return t.Type.IsInteger() && tensor.Size(t.Type) == 1 }
+	return slices.ContainsFunc(m.Kernels, func(k Kernel) bool { return slices.ContainsFunc(k.Call.Out, isByte) })
+}
+
 // A Port is an input or an output. The caller's slice holds it in row-major order,
 // without gaps at its present shape.
 type Port struct {
