@@ -21,6 +21,7 @@ type graphFlags struct {
 
 func (f *graphFlags) register(fs *flag.FlagSet) {
 	f.options.Shapes = map[string][]int{}
+	f.options.Ranges = map[string][]graph.Range{}
 	f.options.Values = map[string]string{}
 	fs.Func("shape", "give an input's open dimensions, as `INPUT=1,3,224,224`, or ranges as INPUT=1..8,1..512; may be repeated",
 		f.addShape)
@@ -44,23 +45,28 @@ func (f *graphFlags) addShape(arg string) error {
 	if !ok {
 		return errors.New("want INPUT=1,3,224,224")
 	}
-	if f.options.Shapes[name] != nil {
+	if f.hasShape(name) {
 		return fmt.Errorf("%q already has a shape", name)
 	}
-	least, most := []int{}, []int{}
+	shape, ranges := []int{}, []graph.Range{}
 	for axis := range strings.FieldsFuncSeq(axes, func(r rune) bool { return r == ',' || r == 'x' }) {
-		from, to, err := parseLengths(strings.TrimSpace(axis))
+		least, most, err := parseLengths(strings.TrimSpace(axis))
 		if err != nil {
 			return err
 		}
-		least = append(least, from)
-		most = append(most, to)
+		shape = append(shape, most)
+		ranges = append(ranges, graph.Range{Min: least, Max: most})
 	}
-	f.options.Shapes[name] = most
-	if !slices.Equal(least, most) {
-		return errors.New("ranges are not supported")
+	if slices.ContainsFunc(ranges, func(r graph.Range) bool { return r.Min < r.Max }) {
+		f.options.Ranges[name] = ranges
+	} else {
+		f.options.Shapes[name] = shape
 	}
 	return nil
+}
+
+func (f *graphFlags) hasShape(input string) bool {
+	return f.options.Shapes[input] != nil || f.options.Ranges[input] != nil
 }
 
 // parseLengths reads a length, or a range such as 1..512.
@@ -94,9 +100,10 @@ func (f *graphFlags) addValue(arg string) error {
 }
 
 func (f *graphFlags) setPrecision(arg string) error {
-	if arg != "fp32" {
-		return errors.New("want fp32")
+	if arg != "fp32" && arg != "fp16" {
+		return errors.New("want fp32 or fp16")
 	}
+	f.options.Half = arg == "fp16"
 	return nil
 }
 

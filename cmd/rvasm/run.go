@@ -196,11 +196,12 @@ func (r *modelRun) run(ctx context.Context, inputs []*graph.Tensor) (modelrun.Re
 	if len(inputs) != len(names) {
 		return modelrun.Result{}, fmt.Errorf("%s: the model has the inputs %q, and %d are given", r.path, names, len(inputs))
 	}
-	shapes := map[string][]int{}
+	shapes := maps.Clone(r.options.Shapes)
 	for i, name := range names {
-		shapes[name] = inputs[i].Shape
+		if !r.hasShape(name) {
+			shapes[name] = inputs[i].Shape
+		}
 	}
-	maps.Copy(shapes, r.options.Shapes)
 
 	progress := newKernelProgress()
 	defer progress.finish()
