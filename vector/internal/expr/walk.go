@@ -48,10 +48,20 @@ func (e *Expr) Reads(i int) bool {
 
 // Substitute returns e with each leaf replaced by an expression of the same type. Shared nodes stay shared.
 func (e *Expr) Substitute(replace func(leaf *Expr) *Expr) *Expr {
+	return e.rebuild(func(node *Expr) *Expr {
+		if len(node.Args) > 0 {
+			return nil
+		}
+		return replace(node)
+	})
+}
+
+// rebuild returns a copy of e in which each node is what replace makes of it, unless that is nil.
+func (e *Expr) rebuild(replace func(node *Expr) *Expr) *Expr {
 	done := map[*Expr]*Expr{}
 	for _, node := range e.Nodes() {
-		if len(node.Args) == 0 {
-			done[node] = replace(node)
+		done[node] = replace(node)
+		if done[node] != nil {
 			continue
 		}
 		changed := *node
@@ -81,6 +91,38 @@ func (e *Expr) After(inner *Expr) *Expr {
 		}
 		return leaf
 	})
+}
+
+// Phases cuts e before each conversion that narrows the result. Each phase takes the value of the one
+// before as its result, in a type no wider than the first takes.
+func (e *Expr) Phases() []*Expr {
+	nodes := e.Nodes()
+	first := slices.IndexFunc(nodes, func(node *Expr) bool { return node.Kind == KindResult })
+	for _, node := range slices.Backward(nodes[first+1:]) {
+		if first < 0 || kinds[node.Kind].convert == nil {
+			continue
+		}
+		from := node.Args[0]
+		narrows := node.Type.Bits() < from.Type.Bits() && from.Type.Bits() <= nodes[first].Type.Bits()
+		if narrows && len(from.Args) > 0 && from.Has(KindResult) {
+			if last, ok := e.after(from); ok {
+				return append(from.Phases(), last)
+			}
+		}
+	}
+	return []*Expr{e}
+}
+
+// after returns what e does with the value of one of its nodes, unless it also reads the result in another way.
+func (e *Expr) after(inner *Expr) (_ *Expr, ok bool) {
+	result := Result(inner.Type)
+	rest := e.rebuild(func(node *Expr) *Expr {
+		if node == inner {
+			return result
+		}
+		return nil
+	})
+	return rest, !slices.ContainsFunc(rest.Nodes(), func(node *Expr) bool { return node.Kind == KindResult && node != result })
 }
 
 // Key is equal for expressions that have the same nodes.

@@ -15,6 +15,10 @@ const slack = 12
 // loadLead is how many cycles before the end of a block its last load should be done.
 const loadLead = 5
 
+// A vector load of up to shortLoad cycles should issue leastLoadLead cycles before its use. Its address takes
+// an instruction that can hide only behind another vector instruction, and then the load would come too late.
+const shortLoad, leastLoadLead = 4, 10
+
 // These say how many cycles early a value may be made. Any more would hold
 // registers for nothing, and crowd the issue slots in one place.
 const vectorLead, scalarLead = 8, 16
@@ -210,6 +214,9 @@ func (s *scheduler) setDeadlines() {
 			n.deadline = min(n.deadline, now-slack)
 		}
 		if n.Unit == target.MemoryUnit && !s.insts[i].effect {
+			if n.Latency <= shortLoad {
+				n.deadline -= leastLoadLead - n.Latency
+			}
 			n.deadline = min(n.deadline, nextLoad-n.Busy)
 			nextLoad = n.deadline
 		}

@@ -104,7 +104,8 @@ func (a Products) TakesScalars() bool {
 func (a Products) Factors(data tensor.Tensor) (Epilogue, Products) {
 	factor := expr.Convert(a.Factor, expr.Operand(0, data.Type))
 	if a.Zero != 0 {
-		factor = expr.Sub(factor, expr.Like(factor, float64(a.Zero)))
+		// It cannot saturate, and this form is the faster one.
+		factor = expr.AddSaturated(factor, expr.Like(factor, -float64(a.Zero)))
 	}
 	a.Zero = 0
 	return Epilogue{factor, []tensor.Tensor{data}}, a.For(a.Factor)

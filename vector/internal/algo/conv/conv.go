@@ -137,7 +137,7 @@ func (c Conv) Plan(p *tile.Planner, call op.Call) {
 
 // convolutions returns the candidates for a weighted sum.
 func (j job) convolutions() []tile.Method {
-	methods := j.slidingWindows()
+	methods := append(j.slidingWindows(), j.depthwiseOnFactors())
 	if j.pools() {
 		methods = append(methods, j.poolApart())
 	} else if j.y.Size*j.x.Size == 1 && j.y.isInner() && j.x.isInner() {

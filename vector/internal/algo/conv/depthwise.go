@@ -44,12 +44,31 @@ func (j job) depthwise() tile.Method {
 	return tile.Cheapest(methods...)
 }
 
+// depthwiseOnFactors first gives the image the type of the factors. A tile would do that for each pixel that it loads.
+func (j job) depthwiseOnFactors() tile.Method {
+	const lmul = 4 // at which the copy is made
+	if j.image.Type == j.products.Factor {
+		return tile.Method{}
+	}
+	factors, products := j.products.Factors(j.image)
+	prepared := j
+	prepared.image = tensor.Dense(products.Factor, j.image.Shape...)
+	prepared.arithmetic, prepared.products = products, products
+	perVector := j.TransferCycles(j.image.Type, lmul, j.image.Strides[axisC]) + j.TransferCycles(products.Factor, lmul, 1)
+	cycles := prepared.depthwise().Cycles + perVector*float64(j.image.Count())/float64(j.Lanes(lmul))
+	return tile.Method{Cycles: cycles, Build: func() {
+		prepared.copyImage(factors)
+		prepared.depthwise().Build()
+	}}
+}
+
 // windowsBeside returns how many windows fit in registers beside the weights of that many taps.
 func (j job) windowsBeside(taps, lmul int) int {
 	const inputGroups = 2 // one is loaded while the other is in use
+	registers := func(t tensor.Type) int { return max(lmul*t.Bits()/j.Type.Bits(), 1) }
 	free := int(j.Budget) - inputGroups*lmul
 	if len(j.weights) > 0 {
-		free -= taps * max(lmul*j.products.Factor.Bits()/j.Type.Bits(), 1)
+		free = int(j.Budget) - (taps+inputGroups)*registers(j.products.Factor)
 	}
 	return free / (lmul * j.arithmetic.Vectors())
 }

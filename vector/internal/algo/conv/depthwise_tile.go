@@ -85,6 +85,7 @@ func (t *depthwiseTile) body(s tile.Stage, at []tile.Tile) {
 	} else {
 		t.rowByRow()
 	}
+	t.results.flush()
 }
 
 // leftToRight loads each column of inputs, and finishes a window as soon as it has all its taps.
@@ -120,6 +121,7 @@ func (t *depthwiseTile) leftToRight() {
 				}
 			}
 		}
+		t.results.flush()
 	}
 }
 

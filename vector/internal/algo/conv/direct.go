@@ -129,6 +129,7 @@ func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.
 	for i := range rows.Size * columns.Size {
 		out.put(i/columns.Size, i%columns.Size, sums.Result(i))
 	}
+	out.flush()
 }
 
 // spans returns the axes of a sum over some of the taps, and where it starts in

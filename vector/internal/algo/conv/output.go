@@ -18,6 +18,13 @@ type outputTile struct {
 
 	biasValues []vector.Value // loaded when the first result needs them
 	windows    map[[2]int]poolWindow
+	waiting    []pixelResult // for an epilogue that wants several at once
+}
+
+// A pixelResult is the result for the pixel that lies (dy, dx) from the tile's first.
+type pixelResult struct {
+	dy, dx int
+	value  vector.Value
 }
 
 // A poolWindow is a window of the fused pool that has some of its pixels.
@@ -32,28 +39,42 @@ func (s slide) outputTile(stage tile.Stage, v vector.Strip, n, y, x, channel vec
 	return &outputTile{slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1, windows: map[[2]int]poolWindow{}}
 }
 
-// put takes the result for the pixel that lies (dy, dx) from the tile's first.
+// put takes the result for the pixel that lies (dy, dx) from the tile's first. It may wait for [outputTile.flush].
 func (o *outputTile) put(dy, dx int, result vector.Value) {
-	switch {
-	case !o.pools():
-		o.store(dy, dx, o.finish(dy, dx, result))
-	case o.poolsFirst():
-		if pooled := o.pool(dy, dx, o.arithmetic.Type(), result); pooled != nil {
-			o.store(dy, dx, o.finish(dy, dx, pooled))
-		}
-	default:
-		if pooled := o.pool(dy, dx, o.out.Type, o.finish(dy, dx, result)); pooled != nil {
-			o.store(dy, dx, pooled)
-		}
+	if o.pools() && o.poolsFirst() {
+		result = o.pool(dy, dx, o.arithmetic.Type(), result)
+	}
+	if result != nil {
+		o.waiting = append(o.waiting, pixelResult{dy, dx, result})
+	}
+	if !o.epilogue.HasPhases() {
+		o.flush()
 	}
 }
 
+// flush finishes the results that wait.
+func (o *outputTile) flush() {
+	results := o.waiting
+	o.waiting = nil
+	o.epilogue.ApplyToAll(o.v, tile.Results{
+		Count: len(results),
+		Value: func(i int) vector.Value { return o.addBias(results[i].value) },
+		Store: func(i int, x vector.Value) { o.store(results[i].dy, results[i].dx, x) },
+		Load: func(t tensor.Tensor, i int) vector.Value {
+			index := o.origin
+			index[axisY] = index[axisY].Times(o.poolY).Plus(results[i].dy)
+			index[axisX] = index[axisX].Times(o.poolX).Plus(results[i].dx)
+			return o.load(t, index)
+		},
+		IsShared: sameForAllPixels,
+	})
+}
+
+func sameForAllPixels(t tensor.Tensor) bool { return t.Strides[axisY] == 0 && t.Strides[axisX] == 0 }
+
 // poolsFirst reports whether the epilogue commutes with the pool, and so is done only once for each window.
 func (s slide) poolsFirst() bool {
-	return s.epilogue.Expr.MonotoneGiven(func(i int) bool {
-		strides := s.epilogue.Operands[i].Strides
-		return strides[axisY] == 0 && strides[axisX] == 0
-	})
+	return s.epilogue.Expr.MonotoneGiven(func(i int) bool { return sameForAllPixels(s.epilogue.Operands[i]) })
 }
 
 // pool adds a pixel to its window, and returns the greatest once that is complete.
@@ -82,20 +103,23 @@ func (o *outputTile) load(t tensor.Tensor, index [imageRank]vector.Scalar) vecto
 	return o.v.LoadStrided(x, o.laneStride(t))
 }
 
-func (o *outputTile) finish(dy, dx int, result vector.Value) vector.Value {
+func (o *outputTile) addBias(result vector.Value) vector.Value {
 	for i, bias := range o.bias {
 		if i == len(o.biasValues) {
 			o.biasValues = append(o.biasValues, o.load(bias.Broadcast(o.out), o.origin))
 		}
 		result = o.v.Add(result, o.biasValues[i])
 	}
-	index := o.origin
-	index[axisY] = index[axisY].Times(o.poolY).Plus(dy)
-	index[axisX] = index[axisX].Times(o.poolX).Plus(dx)
-	return o.epilogue.Expr.Build(o.v, result, func(i int) vector.Value { return o.load(o.epilogue.Operands[i], index) })
+	return result
 }
 
 func (o *outputTile) store(dy, dx int, value vector.Value) {
+	if o.pools() && !o.poolsFirst() {
+		value = o.pool(dy, dx, o.out.Type, value)
+	}
+	if value == nil {
+		return
+	}
 	offset := dy/o.poolY*o.out.Strides[axisY] + dx/o.poolX*o.out.Strides[axisX]
 	o.v.StoreStrided(o.stage.At(o.out, o.origin[:]...).Skip(offset), o.laneStride(o.out), value)
 }

@@ -52,8 +52,16 @@ func (j job) pixelCycles(x, channels tile.Axis) float64 {
 
 // inputCycles returns what it takes to give loaded pixels the type that the arithmetic wants.
 func (j job) inputCycles(lmul int) float64 {
-	const narrowingCycles = 4 // for each register that it gives; widening takes one
-	switch bits := j.image.Type.Bits(); {
+	const (
+		narrowingCycles = 4 // for each register that it gives; widening takes one
+		switchCycles    = 4 // to change the vtype and back, as taking a zero point needs
+	)
+	bits := j.image.Type.Bits()
+	switch {
+	case j.image.Type == j.products.Factor:
+		return 0
+	case j.products.Zero != 0:
+		return float64(lmul + switchCycles)
 	case bits > j.Type.Bits():
 		return float64(narrowingCycles * lmul)
 	case bits < j.Type.Bits():
@@ -107,5 +115,6 @@ func (j job) multiplyRow(s tile.Stage, packed tile.Space, at []tile.Tile) {
 		out := j.outputTile(s, v, n, y.Scalar, x.Scalar, group.Times(j.groupOut()).Add(channels).Plus(k))
 		out.along = axisX
 		out.put(0, 0, j.windowResult(v, sums.Result(k), y.Sample, x.Sample))
+		out.flush()
 	}
 }

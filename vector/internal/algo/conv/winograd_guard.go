@@ -189,6 +189,7 @@ func (g guard) repairTile(s tile.Stage, weights tensor.Tensor, n, y, x vector.Sc
 					dy, dx := i/g.poolX, i%g.poolX
 					sum := g.directSum(s, v, weights, n, row.Times(g.poolY).Plus(dy), column.Times(g.poolX).Plus(dx), channels.Scalar)
 					out.put(dy, dx, v.Convert(g.Type, sum))
+					out.flush()
 				}
 			})
 		})

@@ -190,6 +190,7 @@ func (w winograd) outputStep(results tensor.Tensor) tile.Step {
 					w.fx.transformOutput(v, columns,
 						func(k int) vector.Value { return v.Load(place(i, s.Int(k), x.Scalar, channel)) },
 						func(k int, value vector.Value) { out.put(i, k, divideExactly(v, value, w.scale())) })
+					out.flush()
 				}
 			})
 		})

@@ -74,6 +74,6 @@ func (j job) dots(s tile.Stage, lanes int, at []tile.Tile) {
 	one := s.Lanes(1)
 	for i, total := range totals {
 		index := append(batch, rows.Plus(i/columns.Size), columns.Plus(i%columns.Size))
-		j.store(s, one, total, j.Bias.Load(s, one, j.columnAxis(), index...), index)
+		j.finish(s, one, 1, func(int) vector.Value { return total }, func(int) []vector.Scalar { return index })
 	}
 }

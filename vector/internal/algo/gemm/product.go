@@ -201,11 +201,25 @@ func (g Product) tensors() []tensor.Tensor {
 	return slices.Concat([]tensor.Tensor{g.Out, g.A}, g.B, g.Epilogue.Operands, g.Bias)
 }
 
-// store adds the bias to the sums for the lanes from the output element with that index, applies the epilogue, and stores them.
-func (g Product) store(s tile.Stage, v vector.Strip, sum vector.Value, bias []vector.Value, index []vector.Scalar) {
-	for _, b := range bias {
-		sum = v.Add(sum, b)
-	}
-	result := g.Epilogue.Apply(s, v, sum, g.columnAxis(), index...)
-	s.StoreLanes(v, g.Out, g.columnAxis(), result, index...)
+// finish adds the bias to the sums of n rows of one panel, applies the epilogue, and stores the outcome.
+// index gives the first element of each in the output.
+func (g Product) finish(s tile.Stage, v vector.Strip, n int, sum func(int) vector.Value, index func(int) []vector.Scalar) {
+	isShared := func(t tensor.Tensor) bool { return t.Strides[g.rowAxis()] == 0 }
+	var bias []vector.Value
+	g.Epilogue.ApplyToAll(v, tile.Results{
+		Count: n,
+		Value: func(i int) vector.Value {
+			x := sum(i)
+			if len(g.Bias) > 0 && (i == 0 || !isShared(g.Bias[0])) {
+				bias = g.Bias.Load(s, v, g.columnAxis(), index(i)...)
+			}
+			for _, b := range bias {
+				x = v.Add(x, b)
+			}
+			return x
+		},
+		Store:    func(i int, x vector.Value) { s.StoreLanes(v, g.Out, g.columnAxis(), x, index(i)...) },
+		Load:     func(t tensor.Tensor, i int) vector.Value { return s.LoadLanes(v, t, g.columnAxis(), index(i)...) },
+		IsShared: isShared,
+	})
 }

@@ -111,19 +111,17 @@ func (t tiling) multiply(s tile.Stage, batch []vector.Scalar, rows tile.Tile, p 
 		sums.Sum([]tile.Span{span}, term)
 	}
 
-	var bias []vector.Value
-	for i := range rows.Size {
-		sum := sums.Result(i)
+	total := func(i int) vector.Value {
 		if !p.first && afresh {
-			sum = v.Add(sum, earlier(i))
+			return v.Add(sums.Result(i), earlier(i))
 		}
-		if !p.last {
-			v.Store(s.At(t.partial, row(i)...), sum)
-			continue
-		}
-		if i == 0 || len(t.Bias) > 0 && t.Bias[0].Strides[t.rowAxis()] != 0 {
-			bias = t.Bias.Load(s, v, t.columnAxis(), row(i)...)
-		}
-		t.store(s, v, sum, bias, row(i))
+		return sums.Result(i)
+	}
+	if p.last {
+		t.finish(s, v, rows.Size, total, row)
+		return
+	}
+	for i := range rows.Size {
+		v.Store(s.At(t.partial, row(i)...), total(i))
 	}
 }
