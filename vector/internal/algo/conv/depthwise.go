@@ -54,8 +54,12 @@ func (j job) depthwiseOnFactors() tile.Method {
 	prepared := j
 	prepared.image = tensor.Dense(products.Factor, j.image.Shape...)
 	prepared.arithmetic, prepared.products = products, products
+	method := prepared.depthwise()
+	if method.Build == nil {
+		return method
+	}
 	perVector := j.TransferCycles(j.image.Type, lmul, j.image.Strides[axisC]) + j.TransferCycles(products.Factor, lmul, 1)
-	cycles := prepared.depthwise().Cycles + perVector*float64(j.image.Count())/float64(j.Lanes(lmul))
+	cycles := method.Cycles + perVector*float64(j.image.Count())/float64(j.Lanes(lmul))
 	return tile.Method{Cycles: cycles, Build: func() {
 		prepared.copyImage(factors)
 		prepared.depthwise().Build()
