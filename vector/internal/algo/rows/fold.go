@@ -123,13 +123,17 @@ func (f folding) over(within []vector.Scalar) totals {
 	}
 	if f.hasTail(axis) {
 		sums = f.variables(sums)
-		f.tail(within, func(pieces []piece) { assign(pieces[0].Strip, sums, f.take(sums, pieces)) })
+		f.tail(within, func(pieces []piece) { f.takeInPlace(sums, pieces) })
 	}
 	return sums
 }
 
 // span combines n terms from the first on, with unroll of them in one turn of a loop.
 func (f folding) span(first vector.Scalar, n, unroll int, add term) (sums totals) {
+	const longestStraight = 8 // more multiply-adds in one chain would wait for each other, with nothing to do between
+	if n <= unroll && n > longestStraight && f.how[0].squares {
+		return f.merge(f.span(first, n/2, unroll, add), f.span(first.Plus(n/2), n-n/2, unroll, add))
+	}
 	if n <= unroll {
 		for i := range n {
 			sums = add(sums, first.Plus(i))
@@ -140,9 +144,9 @@ func (f folding) span(first vector.Scalar, n, unroll int, add term) (sums totals
 	sums = f.variables(nil)
 	f.Repeat(n/size, 1, func(i vector.Scalar) {
 		if size == 1 {
-			assign(f.strip, sums, add(sums, first.Add(i)))
+			f.assign(sums, add(sums, first.Add(i)))
 		} else {
-			assign(f.strip, sums, f.merge(sums, f.span(first.Add(i.Times(size)), size, unroll, add)))
+			f.assign(sums, f.merge(sums, f.span(first.Add(i.Times(size)), size, unroll, add)))
 		}
 	})
 	rest := n % size
@@ -157,12 +161,12 @@ func (f folding) openSpan(first, n vector.Scalar, most int, add term) totals {
 	size := f.partSize(most, 1)
 	sums := f.variables(nil)
 	if size == 1 {
-		f.Loop(f.Int(0), n, func(i vector.Scalar) { assign(f.strip, sums, add(sums, first.Add(i))) })
+		f.Loop(f.Int(0), n, func(i vector.Scalar) { f.assign(sums, add(sums, first.Add(i))) })
 		return sums
 	}
 	f.Loop(f.Int(0), n.Plus(size-1).Div(vector.Const(size)), func(i vector.Scalar) {
 		done := i.Times(size)
-		assign(f.strip, sums, f.merge(sums, f.openSpan(first.Add(done), n.Sub(done).Min(vector.Const(size)), size, add)))
+		f.assign(sums, f.merge(sums, f.openSpan(first.Add(done), n.Sub(done).Min(vector.Const(size)), size, add)))
 	})
 	return sums
 }
@@ -190,6 +194,17 @@ func (f folding) take(sums totals, pieces []piece) (next totals) {
 	return next
 }
 
+// takeInPlace is like take for totals that are variables. Their other lanes stay as they are.
+func (f folding) takeInPlace(sums totals, pieces []piece) {
+	for _, c := range pieces {
+		value := f.x(c)
+		for k, how := range f.how {
+			total := sums[c.row*len(f.how)+k].(vector.VecVar)
+			c.Set(total, how.take(c.Strip, total, value))
+		}
+	}
+}
+
 func (f folding) merge(sums, more totals) (next totals) {
 	if sums == nil {
 		return more
@@ -212,8 +227,8 @@ func (f folding) variables(start totals) (sums totals) {
 	return sums
 }
 
-func assign(lanes vector.Strip, variables, values totals) {
+func (f folding) assign(variables, values totals) {
 	for i, v := range variables {
-		lanes.Set(v.(vector.VecVar), values[i])
+		f.strip.Set(v.(vector.VecVar), values[i])
 	}
 }

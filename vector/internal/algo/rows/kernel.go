@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/target"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
@@ -122,7 +123,9 @@ func (k rowKernel) room(v tile.Vectors, lmul int) int {
 	if v.IsGo() {
 		return min(int(v.Budget), residentVariables)
 	}
-	return min(int(v.Budget)-k.temporaries*lmul, residentRegisters)
+	const leastShare = 2.5 // registers for each temporary: small groups need several pieces under way
+	spare := float64(k.temporaries) * max(float64(lmul), leastShare)
+	return min(int(v.Budget)-int(spare), residentRegisters)
 }
 
 func (k rowKernel) staysInRegisters(v tile.Vectors, t tiling) bool {
@@ -148,30 +151,34 @@ func (k rowKernel) count(t tiling) (rows, pieces int) {
 // estimate returns the cycles for all rows.
 func (k rowKernel) estimate(v tile.Vectors, t tiling) float64 {
 	const (
-		rowCycles       = 4  // to step to the next rows
-		foldCycles      = 8  // to start a fold and use its result
-		reductionCycles = 6  // more for each register, where the lanes must be combined,
-		reductionWait   = 32 // and until that result is there, which the rows of a turn share
-
-		// An operation waits for the one before, unless there are other pieces to take turns with.
-		latency    = 5.0
-		leastIssue = 1.4
+		rowCycles     = 4   // to step to the next rows
+		foldCycles    = 8   // to start a fold and use its result
+		reductionWait = 32  // where the lanes must be combined, which the rows of a turn may share
+		leastIssue    = 1.1 // for an operation on a small group, since there are scalar ones to issue too
 	)
 	rows, pieces := k.count(t)
 	lmul, across := v.LMUL(t.lanes), t.along < k.free
 	shared := float64(rowCycles)
 	perRow := float64(k.folds * foldCycles)
 	if !across && !v.IsGo() {
-		shared += float64(k.folds * reductionWait)
-		perRow += float64(k.folds * reductionCycles * lmul)
+		wait := float64(k.folds * reductionWait)
+		if v.Core.Chains { // its one pipe is busy all that time
+			perRow += wait
+		} else {
+			shared += wait
+		}
+		perRow += float64(k.folds) * float64(v.Core.Timing(target.Reduction, lmul).Busy)
 	}
+
+	// An operation waits for the one before, unless there are other pieces to take turns with.
 	independent := t.together
 	if t.resident {
 		independent *= pieces
 	} else if !k.isOpen(k.space.Rank() - 1) {
 		independent *= min(pieces, 2)
 	}
-	perOperation := max(float64(lmul), latency/float64(independent), leastIssue)
+	timing := v.Core.Timing(target.FloatMulAdd, lmul)
+	perOperation := max(float64(timing.Busy), float64(timing.Latency)/float64(independent), leastIssue)
 	perPiece := 1 + k.work*perOperation
 	for i, x := range k.space {
 		transfer := v.TransferCycles(x.Type, lmul, x.Strides[t.along])

@@ -42,7 +42,7 @@ func (o LayerNorm) Evaluate(c op.Arrays) {
 
 // Plan implements [op.Op].
 func (o LayerNorm) Plan(p *tile.Planner, c op.Call) {
-	k := rowKernel{name: "LayerNorm", work: 5, temporaries: 4, reads: 3, folds: 2, widest: 4, body: o.build}
+	k := rowKernel{name: "LayerNorm", work: 5, temporaries: 3, reads: 3, folds: 2, widest: 4, body: o.build}
 	if k, ok := k.alongLastAxis(p, c); ok {
 		p.Algorithm = "layer norm"
 		k.emit(p)
