@@ -33,6 +33,18 @@ func TestTopKKeepsTheOrderOfEqualElements(t *testing.T) {
 	assert.Equal(t, []int64{1, 2, 5, 0}, modeltest.Elements[int64](got[1]))
 }
 
+func TestMaxPoolGivesIndices(t *testing.T) {
+	x := modeltest.Tensor([]int{1, 2, 2, 3}, 1, 5, 5, 7, 2, 0, -inf, -inf, -inf, -inf, -inf, 3)
+	for order, want := range [][]int64{{0, 1, 3, 1, 6, 7, 6, 11}, {0, 2, 1, 2, 6, 8, 6, 11}} {
+		n := modeltest.NewNet(17, 1)
+		attributes := with{
+			"kernel_shape": list(2, 2), "strides": list(1, 2), "pads": list(1, 1, 0, 0), "storage_order": graph.Int(order),
+		}
+		p := compile(t, n.Done(n.Ops("MaxPool", attributes, 2, n.InputLike(x))[1]))
+		assert.Equal(t, want, modeltest.Elements[int64](modeltest.InterpretBytes(p, [][]byte{x.Data})[0]))
+	}
+}
+
 func TestBadIndicesAreRefused(t *testing.T) {
 	for message, build := range map[string]func(n *net, x string) string{
 		"an index is out of range for shape [2]": func(n *net, x string) string {

@@ -30,6 +30,9 @@ func pool(kind conv.PoolKind) func(*call) view {
 		}
 		if kind == conv.MaxPool {
 			n.allow("storage_order") // of the indices
+			if n.wants(1) {
+				n.results[1].view = n.poolIndices(x.view, g.windows)
+			}
 			greatest := n.poolWindows(conv.Pool{Kind: kind}, x.view, g.windows, nil)
 			if elem.IsInteger() {
 				return n.quantize(greatest, unitGrid(elem).over(greatest))

@@ -212,7 +212,7 @@ func TestRefusals(t *testing.T) {
 		`do not fit an input of shape`:         func(n *net, x string) string { return n.Conv(x, 3, 3, 1, 1, 1) },
 		`only 1-D and 2-D windows`:             func(n *net, _ string) string { return n.Conv(n.Input("v", 1, 1, 2, 2, 2), 1, 1, 1, 1, 1) },
 		`optional output that is not supported`: func(n *net, x string) string {
-			return n.Ops("MaxPool", with{"kernel_shape": list(2, 2)}, 2, x)[1]
+			return n.Ops("Dropout", nil, 2, x)[1]
 		},
 		`training mode is not supported`: func(n *net, x string) string {
 			return n.Op("BatchNormalization", with{"training_mode": graph.Int(1)}, x)

@@ -19,10 +19,11 @@ type combiner struct {
 	rounds   bool                                               // with floats, each merge adds an error
 }
 
-// The maximum and the minimum pass over NaNs.
+// The maximum and the minimum pass over NaNs. A sum of squares is a cheap witness: it is a NaN exactly if a term is.
 var (
 	adding      = combiner{identity: whole(0), merge: vector.Strip.Add, reduce: vector.Strip.ReduceAdd, rounds: true}
 	squaring    = combiner{identity: whole(0), merge: vector.Strip.Add, reduce: vector.Strip.ReduceAdd, rounds: true, squares: true}
+	witnessing  = combiner{identity: whole(0), merge: vector.Strip.Add, reduce: hasNaN, squares: true}
 	multiplying = combiner{identity: whole(1), merge: vector.Strip.Mul, reduce: multiplyLanes}
 	maximising  = combiner{identity: least, merge: vector.Strip.Max, reduce: vector.Strip.ReduceMax}
 	minimising  = combiner{identity: greatest, merge: vector.Strip.Min, reduce: vector.Strip.ReduceMin}
@@ -47,6 +48,9 @@ func greatest(t tensor.Type) tensor.Number {
 	_, n := ir.Limits(t)
 	return tensor.Int(n)
 }
+
+// hasNaN returns a bool.
+func hasNaN(s vector.Strip, x vector.Value) vector.Scalar { return s.Any(s.Ne(x, x)) }
 
 // multiplyLanes halves the lanes again and again, since no instruction multiplies them all.
 func multiplyLanes(s vector.Strip, x vector.Value) vector.Scalar {

@@ -179,6 +179,9 @@ func (k rowKernel) estimate(v tile.Vectors, t tiling) float64 {
 	}
 	timing := v.Core.Timing(target.FloatMulAdd, lmul)
 	perOperation := max(float64(timing.Busy), float64(timing.Latency)/float64(independent), leastIssue)
+	if v.Core.Chains { // of two groups that take as long, the larger has fewer instructions to start
+		perOperation += 0.5
+	}
 	perPiece := 1 + k.work*perOperation
 	for i, x := range k.space {
 		transfer := v.TransferCycles(x.Type, lmul, x.Strides[t.along])

@@ -1,6 +1,8 @@
 package rows
 
 import (
+	"math"
+
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/vmath"
 )
@@ -68,10 +70,10 @@ func (r *row) log(x vector.Value) vector.Value {
 	return one.FirstLane(vmath.Log(one, x))
 }
 
-// nanWhere returns x, or a NaN where the witness is one.
+// nanWhere returns x, or a NaN where a fold by witnessing has met one.
 func (r *row) nanWhere(witness, x vector.Value) vector.Value {
 	if r.across() {
 		return r.strip.Select(r.strip.Ne(witness, witness), witness, x)
 	}
-	return r.Select(witness.(vector.Scalar).Ne(witness), witness, x)
+	return r.Select(witness, r.float(math.NaN()), x)
 }

@@ -174,7 +174,7 @@ func (d reduction) keepsNaNs() bool { return (d.kind == Max || d.kind == Min) &&
 func (d reduction) build(r *row) {
 	how := []combiner{kinds[d.kind].combiner}
 	if d.keepsNaNs() {
-		how = append(how, squaring) // that sum is a NaN exactly if a term is
+		how = append(how, witnessing)
 	}
 	totals := r.foldEach(r.load(input), how...)
 	results := totals[0]

@@ -302,6 +302,22 @@ func TestShortRowsGoAcrossTheLanes(t *testing.T) {
 	}
 }
 
+func TestOpenRowsAreVectorCodeOfBoundedSize(t *testing.T) {
+	for _, o := range []op.Op{rows.Softmax{}, rows.LayerNorm{}, rows.CumSum{}} {
+		size := func(n int) int {
+			x := tensor.Dense(float, 8, n).WithLength(1, tensor.FirstVariable)
+			plan, err := op.Build(vector.NewPackage("p"), "k", call(o, x, x), vector.Target{Dialect: vector.THead, VLEN: 128})
+			require.NoError(t, err)
+			require.Len(t, plan.Run, 1)
+			assert.False(t, plan.Run[0].InGo, "%T needs 64-bit lanes", o)
+			source, _, err := plan.Run[0].Func.Go("k")
+			require.NoError(t, err)
+			return len(source)
+		}
+		assert.Less(t, size(50_000), 4*size(500), "%T", o)
+	}
+}
+
 func TestMalformedRowsAreRefused(t *testing.T) {
 	one, row, table := tensor.Dense(float), tensor.Dense(float, 8), tensor.Dense(vector.Int32, 2, 8)
 	withoutOperand := call(rows.LayerNorm{}, row, row)
