@@ -36,6 +36,7 @@ func TestGatesAreRecognised(t *testing.T) {
 	}
 	gelu := func(x float64) float64 { return x / 2 * (1 + math.Erf(x/math.Sqrt2)) }
 	byTanh := func(x float64) float64 { return x / 2 * (1 + math.Tanh(k*(x+cubed*x*x*x))) }
+	other := func(x float64) float64 { return x * (1 + math.Erf(0.7*x)) }
 	rise := func(s speller, x string) string { return s.add(s.op("Erf", s.op("Div", x, 1.41421)), 1.0) }
 	for name, c := range map[string]struct {
 		kind  expr.Kind
@@ -48,9 +49,13 @@ func TestGatesAreRecognised(t *testing.T) {
 		"quick gelu": {expr.KindGate, swish(1.702), func(s speller, x string) string {
 			return s.mul(x, s.op("Sigmoid", s.mul(1.702, x)))
 		}},
-		"Gelu":       {expr.KindGelu, gelu, func(s speller, x string) string { return s.op("Gelu", x) }},
-		"half last":  {expr.KindGelu, gelu, func(s speller, x string) string { return s.mul(s.mul(x, rise(s, x)), 0.5) }},
-		"half first": {expr.KindGelu, gelu, func(s speller, x string) string { return s.mul(s.mul(0.5, x), rise(s, x)) }},
+		"Gelu": {expr.KindGelu, gelu, func(s speller, x string) string { return s.op("Gelu", x) }},
+		"half last": {expr.KindGelu, gelu, func(s speller, x string) string {
+			return s.mul(s.mul(x, rise(s, x)), 0.5)
+		}},
+		"half first": {expr.KindGelu, gelu, func(s speller, x string) string {
+			return s.mul(s.mul(0.5, x), rise(s, x))
+		}},
 		"half inside": {expr.KindGelu, gelu, func(s speller, x string) string {
 			return s.mul(x, s.add(0.5, s.mul(0.5, s.op("Erf", s.mul(x, 1/math.Sqrt2)))))
 		}},
@@ -61,9 +66,10 @@ func TestGatesAreRecognised(t *testing.T) {
 			return s.mul(s.mul(0.5, x), s.add(1.0, s.op("Tanh", s.mul(k, s.add(x, s.mul(cubed, s.op("Pow", x, 3.0)))))))
 		}},
 		"tanh of products": {expr.KindGate, byTanh, func(s speller, x string) string {
-			return s.mul(s.mul(x, 0.5), s.add(1.0, s.op("Tanh", s.mul(s.mul(k, x), s.add(1.0, s.mul(s.mul(cubed, x), x))))))
+			inner := s.mul(s.mul(k, x), s.add(1.0, s.mul(s.mul(cubed, x), x)))
+			return s.mul(s.mul(x, 0.5), s.add(1.0, s.op("Tanh", inner)))
 		}},
-		"another erf": {expr.KindErf, func(x float64) float64 { return x * (1 + math.Erf(0.7*x)) }, func(s speller, x string) string {
+		"another erf": {expr.KindErf, other, func(s speller, x string) string {
 			return s.mul(x, s.add(s.op("Erf", s.mul(x, 0.7)), 1.0))
 		}},
 	} {

@@ -21,7 +21,8 @@ func TestEmbeddingsAreReadAsRowsAndSummedOnTheWay(t *testing.T) {
 	require.Equal(t, "Gather Gather", kinds(p))
 	assert.Equal(t, tensor.Strides{1, 4}, p.Kernels[0].Call.In[0].Strides[1:])
 	assert.Equal(t, model.VariableRef(tensor.FirstVariable), p.Kernels[0].Out[1])
-	assert.Equal(t, model.Variable{Kind: model.Fault, Message: `Gather "words": an index is out of range`}, p.Variables[0])
+	want := model.Variable{Kind: model.Fault, Message: `Gather "words": an index is out of range`}
+	assert.Equal(t, want, p.Variables[0])
 }
 
 func TestTopKKeepsTheOrderOfEqualElements(t *testing.T) {
@@ -38,7 +39,8 @@ func TestMaxPoolGivesIndices(t *testing.T) {
 	for order, want := range [][]int64{{0, 1, 3, 1, 6, 7, 6, 11}, {0, 2, 1, 2, 6, 8, 6, 11}} {
 		n := modeltest.NewNet(17, 1)
 		attributes := with{
-			"kernel_shape": list(2, 2), "strides": list(1, 2), "pads": list(1, 1, 0, 0), "storage_order": graph.Int(order),
+			"kernel_shape": list(2, 2), "strides": list(1, 2), "pads": list(1, 1, 0, 0),
+			"storage_order": graph.Int(order),
 		}
 		p := compile(t, n.Done(n.Ops("MaxPool", attributes, 2, n.InputLike(x))[1]))
 		assert.Equal(t, want, modeltest.Elements[int64](modeltest.InterpretBytes(p, [][]byte{x.Data})[0]))
@@ -50,10 +52,14 @@ func TestBadIndicesAreRefused(t *testing.T) {
 		"an index is out of range for shape [2]": func(n *net, x string) string {
 			return n.Op("Add", nil, x, n.Op("GatherElements", nil, n.Weights(1, 2), n.Ints(2)))
 		},
-		"must be int32 or int64":       func(n *net, x string) string { return n.Op("Gather", nil, x, x) },
-		"[1] do not fit shape [2 3]":   func(n *net, x string) string { return n.Op("GatherElements", nil, x, n.Ints(0)) },
-		"with 0 batch axes do not fit": func(n *net, x string) string { return n.Op("GatherND", nil, x, n.Ints(0, 0, 0)) },
-		"cannot take 4 elements":       func(n *net, x string) string { return n.Op("TopK", nil, x, n.Ints(4)) },
+		"must be int32 or int64": func(n *net, x string) string { return n.Op("Gather", nil, x, x) },
+		"[1] do not fit shape [2 3]": func(n *net, x string) string {
+			return n.Op("GatherElements", nil, x, n.Ints(0))
+		},
+		"with 0 batch axes do not fit": func(n *net, x string) string {
+			return n.Op("GatherND", nil, x, n.Ints(0, 0, 0))
+		},
+		"cannot take 4 elements": func(n *net, x string) string { return n.Op("TopK", nil, x, n.Ints(4)) },
 		"have shape [2 3], and need [3]": func(n *net, x string) string {
 			return n.Op("ScatterND", with{"reduction": graph.String("add")}, x, n.Ints(0), x)
 		},

@@ -129,7 +129,8 @@ func scattering(how addressing) func(*call) view {
 			return x
 		}
 		out := newLike(x.elem, x.shape, x)
-		n.emitChecked(&task{op: op, in: []view{from.data, from.indices, updates}, out: []view{n.address(how, out).data}})
+		to := n.address(how, out)
+		n.emitChecked(&task{op: op, in: []view{from.data, from.indices, updates}, out: []view{to.data}})
 		return out
 	}
 }
@@ -140,7 +141,9 @@ func (n *call) combination(x view) expr.Kind {
 	if name != "none" && x.elem == vector.Bool {
 		refuse("reduction %q of bools is not supported", name)
 	}
-	return map[string]expr.Kind{"add": expr.KindAdd, "mul": expr.KindMul, "max": expr.KindMax, "min": expr.KindMin}[name]
+	return map[string]expr.Kind{
+		"add": expr.KindAdd, "mul": expr.KindMul, "max": expr.KindMax, "min": expr.KindMin,
+	}[name]
 }
 
 func (n *call) scatterND() view {

@@ -65,7 +65,9 @@ func (g *generator) byTuples(x value) value {
 	if len(shape) == 0 || len(shape) > maxRank {
 		return value{}
 	}
-	indices, at := g.indices(append(slices.Clip(outer), depth), func(i []int) int { return x.shape[batch+i[len(outer)]] })
+	indices, at := g.indices(append(slices.Clip(outer), depth), func(i []int) int {
+		return x.shape[batch+i[len(outer)]]
+	})
 	attributes := With{}
 	if batch > 0 {
 		attributes["batch_dims"] = graph.Int(batch)
@@ -80,7 +82,9 @@ func (g *generator) byTuples(x value) value {
 }
 
 // gatherOrScatter reads or updates the element of x that source gives for each index of a shape.
-func (g *generator) gatherOrScatter(form string, attributes With, x value, indices string, shape []int, source func([]int) []int) value {
+func (g *generator) gatherOrScatter(
+	form string, attributes With, x value, indices string, shape []int, source func([]int) []int,
+) value {
 	if attributes["batch_dims"] != nil || g.oneIn(2) {
 		name := g.Op("Gather"+form, attributes, x.name, indices)
 		return tabulate(name, shape, func(i []int) float64 { return x.at(source(i)...) })

@@ -59,7 +59,8 @@ func (o ArgMax) Plan(p *tile.Planner, c op.Call) {
 	x, out := c.In[0], c.Out[0]
 	ok := p.Require(x.Rank() > 0, "the input needs an axis") &&
 		p.RequireShape("the output", out, x.Shape[:x.Rank()-1]...) &&
-		p.Require(out.Type == vector.Int32 || out.Type == vector.Int64, "the output is %v, and must be int32 or int64", out.Type)
+		p.Require(out.Type == vector.Int32 || out.Type == vector.Int64,
+			"the output is %v, and must be int32 or int64", out.Type)
 	if !ok {
 		return
 	}

@@ -96,7 +96,8 @@ func (d denseCopy) plan(p *tile.Planner, open, dense tensor.Tensor) {
 	v := p.Vectors(open.Type, tile.FullBudget)
 	cycles := float64(tensor.Product(open.Shape[:d.outer]...))*stripCycles +
 		streamCycles(v, open.Count(), append(tile.Space{dense.View([]int{1}, tensor.Strides{1})}, d.space...), d.Expr)
-	p.Emit(tile.Nest{Name: d.name, Tensors: slices.Concat(d.Out, d.In, d.space), Axes: axes, Cycles: cycles, Body: d.body})
+	tensors := slices.Concat(d.Out, d.In, d.space)
+	p.Emit(tile.Nest{Name: d.name, Tensors: tensors, Axes: axes, Cycles: cycles, Body: d.body})
 }
 
 // runsOn reports whether in each tensor a step along an axis is as far as all of the next one.

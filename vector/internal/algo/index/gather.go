@@ -83,6 +83,7 @@ func (l lookup) gather(v tile.Vectors, c op.Call) tile.Method {
 	}
 	return tile.Method{Cycles: cycles, Build: func() {
 		v.Algorithm = algorithm
-		v.Emit(tile.Nest{Name: "Gather", Tensors: slices.Concat(c.Out, c.In, l.space), Axes: l.axes(), Cycles: cycles, Body: body})
+		tensors := slices.Concat(c.Out, c.In, l.space)
+		v.Emit(tile.Nest{Name: "Gather", Tensors: tensors, Axes: l.axes(), Cycles: cycles, Body: body})
 	}}
 }

@@ -188,7 +188,8 @@ func TestTopK(t *testing.T) {
 		last := x.Rank() - 1
 		k := r.OneOf(1, x.Shape[last], r.UpTo(x.Shape[last]), r.UpTo(x.Shape[last]))
 		shape, open := append(slices.Clone(x.Shape[:last]), k), slices.Concat(x.Open[:last], r.lengths(0, k))
-		return newCase(index.TopK{Smallest: r.IntN(2) == 0}, []tensor.Array{x}, r.array(t, shape, open), r.array(vector.Int64, shape, open))
+		o := index.TopK{Smallest: r.IntN(2) == 0}
+		return newCase(o, []tensor.Array{x}, r.array(t, shape, open), r.array(vector.Int64, shape, open))
 	})
 }
 
@@ -198,7 +199,9 @@ func TestNonMaxSuppression(t *testing.T) {
 		scores := r.array(float, shape, r.lengths(0, shape...))
 		r.Spoil(scores)
 		// On a coarse grid many boxes are empty, and many meet the threshold exactly.
-		boxes := optest.Generate(r.Layout(float, shape[0], shape[2], 4), func() tensor.Number { return tensor.Float(float64(r.IntN(9))) })
+		boxes := optest.Generate(r.Layout(float, shape[0], shape[2], 4), func() tensor.Number {
+			return tensor.Float(float64(r.IntN(9)))
+		})
 		r.Spoil(boxes)
 		limit := []int64{0, -1, 3, 20, 20, math.MaxInt64, math.MaxInt64}[r.IntN(7)]
 		in := []tensor.Array{
@@ -206,7 +209,8 @@ func TestNonMaxSuppression(t *testing.T) {
 			scalar(float, tensor.Float(float64(r.IntN(4))/4)), scalar(float, tensor.Float(r.Float64()-0.5)),
 		}
 		selected := r.array(vector.Int64, []int{r.OneOf(7, scores.Count(), scores.Count()), 3}, nil)
-		return newCase(index.NonMaxSuppression{Centered: r.IntN(2) == 0}, in[:r.OneOf(4, 5)], selected, scalar(vector.Int64, tensor.Int(99)))
+		o := index.NonMaxSuppression{Centered: r.IntN(2) == 0}
+		return newCase(o, in[:r.OneOf(4, 5)], selected, scalar(vector.Int64, tensor.Int(99)))
 	})
 }
 

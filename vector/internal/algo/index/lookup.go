@@ -30,14 +30,16 @@ func checkLookup(p *tile.Planner, walked, data, indices, fault tensor.Tensor) bo
 	ok := p.Require(indices.Type == vector.Int32 || indices.Type == vector.Int64,
 		"the indices are %v, and must be int32 or int64", indices.Type) &&
 		p.Require(indices.Rank() == rank+1 && data.Rank() == rank+indices.Shape[rank],
-			"data of the shape %v and indices of the shape %v do not go with %v", data.Shape, indices.Shape, walked.Shape) &&
+			"data of the shape %v and indices of the shape %v do not go with %v",
+			data.Shape, indices.Shape, walked.Shape) &&
 		requireVariable(p, "the fault", fault)
 	if !ok {
 		return false
 	}
 	for axis, n := range walked.Shape {
 		for _, t := range []tensor.Tensor{data, indices} {
-			ok = p.Require(t.Shape[axis] == 1 || t.Shape[axis] >= n, "the shape %v does not cover %v", t.Shape, walked.Shape)
+			ok = p.Require(t.Shape[axis] == 1 || t.Shape[axis] >= n,
+				"the shape %v does not cover %v", t.Shape, walked.Shape)
 		}
 	}
 	return ok

@@ -62,7 +62,7 @@ func (o Scatter) Plan(p *tile.Planner, c op.Call) {
 	data, updates, out := c.In[0], c.In[2], c.Out[0]
 	combines := slices.Contains([]expr.Kind{expr.KindAdd, expr.KindMul, expr.KindMin, expr.KindMax}, o.Combine)
 	ok := p.RequireShape("the output", out, data.Shape...) &&
-		p.Require(updates.Type == data.Type && out.Type == data.Type, "the data, the updates and the output differ in type") &&
+		p.Require(updates.Type == data.Type && out.Type == data.Type, "the tensors differ in type") &&
 		p.Require(o.Combine == expr.KindResult || combines && o.Combine.Accepts(data.Type),
 			"cannot combine updates of %v by %v", data.Type, o.Combine) &&
 		checkLookup(p, updates, out, c.In[1], c.Out[1])

@@ -18,7 +18,8 @@ type TopK struct {
 
 // Traits implements [op.Op].
 func (TopK) Traits() op.Traits {
-	return op.Traits{Name: "topk", Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "values"}, {Name: "indices"}}}
+	outputs := []op.Port{{Name: "values"}, {Name: "indices"}}
+	return op.Traits{Name: "topk", Inputs: []op.Port{{Name: "x"}}, Outputs: outputs}
 }
 
 // Work implements [op.Op].
@@ -64,7 +65,8 @@ func (o TopK) Plan(p *tile.Planner, c op.Call) {
 	// In a row of random order, about k*ln(n/k) elements enter the heap after the first k.
 	const levelCycles, entryCycles = 24, 80
 	entries := k * (1 + bits.Len(uint(n/k)))
-	perRow := keyCycles*n/p.Vectors(x.Type, tile.FullBudget).Lanes(1) + entries*(entryCycles+levelCycles*bits.Len(uint(k)))
+	registers := n / p.Vectors(x.Type, tile.FullBudget).Lanes(1)
+	perRow := keyCycles*registers + entries*(entryCycles+levelCycles*bits.Len(uint(k)))
 	body := func(s tile.Stage, at []tile.Tile) {
 		row := func(t tensor.Tensor) list { return list{s.At(t, tile.Starts(at)...), t.Strides.Last()} }
 		length := s.Length(x, last)

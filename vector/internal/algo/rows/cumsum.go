@@ -42,8 +42,9 @@ func (o CumSum) Evaluate(c op.Arrays) {
 // Plan implements [op.Op].
 func (o CumSum) Plan(p *tile.Planner, c op.Call) {
 	t := c.In[0].Type
+	summable := t == vector.Float32 || t.IsInteger()
 	ok := requireRows(p, c.In[0], c.Out[0]) &&
-		p.Require((t == vector.Float32 || t.IsInteger()) && c.Out[0].Type == t, "cannot sum %v into %v", t, c.Out[0].Type)
+		p.Require(summable && c.Out[0].Type == t, "cannot sum %v into %v", t, c.Out[0].Type)
 	if ok {
 		p.Algorithm = "running sum"
 		o.plan(p, c.In[0], c.Out[0])

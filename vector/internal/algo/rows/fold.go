@@ -22,8 +22,8 @@ type combiner struct {
 // The maximum and the minimum pass over NaNs. A sum of squares is a cheap witness: it is a NaN exactly if a term is.
 var (
 	adding      = combiner{identity: whole(0), merge: vector.Strip.Add, reduce: vector.Strip.ReduceAdd, rounds: true}
-	squaring    = combiner{identity: whole(0), merge: vector.Strip.Add, reduce: vector.Strip.ReduceAdd, rounds: true, squares: true}
-	witnessing  = combiner{identity: whole(0), merge: vector.Strip.Add, reduce: hasNaN, squares: true}
+	squaring    = combiner{identity: whole(0), merge: adding.merge, reduce: adding.reduce, rounds: true, squares: true}
+	witnessing  = combiner{identity: whole(0), merge: adding.merge, reduce: hasNaN, squares: true}
 	multiplying = combiner{identity: whole(1), merge: vector.Strip.Mul, reduce: multiplyLanes}
 	maximising  = combiner{identity: least, merge: vector.Strip.Max, reduce: vector.Strip.ReduceMax}
 	minimising  = combiner{identity: greatest, merge: vector.Strip.Min, reduce: vector.Strip.ReduceMin}

@@ -16,7 +16,7 @@ type LayerNorm struct{ Epsilon float32 }
 
 // Traits implements [op.Op].
 func (LayerNorm) Traits() op.Traits {
-	return op.Traits{Name: "layernorm", Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "out"}}, Epilogue: true}
+	return withEpilogue("layernorm")
 }
 
 // Work implements [op.Op].

@@ -56,7 +56,7 @@ type Reduce struct{ Kind Kind }
 
 // Traits implements [op.Op].
 func (Reduce) Traits() op.Traits {
-	return op.Traits{Name: "reduce", Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "out"}}, Epilogue: true}
+	return withEpilogue("reduce")
 }
 
 // Work implements [op.Op].
@@ -212,7 +212,8 @@ func (d reduction) chunks(p *tile.Planner, x tensor.Tensor, axis, size int) tens
 	return totals
 }
 
-// reserveTotals returns scratch memory with the leading axes of x, and then one of length n that is outermost in memory.
+// reserveTotals returns scratch memory with the leading axes of x, and
+// then one of length n that is outermost in memory.
 func reserveTotals(p *tile.Planner, t tensor.Type, x tensor.Tensor, leading, n int) tensor.Tensor {
 	totals := p.Reserve(tensor.Scratch, t, append([]int{n}, x.Shape[:leading]...)...)
 	totals = totals.Pick(append(tensor.Axes(1, leading+1), 0)...)

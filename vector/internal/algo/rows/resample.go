@@ -61,8 +61,8 @@ func (o Resample) Plan(p *tile.Planner, c op.Call) {
 	space := tile.NewSpace(out, append([]tensor.Tensor{rows}, c.Operands...)...).Simplify(0, last)
 	p.Algorithm = [...]string{1: "gather", 2: "linear interpolation", 4: "cubic interpolation"}[o.Taps]
 	p.Choose(func(budget tile.Budget) (methods []tile.Method) {
+		r := resampling{Vectors: p.Vectors(c.Expr.Widest(o.lane(space)), budget), Call: c, taps: o.Taps, space: space}
 		for along := range space.Rank() {
-			r := resampling{Vectors: p.Vectors(c.Expr.Widest(o.lane(space)), budget), Call: c, taps: o.Taps, space: space}
 			methods = append(methods, r.method(along))
 		}
 		return methods

@@ -43,7 +43,9 @@ func (r sampler) output(t tensor.Type, shape ...int) tensor.Array {
 
 // spread returns floats within scale of middle, and now and then some that are special.
 func (r sampler) spread(t tensor.Tensor, middle, scale int) tensor.Array {
-	a := optest.Generate(t, func() tensor.Number { return tensor.Float(float64(middle) + float64(scale)*(2*r.Float64()-1)) })
+	a := optest.Generate(t, func() tensor.Number {
+		return tensor.Float(float64(middle) + float64(scale)*(2*r.Float64()-1))
+	})
 	if t.Type == float && r.IntN(4) == 0 {
 		r.Spoil(a)
 	}
@@ -103,13 +105,16 @@ func (r sampler) layerNorm() optest.Case {
 
 func (r sampler) cumSum() optest.Case {
 	shape := r.RaggedShape(r.UpTo(3), 6000)
-	c := newCase(rows.CumSum{Exclusive: r.IntN(2) == 0}, r.output(float, shape...), r.spread(r.input(float, shape...), 0, 1))
+	o := rows.CumSum{Exclusive: r.IntN(2) == 0}
+	c := newCase(o, r.output(float, shape...), r.spread(r.input(float, shape...), 0, 1))
 	c.Relative, c.Absolute = 1e-5, 2e-5
 	return c
 }
 
 func (r sampler) indices(taps, n, length int) tensor.Array {
-	return optest.Generate(tensor.Dense(vector.Int32, taps, n), func() tensor.Number { return tensor.Int(int64(r.IntN(length))) })
+	return optest.Generate(tensor.Dense(vector.Int32, taps, n), func() tensor.Number {
+		return tensor.Int(int64(r.IntN(length)))
+	})
 }
 
 func (r sampler) resample() optest.Case {
@@ -117,7 +122,8 @@ func (r sampler) resample() optest.Case {
 	last, taps := len(shape)-1, r.OneOf(1, 2, 4)
 	n, from := shape[last], slices.Clone(shape)
 	from[last] = r.UpTo(2 * n)
-	c := newCase(rows.Resample{Taps: taps}, r.output(float, shape...), r.Fill(r.input(float, from...)), r.indices(taps, n, from[last]))
+	c := newCase(rows.Resample{Taps: taps}, r.output(float, shape...), r.Fill(r.input(float, from...)))
+	c.In = append(c.In, r.indices(taps, n, from[last]))
 	if taps > 1 {
 		weight := func() tensor.Number { return tensor.Float(r.Float64() / float64(taps-1)) }
 		c.In = append(c.In, optest.Generate(tensor.Dense(float, taps-1, n), weight))
@@ -129,7 +135,8 @@ func (r sampler) resample() optest.Case {
 // long returns sums of equal terms, which lose most in a plain loop, and a constant row, whose layer norm is zero.
 func (r sampler) long() (cases []optest.Case) {
 	add := func(o op.Op, x tensor.Tensor, value float64, shape ...int) {
-		c := newCase(o, r.Fill(tensor.Dense(float, shape...)), optest.Generate(x, func() tensor.Number { return tensor.Float(value) }))
+		same := func() tensor.Number { return tensor.Float(value) }
+		c := newCase(o, r.Fill(tensor.Dense(float, shape...)), optest.Generate(x, same))
 		c.Relative = 2e-6
 		cases = append(cases, c)
 	}
@@ -250,6 +257,7 @@ func (r sampler) retyped(c optest.Case, from, to tensor.Type) optest.Case {
 
 func TestRowsOfEachType(t *testing.T) {
 	const half = vector.Float16
+	integers := []tensor.Type{vector.Int8, vector.Uint8, vector.Int16, vector.Int32, vector.Uint32, vector.Int64}
 	optest.Rounds(t, func(random optest.Sampler) (cases []optest.Case) {
 		r := sampler{random}
 		add := func(c optest.Case, from, to tensor.Type) {
@@ -269,7 +277,7 @@ func TestRowsOfEachType(t *testing.T) {
 				add(c, pair[0], pair[1])
 			}
 		}
-		for _, t := range []tensor.Type{vector.Int8, vector.Uint8, vector.Int16, vector.Int32, vector.Uint32, vector.Int64} {
+		for _, t := range integers {
 			for kind := range rows.Mean {
 				add(reduce(kind), t, t)
 			}
@@ -303,10 +311,11 @@ func TestShortRowsGoAcrossTheLanes(t *testing.T) {
 }
 
 func TestOpenRowsAreVectorCodeOfBoundedSize(t *testing.T) {
+	target := vector.Target{Dialect: vector.THead, VLEN: 128}
 	for _, o := range []op.Op{rows.Softmax{}, rows.LayerNorm{}, rows.CumSum{}} {
 		size := func(n int) int {
 			x := tensor.Dense(float, 8, n).WithLength(1, tensor.FirstVariable)
-			plan, err := op.Build(vector.NewPackage("p"), "k", call(o, x, x), vector.Target{Dialect: vector.THead, VLEN: 128})
+			plan, err := op.Build(vector.NewPackage("p"), "k", call(o, x, x), target)
 			require.NoError(t, err)
 			require.Len(t, plan.Run, 1)
 			assert.False(t, plan.Run[0].InGo, "%T needs 64-bit lanes", o)

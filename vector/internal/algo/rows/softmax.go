@@ -18,7 +18,7 @@ type Softmax struct {
 
 // Traits implements [op.Op].
 func (Softmax) Traits() op.Traits {
-	return op.Traits{Name: "softmax", Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "out"}}, Epilogue: true}
+	return withEpilogue("softmax")
 }
 
 // Work implements [op.Op].

@@ -10,6 +10,11 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
+// withEpilogue returns the traits of a kernel that has one input, one output and an epilogue.
+func withEpilogue(name string) op.Traits {
+	return op.Traits{Name: name, Inputs: []op.Port{{Name: "x"}}, Outputs: []op.Port{{Name: "out"}}, Epilogue: true}
+}
+
 // resultType returns the type in which an epilogue takes the result, or else that of the output.
 func resultType(e *expr.Expr, out tensor.Type) tensor.Type {
 	for _, node := range e.Nodes() {
@@ -31,7 +36,8 @@ func floatEpilogue(p *tile.Planner, c op.Call) (e tile.Epilogue, ok bool) {
 	if out.Type == vector.Float16 && e.Expr != nil && e.Expr.Type == vector.Float32 {
 		e.Expr = expr.Convert(vector.Float16, e.Expr)
 	}
-	ok = p.Require(x.Type == vector.Float32 || x.Type == vector.Float16, "the input is %v, and must be float32 or float16", x.Type)
+	ok = p.Require(x.Type == vector.Float32 || x.Type == vector.Float16,
+		"the input is %v, and must be float32 or float16", x.Type)
 	return e, ok && p.RequireEpilogue(e, vector.Float32, out.Shape, out)
 }
 
