@@ -28,7 +28,7 @@ func TestEachWorkloadCompilesAndHasPeers(t *testing.T) {
 func TestRewrite(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "page.md")
 	require.NoError(t, os.WriteFile(page, []byte("above\n"+tableStart+"stale\n"+tableEnd+"below\n"), 0o666))
-	slow, fast := result{2000, 2000, "peer"}, result{1005, 4020, "peer"}
+	slow, fast := result{2000, 2000, "peer", 0}, result{1005, 4020, "peer", 0}
 	rows := []row{{"one", []result{slow, slow, slow}}, {"two", []result{fast, fast, fast}}}
 	require.NoError(t, rewrite(page, rows))
 

@@ -20,7 +20,7 @@ import (
 )
 
 func main() {
-	page := flag.String("write", "", "rewrite the table in this Markdown `file`, and the chart beside it")
+	page := flag.String("write", "", "rewrite the table in this Markdown `file`, the chart beside it, and "+recordPath)
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -52,10 +52,11 @@ func run(ctx context.Context, page string, names []string) error {
 		}
 		rows = append(rows, r)
 	}
-	if fmt.Print(table(rows)); page == "" {
+	fmt.Print(table(rows))
+	if page == "" {
 		return nil
 	}
-	return rewrite(page, rows)
+	return errors.Join(rewrite(page, rows), writeText(recordPath, record(rows)))
 }
 
 // A row is one workload on each of [cost.CPUs].
@@ -68,6 +69,7 @@ type row struct {
 type result struct {
 	cycles, peerCycles int64
 	peer               string
+	charged            int64 // rvasm's cycles with the charge for its misses
 }
 
 func (r result) speedup() float64 { return float64(r.peerCycles) / float64(r.cycles) }
@@ -77,7 +79,7 @@ func measure(ctx context.Context, w workload) (row, error) {
 	if err != nil {
 		return row{}, err
 	}
-	built, err := cost.Build(ctx, program)
+	built, err := cost.Build(ctx, program, cost.CPUs()...)
 	if err != nil {
 		return row{}, err
 	}
@@ -93,6 +95,7 @@ func measure(ctx context.Context, w workload) (row, error) {
 			return row{}, err
 		}
 		r.cycles = c.Cycles
+		r.charged = c.Charged
 		measured.results = append(measured.results, r)
 	}
 	return measured, nil

@@ -108,14 +108,29 @@ func rewrite(page string, rows []row) error {
 	if !found {
 		return fmt.Errorf("%s lacks the lines %q and %q", page, tableStart, tableEnd)
 	}
-	write := func(path, text string) error {
-		return outfile.Write(path, func(w io.Writer) error {
-			_, err := io.WriteString(w, text)
-			return err
-		})
-	}
-	if err := write(strings.TrimSuffix(page, ".md")+".svg", chart(rows)); err != nil {
+	if err := writeText(strings.TrimSuffix(page, ".md")+".svg", chart(rows)); err != nil {
 		return err
 	}
-	return write(page, before+tableStart+"\n"+table(rows)+"\n"+tableEnd+after)
+	return writeText(page, before+tableStart+"\n"+table(rows)+"\n"+tableEnd+after)
+}
+
+func writeText(path, text string) error {
+	return outfile.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+// recordPath is the file, from the root of the checkout, with the figures that the tests hold the workloads to.
+const recordPath = "vector/internal/bench/record.csv"
+
+// record returns the text of that file.
+func record(rows []row) string {
+	text := "workload,cpu,cycles,charged\n"
+	for _, r := range rows {
+		for i, cpu := range cost.CPUs() {
+			text += fmt.Sprintf("%s,%s,%d,%d\n", r.name, cpu.Name, r.results[i].cycles, r.results[i].charged)
+		}
+	}
+	return text
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"unsafe"
 )
 
 // A program is what a model or a kernel has on every machine.
@@ -162,32 +163,36 @@ func (k *instance) pack() error {
 	return nil
 }
 
-func (k *instance) run() error {
-	var err error
+// run does one run. It calls few functions, since the shortest runs take only some thousand cycles.
+func (k *instance) run() (err error) {
 	if k.misfit != nil || !k.packed {
 		err = k.unreadyError()
-	} else if err = k.check(k.ports); err == nil {
-		err = k.runSteps()
+	} else {
+		err = k.check(k.ports)
+	}
+	switch {
+	case err != nil:
+	case k.team == nil:
+		k.buffers.run(k.plan.run)
+	default:
+		k.team.run()
+	}
+	if err == nil && len(k.program.faults) > 0 {
+		err = k.takeFaults()
 	}
 	k.release(k.ports)
 	return err
 }
 
-func (k *instance) runSteps() error {
+// takeFaults returns the error of the first fault that a run has set, and clears all for the next.
+func (k *instance) takeFaults() (err error) {
 	for _, f := range k.program.faults {
+		if k.variables[f.variable] != 0 && err == nil {
+			err = k.errorf("%s", f.message)
+		}
 		k.variables[f.variable] = 0
 	}
-	if k.team == nil {
-		k.buffers.run(k.plan.run)
-	} else {
-		k.team.run()
-	}
-	for _, f := range k.program.faults {
-		if k.variables[f.variable] != 0 {
-			return k.errorf("%s", f.message)
-		}
-	}
-	return nil
+	return err
 }
 
 // check returns an error if the length of an argument is wrong, or an output overlaps another argument.
@@ -202,19 +207,18 @@ func (k *instance) check(ports []port) error {
 			given[i].data = k.buffers[arenaBuffer].data // the pointer of an empty slice may be nil
 			continue
 		}
-		if !p.output {
-			continue
-		}
-		start := uintptr(given[i].data)
-		for j := range i {
-			other := uintptr(given[j].data)
-			overlaps := start-other < ports[j].bytes() || other-start < p.bytes()
-			if overlaps && (start != other || !slices.Contains(p.inPlace, j)) {
+		for j := 0; p.output && j < i; j++ {
+			out, other := given[i].data, given[j].data
+			if overlap(out, other, p.bytes(), ports[j].bytes()) && (out != other || !slices.Contains(p.inPlace, j)) {
 				return k.overlapError(p, &ports[j])
 			}
 		}
 	}
 	return nil
+}
+
+func overlap(x, y unsafe.Pointer, xBytes, yBytes uintptr) bool {
+	return uintptr(x)-uintptr(y) < yBytes || uintptr(y)-uintptr(x) < xBytes
 }
 
 func (p *port) bytes() uintptr { return uintptr(p.length * p.size) }
