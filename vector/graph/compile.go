@@ -40,6 +40,7 @@ type compiler struct {
 	options   Options
 	operators map[string]operator
 	values    map[string]value
+	outputs   []view // in the caller's memory
 	tasks     []*task
 	halfTasks []*task // what runs in their place on a machine with float16, if anything
 	node      *Node   // being lowered
@@ -105,6 +106,7 @@ func (c *compiler) runPasses() {
 		c.fusePools,
 		c.shortenHardSwishes,
 		c.shortenGates,
+		c.allowInPlace,
 		c.addHalfTasks,
 	} {
 		pass()

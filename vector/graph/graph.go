@@ -65,17 +65,18 @@ func (n *Node) String() string {
 	return fmt.Sprintf("%s node %q", op, n.Name)
 }
 
-// An Attribute is an [Int], [Ints], [Float], [Floats], [String], *[Tensor] or *[Graph].
+// An Attribute is an [Int], [Ints], [Float], [Floats], [String], [Strings], *[Tensor] or *[Graph].
 // A nil Attribute stands for a value of any other kind.
 type Attribute interface{ isAttribute() }
 
 // The kinds of [Attribute], besides a tensor and a graph.
 type (
-	Int    int64
-	Ints   []int64
-	Float  float32
-	Floats []float32
-	String string
+	Int     int64
+	Ints    []int64
+	Float   float32
+	Floats  []float32
+	String  string
+	Strings []string
 )
 
 func (Int) isAttribute()     {}
@@ -83,5 +84,6 @@ func (Ints) isAttribute()    {}
 func (Float) isAttribute()   {}
 func (Floats) isAttribute()  {}
 func (String) isAttribute()  {}
+func (Strings) isAttribute() {}
 func (*Tensor) isAttribute() {}
 func (*Graph) isAttribute()  {}

@@ -19,8 +19,12 @@ func hardSwish(x *expr.Expr) *expr.Expr {
 }
 
 func (n *call) hardSigmoid(x *expr.Expr) *expr.Expr {
-	line := plus(times(x, n.real("alpha", 0.2)), n.real("beta", 0.5))
-	return expr.Min(expr.Relu(line), expr.Like(x, 1))
+	return unitRamp(x, n.real("alpha", 0.2), n.real("beta", 0.5))
+}
+
+// unitRamp is a line, cut off at 0 and at 1.
+func unitRamp(x *expr.Expr, slope, offset float64) *expr.Expr {
+	return expr.Min(expr.Relu(plus(times(x, slope), offset)), expr.Like(x, 1))
 }
 
 func (n *call) leakyRelu(x *expr.Expr) *expr.Expr {

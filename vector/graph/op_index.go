@@ -82,11 +82,15 @@ func (n *call) address(how addressing, data view) lookup {
 }
 
 // emitChecked emits a task whose last output says that an index is out of range, and adds that output.
-func (n *call) emitChecked(t *task) {
-	const problem = "an index is out of range"
+func (n *call) emitChecked(t *task) { n.emitWithFault("an index is out of range", t) }
+
+// emitWithFault emits tasks whose last output says that the node has a problem, and adds that output.
+func (n *call) emitWithFault(problem string, tasks ...*task) {
 	fault, scheduled := rowMajor(vector.Int64, nil), len(n.tasks)
-	t.out = append(t.out, fault)
-	n.emit(t)
+	for _, t := range tasks {
+		t.out = append(t.out, fault)
+	}
+	n.emit(tasks...)
 	switch {
 	case len(n.tasks) > scheduled:
 		message := n.node.label().String() + ": " + problem

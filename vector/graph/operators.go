@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/algo/recurrent"
 	"github.com/rvasm/rvasm/vector/internal/algo/rows"
 	"github.com/rvasm/rvasm/vector/internal/expr"
 )
@@ -104,6 +105,11 @@ func operators() []operator {
 		// Products
 		{"Gemm", 3, (*call).gemm},
 		{"MatMul", 2, (*call).matMul},
+
+		// Sequences
+		{"RNN", 6, recurrentLayer(recurrent.RNN)},
+		{"GRU", 6, recurrentLayer(recurrent.GRU)},
+		{"LSTM", 8, recurrentLayer(recurrent.LSTM)},
 
 		// Reductions
 		{"GlobalMaxPool", 1, globalPool((*compiler).maximum)},

@@ -154,6 +154,7 @@ func (c *compiler) declareOutputs(names []string) {
 		out := rowMajor(v.elem, v.shape)
 		out.place = model.Ref{Space: model.OutputSpace, Index: i}
 		c.schedule(copyTask(out, v.view))
+		c.outputs = append(c.outputs, out)
 		c.program.Outputs = append(c.program.Outputs, out.port(name))
 	}
 }

@@ -125,7 +125,7 @@ const (
 
 	nodeInput, nodeOutput, nodeName, nodeOp, nodeAttribute, nodeDomain = 1, 2, 3, 4, 5, 7
 
-	attrName, attrType                                                          = 1, 20
+	attrName, attrStrings, attrType                                             = 1, 9, 20
 	attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts = 2, 3, 4, 5, 6, 7, 8
 
 	valueName, valueType                        = 1, 2
@@ -264,7 +264,7 @@ func (d *decoder) attribute(m message) (name string, _ graph.Attribute) {
 			name = d.text(f)
 		case attrType:
 			holder = clamp(int64(f.value)) + 1
-		case attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts:
+		case attrFloat, attrInt, attrString, attrTensor, attrGraph, attrFloats, attrInts, attrStrings:
 			found = f.number
 		}
 	}
@@ -286,6 +286,8 @@ func (d *decoder) attribute(m message) (name string, _ graph.Attribute) {
 		return name, graph.Floats(d.floats(m, attrFloats))
 	case attrInts:
 		return name, graph.Ints(d.ints(m, attrInts))
+	case attrStrings:
+		return name, graph.Strings(d.texts(m, attrStrings))
 	}
 	return name, nil
 }

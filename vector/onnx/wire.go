@@ -143,6 +143,16 @@ func (d *decoder) text(f field) string {
 	return string(f.data)
 }
 
+// texts returns the values of a repeated field of strings.
+func (d *decoder) texts(m message, number int) (texts []string) {
+	for f := range d.fields(m) {
+		if f.number == number {
+			texts = append(texts, d.text(f))
+		}
+	}
+	return texts
+}
+
 // numbers yields the values of a repeated field, whether it is packed or not.
 func (d *decoder) numbers(m message, number int, kind wireType) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {

@@ -123,6 +123,8 @@ func encodeAttribute(name string, a graph.Attribute) Message {
 			m = m.Int(8, v)
 		}
 		return m.Int(20, 7)
+	case graph.Strings:
+		return m.Text(9, a...).Int(20, 8)
 	}
-	return m.Int(20, 8) // strings
+	return m.Int(20, 9) // tensors
 }

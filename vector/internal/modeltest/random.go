@@ -70,6 +70,12 @@ type generator struct {
 // maxTensor keeps a random graph quick to run.
 const maxTensor = 3000
 
+// isModest reports whether t is small enough, in size and in its values, for more operators to follow.
+func (t value) isModest() bool {
+	const largest = 50
+	return len(t.data) <= maxTensor && slices.Max(t.data) < largest && slices.Min(t.data) > -largest
+}
+
 // Random returns a graph that applies the given number of random operators.
 func Random(seed uint64, operators int) Case {
 	g := &generator{Net: NewNet(18, seed)}
@@ -79,13 +85,15 @@ func Random(seed uint64, operators int) Case {
 		g.conv, g.conv, g.conv, g.convTranspose, g.pool, g.pool, g.matMul, g.gemm, g.reduce, g.softmax, g.layerNorm, g.cumSum,
 		g.transpose, g.reshape, g.slice, g.split, g.concat, g.concat, g.pad, g.gather, g.depthToSpace, g.resize,
 		g.gatherSlices, g.byElements, g.byTuples, g.topValues, g.extremeByIndex,
+		g.recurrent, g.recurrent,
 	}
 	for len(g.tensors) <= operators {
 		x := g.tensors[len(g.tensors)-1]
 		if g.oneIn(5) {
 			x = pick(g, g.tensors...)
 		}
-		if y := pick(g, rules...)(x); y.name != "" && len(y.data) <= maxTensor && slices.Max(y.data) < 50 && slices.Min(y.data) > -50 {
+		y := pick(g, rules...)(x)
+		if y.name != "" && y.isModest() {
 			g.tensors = append(g.tensors, y)
 		}
 	}

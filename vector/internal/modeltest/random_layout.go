@@ -20,16 +20,24 @@ func stepping(start, end, step int) (indices []int) {
 }
 
 func (g *generator) transpose(x value) value {
-	perm, shape := g.rand.Perm(x.rank()), make([]int, x.rank())
+	perm := g.rand.Perm(x.rank())
+	y := x.permuted(perm...)
+	y.name = g.Op("Transpose", With{"perm": List(perm...)}, x.name)
+	return y
+}
+
+// permuted returns the tensor whose axis i is axis perm[i] of t.
+func (t value) permuted(perm ...int) value {
+	shape := make([]int, len(perm))
 	for axis, from := range perm {
-		shape[axis] = x.shape[from]
+		shape[axis] = t.shape[from]
 	}
-	return tabulate(g.Op("Transpose", With{"perm": List(perm...)}, x.name), shape, func(i []int) float64 {
+	return tabulate(t.name, shape, func(i []int) float64 {
 		source := make([]int, len(i))
 		for axis, from := range perm {
 			source[from] = i[axis]
 		}
-		return x.at(source...)
+		return t.at(source...)
 	})
 }
 
