@@ -141,7 +141,7 @@ func (n *call) qLinearSoftmax() view {
 func (n *call) qLinearConcat() view {
 	const firstPart = 2
 	var parts []view
-	for i := firstPart; i < len(n.node.Inputs); i += 3 {
+	for i := firstPart; i == firstPart || i < len(n.node.Inputs); i += 3 {
 		// Each part is requantized by itself, which is no work where it is on the output's grid.
 		parts = append(parts, n.quantizeOutput(n.dequantizeInput(i, 1), 0, i))
 	}
