@@ -114,8 +114,8 @@ func selected(in bounds) bounds { return in }
 
 func averaged(in bounds) bounds { return in.union(exactly(0)) } // padding may count
 
-func summed(terms int) func(bounds) bounds {
-	return func(in bounds) bounds { return in.times(exactly(float64(terms))) }
+func summed(fewest, most int) func(bounds) bounds {
+	return func(in bounds) bounds { return in.times(bounds{low: float64(fewest), high: float64(most)}) }
 }
 
 func probabilities(bounds) bounds { return bounds{low: vanishing, high: 1} }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
@@ -31,6 +32,9 @@ func (n *call) value(i int) value {
 	v := n.find(n.node.Inputs[i])
 	if v.refused {
 		refuse("%w", errRefusedInput)
+	}
+	if v.isOpen() && !slices.Contains(takeRanges, n.node.Op) {
+		needFixed(v.view, "of an operator that takes no ranges", upTo(v.rank())...)
 	}
 	return v
 }
@@ -72,6 +76,9 @@ func (n *call) float(i int) view {
 // constant returns an input that must be known now.
 func (n *call) constant(i int) view {
 	v := n.input(i)
+	if v.isOpen() || v.symbols != nil {
+		refuse("input %q must be a constant, but depends on an axis with a range of lengths", n.node.Inputs[i])
+	}
 	if !v.isConstant() {
 		refuse("input %q must be a constant; if an input of the model decides it, fix that with -set",
 			n.node.Inputs[i])
@@ -105,6 +112,40 @@ func (n *call) integers(i int) []int {
 	}
 	n.spend(v.count())
 	return each(v.numbers(), func(x tensor.Number) int { return narrow(x.Int) })
+}
+
+// formulas is like integers, for an input that may also follow from open lengths.
+func (n *call) formulas(i int) []symbolic.Int {
+	v := n.input(i)
+	if v.isConstant() || !v.hasSymbols() || v.elem.IsFloat() {
+		return each(n.integers(i), symbolic.Const)
+	}
+	n.spend(v.count())
+	return each(v.allSymbols(), func(s symbol) symbolic.Int {
+		if s.isNumber() {
+			return symbolic.Const(narrow(s.number.Int))
+		}
+		return s.formula
+	})
+}
+
+// formulaList is like list, for integers that may also follow from open lengths.
+func (n *call) formulaList(name string, i int) []symbolic.Int {
+	switch {
+	case n.has(i):
+		return n.formulas(i)
+	case n.hasAttribute(name):
+		return each(n.ints(name, nil), symbolic.Const)
+	}
+	return nil
+}
+
+// dimOf returns the dim for a length that the model computes. Unless it is constant, it must not be negative.
+func (n *call) dimOf(length symbolic.Int) dim {
+	if _, known := length.Known(); !known && !n.bound(symbolic.Const(0), length) {
+		refuse("the length %v may be negative", length)
+	}
+	return dimOf(length)
 }
 
 // narrow clamps an integer to a range that is wider than any tensor and whose sums do not overflow.
@@ -206,6 +247,6 @@ func axesOrAll(list []int, rank int) []int {
 
 func needRank(v view, low, high int) {
 	if v.rank() < low || v.rank() > high {
-		refuse("an input has shape %v, and needs from %d to %d axes", v.shape, low, high)
+		refuse("an input has shape %v, and needs from %d to %d axes", v.dims(), low, high)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 )
 
 // Options adjust [Compile].
@@ -45,8 +46,10 @@ type compiler struct {
 	halfTasks []*task // what runs in their place on a machine with float16, if anything
 	node      *Node   // being lowered
 	problems  problems
-	weights   int // elements of the graph's constants
-	spent     int // of the allowance for folding
+	lengths   *symbolic.Table
+	named     map[axisName]symbolic.Int // the first open axis of an input with each name
+	weights   int                       // elements of the graph's constants
+	spent     int                       // of the allowance for folding
 	program   Program
 }
 
@@ -61,6 +64,7 @@ func Compile(g *Graph, options Options) (*Program, error) {
 		return nil, err
 	}
 	c := &compiler{graph: g, options: options, operators: operatorsByName(), values: map[string]value{}}
+	c.lengths = symbolic.NewTable(&c.program, c.computeVariable)
 	c.problems.add(try(func() { c.lowerGraph(outputs) }))
 	if err := c.problems.join(); err != nil {
 		return nil, err

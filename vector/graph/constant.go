@@ -10,7 +10,8 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-// The functions in this file make and read the views whose elements are known now.
+// The functions in this file make and read the views whose elements are known now. A constant with open
+// axes is held at its largest shape: the lengths decide how much of it a run uses, but not what any element is.
 
 func (b *buffer) isConstant() bool { return b.place.Space == model.WeightSpace }
 
@@ -71,7 +72,7 @@ func scalar(x float64) view { return scalarOf(vector.Float32, x) }
 
 // array returns a constant with its bytes.
 func (v view) array() tensor.Array {
-	t := v.tensor()
+	t := v.closed().tensor()
 	t.Place.Offset = v.offset * tensor.Size(v.elem)
 	return tensor.Array{Tensor: t, Data: v.data}
 }
@@ -83,7 +84,7 @@ func (v view) first() tensor.Number {
 
 // dense returns a row-major copy of a constant.
 func (v view) dense() view {
-	to := zeros(v.elem, v.shape)
+	to := zeros(v.elem, v.shape).opened(v.dims())
 	copyConstant(to, v)
 	return to
 }

@@ -3,6 +3,9 @@ package graph
 import (
 	"slices"
 
+	"github.com/rvasm/rvasm/vector/internal/algo/elementwise"
+	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
+	"github.com/rvasm/rvasm/vector/internal/algo/index"
 	"github.com/rvasm/rvasm/vector/internal/op"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
@@ -38,10 +41,10 @@ func (c *compiler) spend(work int) {
 func (c *compiler) fold(tasks []*task) bool {
 	var work int64
 	for _, t := range tasks {
-		if slices.ContainsFunc(t.reads(), func(v view) bool { return !v.isConstant() }) {
+		if slices.ContainsFunc(t.reads(), func(v view) bool { return !v.isConstant() }) || !t.ignoresLengths() {
 			return false
 		}
-		work += max(t.op.Work(t.call()), int64(t.out[0].count()))
+		work += max(t.op.Work(t.closed().call()), int64(t.out[0].count()))
 	}
 	if work > int64(c.allowance()) || !c.afford(int(work)) {
 		return false
@@ -55,6 +58,28 @@ func (c *compiler) fold(tasks []*task) bool {
 		t.evaluate()
 	}
 	return true
+}
+
+// ignoresLengths reports whether each element that t writes is the same, and in the same place, at all lengths.
+func (t *task) ignoresLengths() bool {
+	switch t.op.(type) {
+	case elementwise.Map:
+		return t.out[0].shift == nil
+	case gemm.MatMul:
+		return !t.in[0].dim(t.in[0].rank() - 1).isOpen()
+	case index.Gather:
+		return !anyOpen(t.in[0].dims()[t.out[0].rank():])
+	}
+	return !slices.ContainsFunc(append(t.reads(), t.out...), view.isOpen)
+}
+
+// closed returns t at the largest lengths.
+func (t *task) closed() *task {
+	closed := *t
+	closed.in = each(t.in, view.closed)
+	closed.out = each(t.out, view.closed)
+	closed.operands = each(t.operands, view.closed)
+	return &closed
 }
 
 // evaluate computes a task whose inputs and outputs are constants.

@@ -52,7 +52,7 @@ func (c *compiler) foldIntoWeights(t *task) {
 		if !hasBias {
 			in = append(in, zeros(vector.Float32, []int{channels}))
 		}
-		ok = shift(&in[biasInput], by, t.expr.Kind == expr.KindSub)
+		ok = addTo(&in[biasInput], by, t.expr.Kind == expr.KindSub)
 	}
 	if ok {
 		t.in, t.expr, t.operands = in, nil, nil
@@ -78,7 +78,7 @@ func (t *task) channelConstant() (k view, ok bool) {
 	case other.Kind != expr.KindOperand:
 		return k, false
 	}
-	k = t.operands[other.Index].stored()
+	k = t.operands[other.Index].stored().closed()
 	if !k.isConstant() || k.count() != k.shape[k.rank()-1] {
 		return k, false
 	}
@@ -90,8 +90,8 @@ const minNormal = 0x1p-126
 
 func isFinite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 
-// shift adds amounts to a constant vector, or subtracts them, unless that overflows.
-func shift(bias *view, amounts []float32, subtract bool) bool {
+// addTo adds amounts to a constant vector, or subtracts them, unless that overflows.
+func addTo(bias *view, amounts []float32, subtract bool) bool {
 	values := bias.floats()
 	for i, amount := range amounts {
 		if subtract {

@@ -142,7 +142,7 @@ func (t *task) narrowOperands() bool {
 	for i, v := range t.operands {
 		if !v.isHalf() {
 			from := v.stored()
-			narrow := rowMajor(vector.Float16, from.shape)
+			narrow := rowMajor(vector.Float16, from.shape).opened(from.dims())
 			narrow.hold(make([]byte, narrow.bytes()))
 			mapTask(narrow, expr.Convert(vector.Float16, expr.Operand(0, v.elem)), from).evaluate()
 			t.operands[i] = narrow.broadcastLike(v)

@@ -24,6 +24,7 @@ func (c *compiler) define(name string, v value) {
 		refuse("tensor %q has %d axes, more than the limit of %d", name, v.rank(), MaxRank)
 	}
 	checkedCount(v.shape)
+	v.view = v.settled()
 	c.values[name] = v
 }
 
@@ -94,7 +95,7 @@ func (c *compiler) emit(tasks ...*task) {
 	for _, t := range tasks {
 		c.useIntegers(t)
 	}
-	if len(tasks) == 0 || c.fold(tasks) {
+	if len(tasks) == 0 || c.fold(tasks) || c.foldSymbols(tasks) {
 		return
 	}
 	for _, t := range tasks {
@@ -103,11 +104,12 @@ func (c *compiler) emit(tasks ...*task) {
 }
 
 func (c *compiler) schedule(t *task) {
+	c.provide(t)
 	if len(c.tasks) == MaxNodes {
 		refuse("the kernels before fusion exceed the limit of %d", MaxNodes)
 	}
 	if t.isMap() && t.out[0].rank() == 0 {
-		t.splitAxes([]int{1})
+		t.splitAxes(unitDims(1))
 	}
 	if c.node != nil {
 		t.nodes = append(t.nodes, c.node)
@@ -117,10 +119,18 @@ func (c *compiler) schedule(t *task) {
 	c.tasks = append(c.tasks, t)
 }
 
-// newLike returns a buffer for a result that is computed from args. It lies in
+// newLike is newShaped where no axis is open.
+func newLike(elem tensor.Type, shape []int, args ...view) view {
+	for _, v := range args {
+		needFixed(v, "of an operator that takes no ranges", upTo(v.rank())...)
+	}
+	return newShaped(elem, each(shape, fixed), args...)
+}
+
+// newShaped returns a buffer for a result that is computed from args. It lies in
 // memory as the largest of them does, and as one of the arena does in a tie.
 // That carries the channels-last order of convolutions through the graph.
-func newLike(elem tensor.Type, shape []int, args ...view) view {
+func newShaped(elem tensor.Type, dims []dim, args ...view) view {
 	weight := func(v view) int {
 		switch {
 		case v.isConstant():
@@ -131,59 +141,18 @@ func newLike(elem tensor.Type, shape []int, args ...view) view {
 		return 2 * v.stored().count()
 	}
 	heaviest := slices.MaxFunc(args, func(a, b view) int { return weight(a) - weight(b) })
+	shape := largest(dims)
 	switch {
 	case Count(shape) == 0:
-		return zeros(elem, shape)
+		return zeros(elem, shape).opened(dims)
 	case heaviest.isConstant():
-		return rowMajor(elem, shape)
+		return rowMajor(elem, shape).opened(dims)
 	}
-	return newView(elem, shape, heaviest.order())
+	return newView(elem, shape, heaviest.order()).opened(dims)
 }
 
 // copyInto returns to, which is new, after filling it from v.
 func (c *compiler) copyInto(to, v view) view {
 	c.emit(copyTask(to, v))
 	return to
-}
-
-// reshape gives v another shape, by a copy if strides cannot.
-func (c *compiler) reshape(v view, shape []int) view {
-	if checkedCount(shape) != v.count() {
-		refuse("shape %v cannot become %v", v.shape, shape)
-	}
-	if w, ok := v.reshape(shape); ok {
-		return w
-	}
-	to := newView(v.elem, shape, reshapedOrder(v, shape))
-	c.copyInto(to.split(v.shape...), v)
-	return to
-}
-
-// reshapedOrder returns the order in memory for a reshaped copy of v that is
-// most like v's own. Axes that the reshape merges or splits form a group, which
-// stays together and goes where its longest axis in v lies.
-func reshapedOrder(v view, shape []int) []int {
-	keys := make([]int, len(shape))
-	for from, to := 0, 0; to < len(shape); {
-		first := to
-		have, want := 1, shape[to] // elements of the group, in v and in shape
-		longest, key := 0, MaxElements
-		for to++; have != want; {
-			if have > want {
-				want *= shape[to]
-				to++
-				continue
-			}
-			if v.varies(from) && v.shape[from] > longest {
-				longest = v.shape[from]
-				key = tensor.Abs(v.strides[from])
-			}
-			have *= v.shape[from]
-			from++
-		}
-		for axis := first; axis < to; axis++ {
-			keys[axis] = key
-		}
-	}
-	return orderBy(len(shape), func(axis int) int { return keys[axis] })
 }

@@ -44,7 +44,7 @@ func (w *weightTable) place(v view, order []int) view {
 		w.placed[key] = to
 		w.copies = append(w.copies, weightCopy{to, from})
 	}
-	return to.broadcast(v.shape)
+	return to.broadcast(v.shape).withDims(v.dims())
 }
 
 // placeInputs places the constant inputs of t that only packing reads, or else the others.

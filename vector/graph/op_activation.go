@@ -85,7 +85,7 @@ func (n *call) prelu() view {
 	if slope.count() == 1 {
 		slope = slope.split()
 	}
-	return n.combine(expr.PRelu, x, slope.broadcast(x.shape))
+	return n.combine(expr.PRelu, x, slope.broadcastLike(x))
 }
 
 func (n *call) clip() view {

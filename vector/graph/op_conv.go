@@ -10,6 +10,7 @@ import (
 // filters returns a convolution's weights and the geometry in which they slide over x.
 func (n *call) filters(x view) (view, geometry) {
 	w := n.float(1)
+	needFixed(w, "of weights", upTo(w.rank())...)
 	if w.rank() != x.rank() || !slices.Equal(n.ints("kernel_shape", w.shape[2:]), w.shape[2:]) {
 		refuse("weights of shape %v do not fit an input of shape %v or kernel_shape", w.shape, x.shape)
 	}
@@ -22,7 +23,7 @@ func (n *call) bias(channels int) []view {
 		return nil
 	}
 	b := n.float(2)
-	if b.rank() != 1 || b.count() != channels {
+	if b.rank() != 1 || !b.dim(0).is(channels) {
 		refuse("the bias has shape %v for %d channels", b.shape, channels)
 	}
 	return []view{b}

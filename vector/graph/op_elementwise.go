@@ -24,10 +24,22 @@ func (c *compiler) compute(f formula, operands ...view) view {
 	if err := e.Check(each(operands, func(v view) tensor.Type { return v.elem })); err != nil {
 		refuse("%w", err)
 	}
-	shape := broadcastShape(each(operands, func(v view) []int { return v.shape })...)
-	operands = each(operands, func(v view) view { return v.broadcast(shape) })
-	out := newLike(e.Type, shape, operands...)
+	dims := c.broadcastDims(each(operands, view.dims)...)
+	operands = each(operands, func(v view) view { return v.broadcastTo(dims) })
+
+	// Along an open axis on which all operands repeat, as a mask does for a batch, the result does too.
+	distinct := slices.Clone(dims)
+	for axis, d := range dims {
+		if d.isOpen() && !slices.ContainsFunc(operands, func(v view) bool { return v.strides[axis] != 0 }) {
+			distinct[axis] = fixed(1)
+		}
+	}
+	operands = each(operands, func(v view) view { return v.withDims(distinct) })
+	out := newShaped(e.Type, distinct, operands...)
 	c.emit(mapTask(out, e, operands...))
+	if anyOpen(dims) {
+		return out.broadcastTo(dims)
+	}
 	return out
 }
 
@@ -59,7 +71,7 @@ func (c *compiler) convert(to tensor.Type, x view) view {
 	if x.elem == to {
 		return x
 	}
-	return c.apply(func(x *expr.Expr) *expr.Expr { return expr.Convert(to, x) }, x.stored()).broadcast(x.shape)
+	return c.apply(func(x *expr.Expr) *expr.Expr { return expr.Convert(to, x) }, x.stored()).broadcastLike(x)
 }
 
 func unary(f unaryFunc) func(*call) view {
@@ -106,14 +118,14 @@ func (n *call) pair() (x, y view) {
 
 // alignAt adds trailing axes to v, so that it broadcasts from the given axis of a tensor of the given rank.
 func alignAt(v view, axis, rank int) view {
-	return v.split(slices.Concat(v.shape, ones(max(rank-axis-v.rank(), 0)))...)
+	return v.splitTo(slices.Concat(v.dims(), unitDims(max(rank-axis-v.rank(), 0))))
 }
 
 // div multiplies by the reciprocal of a constant, since a vector division takes as long as forty products.
 func (n *call) div() view {
 	x, y := n.pair()
 	n.checkDivisor(y)
-	if !y.isConstant() || x.isConstant() || y.elem != vector.Float32 {
+	if !y.isConstant() || x.isConstant() || x.symbols != nil || y.elem != vector.Float32 {
 		return n.combine(expr.Div, x, y)
 	}
 	n.spend(y.stored().count())
@@ -121,7 +133,7 @@ func (n *call) div() view {
 	if slices.ContainsFunc(y.stored().floats(), func(d float32) bool { return !moderate(d) }) {
 		return n.combine(expr.Div, x, y)
 	}
-	return n.combine(expr.Mul, x, n.apply(reciprocal, y.stored()).broadcast(y.shape))
+	return n.combine(expr.Mul, x, n.apply(reciprocal, y.stored()).broadcastLike(y))
 }
 
 func (c *compiler) checkDivisor(y view) {

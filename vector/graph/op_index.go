@@ -14,7 +14,7 @@ import (
 // A lookup is the data and the indices of a node, with the axes that [index.Gather] describes.
 type lookup struct {
 	data, indices view
-	shape         []int // of the elements that are read, or of the updates
+	dims          []dim // of the elements that are read, or of the updates
 }
 
 // An addressing says how an operator's indices name elements of its data.
@@ -30,22 +30,29 @@ func (v view) withUnitAxes(axis, count int) view {
 
 // bySlices is the addressing of Gather: each index names a whole slice across one axis.
 func bySlices(n *call, data, indices view) lookup {
-	axis := axisOf(n.int("axis", 0), data.rank())
+	return sliceLookup(data, indices, axisOf(n.int("axis", 0), data.rank()))
+}
+
+func sliceLookup(data, indices view, axis int) lookup {
 	return lookup{
 		data:    data.moveLast(axis).withUnitAxes(axis, indices.rank()),
 		indices: indices.withUnitAxes(indices.rank(), data.rank()-axis).withUnitAxes(0, axis),
-		shape:   slices.Concat(data.shape[:axis], indices.shape, data.shape[axis+1:]),
+		dims:    slices.Concat(data.dims()[:axis], indices.dims(), data.dims()[axis+1:]),
 	}
 }
 
 // byElements is that of GatherElements and ScatterElements: each index stands in for its own place along one axis.
 func byElements(n *call, data, indices view) lookup {
 	axis := axisOf(n.int("axis", 0), data.rank())
-	covers := func(have, want int) bool { return have >= want }
-	if !slices.EqualFunc(with(data.shape, axis, MaxElements), indices.shape, covers) {
-		refuse("indices of shape %v do not fit shape %v", indices.shape, data.shape)
+	room, dims := with(data.dims(), axis, fixed(MaxElements)), indices.dims()
+	covers := func(have, want dim) bool { return n.bound(want.length, have.length) }
+	if !slices.EqualFunc(room, dims, covers) {
+		refuse("indices of shape %v do not fit shape %v", dims, data.dims())
 	}
-	return lookup{data.moveLast(axis).repeat(axis, 1), indices.repeat(indices.rank(), 1), indices.shape}
+	for i, d := range dims {
+		dims[i] = d.atMost(room[i].most)
+	}
+	return lookup{data.moveLast(axis).repeat(axis, 1), indices.withDims(dims).repeat(indices.rank(), 1), dims}
 }
 
 // byTuples is that of GatherND and ScatterND: the last axis of the indices has one for each of some leading axes.
@@ -54,17 +61,24 @@ func byTuples(n *call, data, indices view) lookup {
 	last := indices.rank() - 1
 	batch, depth := n.int("batch_dims", 0), indices.shape[last]
 	fits := 0 <= batch && batch <= last && depth >= 1 && batch+depth <= data.rank()
-	if !fits || !slices.Equal(data.shape[:batch], indices.shape[:batch]) {
-		refuse("indices of shape %v with %d batch axes do not fit shape %v", indices.shape, batch, data.shape)
+	needFixed(indices, "that counts the axes of the data", last)
+	var shared []dim
+	if fits {
+		shared, fits = n.agreeAll(data.dims()[:batch], indices.dims()[:batch])
 	}
-	whole := data.shape[batch+depth:]
+	if !fits {
+		refuse("indices of shape %v with %d batch axes do not fit shape %v", indices.dims(), batch, data.dims())
+	}
+	data = data.withDims(slices.Concat(shared, data.dims()[batch:]))
+	indices = indices.withDims(slices.Concat(shared, indices.dims()[batch:]))
+	whole := data.dims()[batch+depth:]
 	for range depth {
 		data = data.moveLast(batch)
 	}
 	return lookup{
 		data:    data.withUnitAxes(batch, last-batch),
 		indices: indices.withUnitAxes(last, len(whole)),
-		shape:   slices.Concat(indices.shape[:last], whole),
+		dims:    slices.Concat(indices.dims()[:last], whole),
 	}
 }
 
@@ -75,7 +89,7 @@ func (n *call) address(how addressing, data view) lookup {
 		refuse("input %q is %v, and must be int32 or int64", n.node.Inputs[1], indices.elem)
 	}
 	l := how(n, data, indices)
-	if data.count() == 0 && checkedCount(l.shape) > 0 {
+	if data.count() == 0 && checkedCount(largest(l.dims)) > 0 {
 		refuse("no index is in range for shape %v", data.shape)
 	}
 	return l
@@ -101,20 +115,23 @@ func (n *call) emitWithFault(problem string, tasks ...*task) {
 }
 
 func gathering(how addressing) func(*call) view {
-	return func(n *call) view {
-		l := n.address(how, n.input(0))
-		if checkedCount(l.shape) == 0 {
-			return zeros(l.data.elem, l.shape)
-		}
-		out := rowMajor(l.data.elem, l.shape)
-		n.emitChecked(&task{op: index.Gather{}, in: []view{l.data, l.indices}, out: []view{out}, bounds: selected})
-		return out
+	return func(n *call) view { return n.lookUp(n.address(how, n.input(0))) }
+}
+
+// lookUp returns the elements that l names.
+func (n *call) lookUp(l lookup) view {
+	shape := largest(l.dims)
+	if checkedCount(shape) == 0 {
+		return zeros(l.data.elem, shape).opened(l.dims)
 	}
+	out := rowMajor(l.data.elem, shape).opened(l.dims)
+	n.emitChecked(&task{op: index.Gather{}, in: []view{l.data, l.indices}, out: []view{out}, bounds: selected})
+	return out
 }
 
 // gather takes slices where it knows the indices, since those may move nothing.
 func (n *call) gather() view {
-	if n.input(1).isConstant() {
+	if n.input(1).isConstant() && !n.input(1).isOpen() {
 		return n.gatherKnown()
 	}
 	return gathering(bySlices)(n)
@@ -125,14 +142,15 @@ func scattering(how addressing) func(*call) view {
 		x, updates := n.input(0), n.input(2)
 		needSameType(x, updates)
 		from := n.address(how, x)
-		if !slices.Equal(updates.shape, from.shape) {
-			refuse("the updates have shape %v, and need %v", updates.shape, from.shape)
+		if _, ok := n.agreeAll(updates.dims(), from.dims); !ok {
+			refuse("the updates have shape %v, and need %v", updates.dims(), from.dims)
 		}
+		updates = updates.broadcastTo(from.dims)
 		op := index.Scatter{Combine: n.combination(x)}
 		if updates.count() == 0 {
 			return x
 		}
-		out := newLike(x.elem, x.shape, x)
+		out := newShaped(x.elem, x.dims(), x)
 		to := n.address(how, out)
 		n.emitChecked(&task{op: op, in: []view{from.data, from.indices, updates}, out: []view{to.data}})
 		return out
@@ -151,7 +169,8 @@ func (n *call) combination(x view) expr.Kind {
 }
 
 func (n *call) scatterND() view {
-	if n.input(1).isConstant() && n.combination(n.input(0)) == expr.KindResult {
+	isFixed := !n.input(0).isOpen() && !n.input(1).isOpen() && !n.input(2).isOpen()
+	if isFixed && n.input(1).isConstant() && n.combination(n.input(0)) == expr.KindResult {
 		return n.scatterKnown()
 	}
 	return scattering(byTuples)(n)

@@ -36,7 +36,7 @@ func (n *call) isInf() view {
 	case positive:
 		return n.combine(expr.Eq, x, infinity)
 	}
-	return scalarOf(vector.Bool, 0).broadcast(x.shape)
+	return scalarOf(vector.Bool, 0).broadcastLike(x)
 }
 
 func (n *call) where() view { return n.choose(n.input(0), n.input(1), n.input(2)) }
@@ -60,8 +60,8 @@ func (n *call) triangle() view {
 	if n.int("upper", 1) != 0 {
 		keeps = greaterOrEqual
 	}
-	rows := n.iota(x.shape[x.rank()-2]).repeat(1, 1)
-	columns := n.iota(x.shape[x.rank()-1])
+	rows := n.iota(x.dim(x.rank()-2)).repeat(1, 1)
+	columns := n.iota(x.dim(x.rank() - 1))
 	kept := n.compute(func(x []*expr.Expr) *expr.Expr { return keeps(expr.Sub(x[0], x[1]), x[2]) },
 		columns, rows, diagonal)
 	return n.choose(kept, x, scalarOf(x.elem, 0))
@@ -81,7 +81,7 @@ func (n *call) oneHot() view {
 	rank := indices.rank() + 1
 	axis := axisOf(n.int("axis", -1), rank)
 	checkedCount(slices.Insert(slices.Clone(indices.shape), axis, int(depth)))
-	hot := n.combine(expr.Eq, indices.repeat(axis, 1), alignAt(n.iota(int(depth)), axis, rank))
+	hot := n.combine(expr.Eq, indices.repeat(axis, 1), alignAt(n.iota(fixed(int(depth))), axis, rank))
 	values := n.reshape(n.input(2), []int{2})
 	return n.choose(hot, values.slice(0, 1, 1, 1), values.slice(0, 0, 1, 1))
 }

@@ -20,11 +20,52 @@ func (n *call) gemm() view {
 	if n.flag("transB") {
 		b = b.transpose(1, 0)
 	}
-	out, beta := n.scale(n.product(a, b), n.real("alpha", 1)), n.real("beta", 1)
+	alpha, beta := n.real("alpha", 1), n.real("beta", 1)
 	if !n.has(2) || beta == 0 {
-		return out
+		return n.byRows(a, b, func(a value) view { return n.scale(n.product(a, b), alpha) })
 	}
-	return n.combine(expr.Add, out, n.scale(n.float(2), beta).broadcast(out.shape))
+	addend := n.scale(n.float(2), beta)
+	needRank(addend, 0, 2)
+	multiplyAdd := func(a value) view {
+		product := n.scale(n.product(a, b), alpha)
+		sum := n.combine(expr.Add, product, addend)
+		if !slices.EqualFunc(sum.dims(), product.dims(), dim.same) {
+			refuse("shape %v does not broadcast to %v", addend.dims(), product.dims())
+		}
+		return sum
+	}
+	if addend.rank() == 2 && !addend.dim(0).is(1) {
+		return multiplyAdd(a)
+	}
+	return n.byRows(a, b, multiplyAdd)
+}
+
+// byRows returns multiply(a), which treats each row of a alike. If a reshape merged open axes to make
+// those rows, it multiplies them as they were before. Then a reshape that parts them again needs no copy either.
+func (n *call) byRows(a value, b view, multiply func(a value) view) view {
+	if a.unmerged == nil || a.rank() != 2 || b.rank() != 2 {
+		return multiply(a)
+	}
+	source := *a.unmerged
+	first, ok := rowStart(source, a.dim(1))
+	if !ok || onlyOutermostOpen(source.dims()[:first]) {
+		return multiply(a)
+	}
+	apart := value{view: n.reshapeTo(source, append(source.dims()[:first], a.dim(1)))}
+	if apart.buffer != source.buffer {
+		apart.unmerged = &source
+	}
+	out := multiply(apart)
+	return n.reshapedFrom(out, []dim{a.dim(0), out.dim(first)})
+}
+
+// rowStart returns the first of the last axes of source, if those are fixed and make a row of the given length.
+func rowStart(source view, row dim) (first int, ok bool) {
+	first = source.rank()
+	for first > 0 && Count(source.shape[first:]) < row.most {
+		first--
+	}
+	return first, row.is(Count(source.shape[first:])) && !anyOpen(source.dims()[first:])
 }
 
 func (n *call) matMul() view {
@@ -38,31 +79,35 @@ func (n *call) matMul() view {
 	if oneColumn {
 		b = b.repeat(1, 1)
 	}
+	if !oneRow && !oneColumn {
+		return n.byRows(a, b, func(a value) view { return n.product(a, b) })
+	}
 	out := n.product(a, b)
-	shape := slices.Clone(out.shape)
 	if oneRow {
-		shape = slices.Delete(shape, out.rank()-2, out.rank()-1)
+		out = out.dropAxis(out.rank() - 2)
 	}
 	if oneColumn {
-		shape = shape[:len(shape)-1]
+		out = out.dropAxis(out.rank() - 1)
 	}
-	return out.split(shape...)
+	return out
 }
 
 // product multiplies matrices whose leading axes broadcast together.
 func (c *compiler) product(x value, b view) view {
 	a := x.view
-	m, k, n := a.shape[a.rank()-2], a.shape[a.rank()-1], b.shape[b.rank()-1]
-	if b.shape[b.rank()-2] != k {
-		refuse("shapes %v and %v cannot be multiplied", a.shape, b.shape)
+	m, n := a.dim(a.rank()-2), b.dim(b.rank()-1)
+	k, ok := c.agree(a.dim(a.rank()-1), b.dim(b.rank()-2))
+	if !ok {
+		refuse("shapes %v and %v cannot be multiplied", a.dims(), b.dims())
 	}
-	if x.unmerged != nil && b.isConstant() && b.rank() == 2 {
+	if x.unmerged != nil && b.isConstant() && b.rank() == 2 && !b.isOpen() {
 		a, b = c.reorderRows(a, *x.unmerged, b)
+		m = a.dim(a.rank() - 2)
 	}
-	batch := broadcastShape(a.shape[:a.rank()-2], b.shape[:b.rank()-2])
-	matrices := func(rows, columns int) []int { return slices.Concat(batch, []int{rows, columns}) }
-	out := rowMajor(a.elem, matrices(m, n))
-	in := []view{a.broadcast(matrices(m, k)), b.broadcast(matrices(k, n))}
+	batch := c.broadcastDims(a.dims()[:a.rank()-2], b.dims()[:b.rank()-2])
+	matrices := func(rows, columns dim) []dim { return slices.Concat(batch, []dim{rows, columns}) }
+	out := rowMajor(a.elem, largest(matrices(m, n))).opened(matrices(m, n))
+	in := []view{a.broadcastTo(matrices(m, k)), b.broadcastTo(matrices(k, n))}
 	c.emit(&task{op: gemm.MatMul{}, in: in, out: []view{out}})
 	return out
 }
@@ -70,12 +115,9 @@ func (c *compiler) product(x value, b view) view {
 // reorderRows spares the copy that flattened source into a: it reads source as
 // it lies in memory, and puts the rows of the constant b in the same order.
 func (c *compiler) reorderRows(a, source, b view) (view, view) {
-	k, n := b.shape[0], b.shape[1]
-	first := source.rank()
-	for first > 0 && Count(source.shape[first:]) < k {
-		first--
-	}
-	if Count(source.shape[first:]) != k {
+	n := b.shape[1]
+	first, ok := rowStart(source, b.dim(0))
+	if !ok {
 		return a, b
 	}
 	inner := view{shape: source.shape[first:], strides: source.strides[first:]}
@@ -83,7 +125,7 @@ func (c *compiler) reorderRows(a, source, b view) (view, view) {
 	for _, axis := range order {
 		perm = append(perm, first+axis)
 	}
-	flat, ok := source.transpose(perm...).reshape(a.shape)
+	flat, ok := source.transpose(perm...).reshapeTo(a.dims())
 	if !ok {
 		return a, b
 	}

@@ -16,16 +16,16 @@ const longestRow, longestStridedRow = 1 << 17, 1 << 14
 
 // onRows runs a task of a row kernel on the given consecutive axes of x, if they make one row that is short enough.
 func (c *compiler) onRows(t task, x view, axes []int) (_ view, ok bool) {
-	first, length := axes[0], Count(permute(x.shape, axes))
-	flat, ok := x.reshape(slices.Concat(x.shape[:first], []int{length}, x.shape[first+len(axes):]))
-	if !ok || length > longestRow || length > longestStridedRow && flat.strides[first] != 1 {
+	first, row := axes[0], merged(permute(x.dims(), axes)...)
+	flat, ok := x.reshapeTo(slices.Replace(x.dims(), first, first+len(axes), row))
+	if !ok || row.most > longestRow || row.most > longestStridedRow && flat.strides[first] != 1 {
 		return x, false
 	}
-	out := newLike(x.elem, flat.shape, flat)
+	out := newShaped(x.elem, flat.dims(), flat)
 	t.in = []view{flat.moveLast(first)}
 	t.out = []view{out.moveLast(first)}
 	c.emit(&t)
-	return out.split(x.shape...), true
+	return out.splitTo(x.dims()), true
 }
 
 // axesFrom returns the axes of x from the given one on.
@@ -72,7 +72,7 @@ func (n *call) batchNorm() view {
 	}, gain, variance)
 	shift := n.compute(func(x []*expr.Expr) *expr.Expr { return expr.Sub(x[0], expr.Mul(x[1], x[2])) },
 		bias, mean, factor)
-	return n.combine(expr.Add, n.combine(expr.Mul, x, factor.broadcast(x.shape)), shift.broadcast(x.shape))
+	return n.combine(expr.Add, n.combine(expr.Mul, x, factor.broadcastLike(x)), shift.broadcastLike(x))
 }
 
 // perChannel returns an input whose first axis runs along the channels of x.
@@ -115,7 +115,10 @@ func (n *call) standardize(x view, axes []int) view {
 	// Distances from one element keep the mean exact where it dwarfs the spread.
 	origin := x
 	for _, axis := range axes {
-		origin = origin.slice(axis, 0, 1, 1)
+		origin = origin.window(axis, 0, fixed(1), 1)
+	}
+	if merged(permute(x.dims(), axes)...).least() == 0 {
+		origin = n.mean(x, axes) // there may be no element
 	}
 	x = n.combine(expr.Sub, x, origin)
 	x = n.combine(expr.Sub, x, n.mean(x, axes))
@@ -133,9 +136,9 @@ func (n *call) layerNorm() view {
 			n.results[2].view = n.inverseRMS(n.combine(expr.Sub, x, mean), axes)
 		}
 	}
-	out := n.combine(expr.Mul, n.standardize(x, axes), n.float(1).broadcast(x.shape))
+	out := n.combine(expr.Mul, n.standardize(x, axes), n.float(1).broadcastLike(x))
 	if n.has(2) {
-		out = n.combine(expr.Add, out, n.float(2).broadcast(x.shape))
+		out = n.combine(expr.Add, out, n.float(2).broadcastLike(x))
 	}
 	return out
 }
@@ -158,13 +161,13 @@ func (n *call) rmsNorm() view {
 	} else {
 		out = n.smoothly(normalize)
 	}
-	return n.combine(expr.Mul, out, n.float(1).broadcast(x.shape))
+	return n.combine(expr.Mul, out, n.float(1).broadcastLike(x))
 }
 
 // scaleChannels applies the second and third inputs as a gain and a bias for each channel.
 func (n *call) scaleChannels(x view) view {
-	gain := n.perChannel(1, x).broadcast(x.shape)
-	bias := n.perChannel(2, x).broadcast(x.shape)
+	gain := n.perChannel(1, x).broadcastLike(x)
+	bias := n.perChannel(2, x).broadcastLike(x)
 	return n.combine(expr.Add, n.combine(expr.Mul, x, gain), bias)
 }
 
@@ -181,12 +184,13 @@ func (n *call) groupNorm() view {
 	if groups < 1 || x.shape[1]%groups != 0 {
 		refuse("shape %v does not have %d groups of channels", x.shape, groups)
 	}
-	grouped := x.split(slices.Concat([]int{x.shape[0], groups, x.shape[1] / groups}, x.shape[2:])...)
+	needFixed(x, "of channels", 1)
+	grouped := x.splitTo(slices.Replace(x.dims(), 1, 2, fixed(groups), fixed(x.shape[1]/groups)))
 	out := n.standardize(grouped, axesFrom(2, grouped))
 	if !n.since(21) && n.input(1).count() == groups {
-		return n.reshape(n.scaleChannels(out), x.shape)
+		return n.reshapeTo(n.scaleChannels(out), x.dims())
 	}
-	return n.scaleChannels(n.reshape(out, x.shape))
+	return n.scaleChannels(n.reshapeTo(out, x.dims()))
 }
 
 func (n *call) lpNorm() view {
@@ -214,13 +218,14 @@ func (n *call) localResponseNorm() view {
 	if size < 1 || size > maxWindow {
 		refuse("size %d is not from 1 to %d", size, maxWindow)
 	}
+	needFixed(x, sliding, axesFrom(1, x)...)
 	channels, pad := x.shape[1], [2]int{(size - 1) / 2, size / 2}
-	squares := n.reshape(n.apply(square, x), []int{x.shape[0], channels, Count(x.shape[2:])}).transpose(0, 2, 1)
+	squares := n.reshapeTo(n.apply(square, x), batched(x.dim(0), channels, Count(x.shape[2:]))).transpose(0, 2, 1)
 	window := conv.Window{In: channels, Out: channels, Size: size, Stride: 1, Dilation: 1, Pad: pad[0]}
 	average := conv.Pool{Kind: conv.AveragePool, CountX: pad}
 	mean := n.poolWindows(average, squares, []conv.Window{keepAxis(1), window}, nil).transpose(0, 2, 1)
 	return n.combine(func(x, mean *expr.Expr) *expr.Expr {
 		base := plus(times(mean, n.real("alpha", 1e-4)), n.real("bias", 1))
 		return expr.Mul(x, power(base, -n.real("beta", 0.75)))
-	}, x, mean.split(x.shape...))
+	}, x, mean.splitTo(x.dims()))
 }

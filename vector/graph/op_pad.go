@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/algo/conv"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
@@ -16,7 +17,7 @@ type padding struct {
 
 func (n *call) pad() view {
 	mode := n.choice("mode", "constant", "reflect", "edge", "wrap")
-	x, pads := n.input(0), n.list("pads", 1)
+	x, pads := n.input(0), n.formulaList("pads", 1)
 	var axes []int
 	if n.has(3) {
 		axes = n.integers(3)
@@ -30,26 +31,76 @@ func (n *call) pad() view {
 		fill = n.reshape(n.input(2), nil)
 		needSameType(x, fill)
 	}
-	shape, before := slices.Clone(x.shape), make([]int, x.rank())
+	added := make([][2]int, x.rank()) // before and after each fixed axis
 	for i, axis := range axes {
 		first, last := pads[i], pads[i+len(axes)]
-		kept := x.shape[axis] + min(first, 0) + min(last, 0)
-		if kept < 1 {
-			refuse("pads %v leave nothing of shape %v", pads, n.input(0).shape)
+		if x.dim(axis).isOpen() || !first.IsConst() || !last.IsConst() {
+			x = n.padOpenAxis(x, axis, first, last, mode, fill)
+			continue
 		}
-		x = x.slice(axis, max(-first, 0), kept, 1)
-		shape[axis], before[axis] = shape[axis]+first+last, max(first, 0)
+		before, after := dimOf(first).most, dimOf(last).most
+		kept := x.shape[axis] + min(before, 0) + min(after, 0)
+		if kept < 1 {
+			refuse("pads %v leave nothing of shape %v", pads, n.input(0).dims())
+		}
+		x = x.slice(axis, max(-before, 0), kept, 1)
+		added[axis] = [2]int{max(before, 0), max(after, 0)}
 	}
-	if slices.Equal(shape, x.shape) {
+	dims, before := x.dims(), make([]int, x.rank())
+	for axis, ends := range added {
+		if ends != [2]int{} {
+			dims[axis], before[axis] = fixed(ends[0]+x.shape[axis]+ends[1]), ends[0]
+		}
+	}
+	if slices.Equal(largest(dims), x.shape) {
 		return x
 	}
 	if mode != "constant" {
-		return n.continued(x, shape, before, mode)
+		return n.continued(x, largest(dims), before, mode)
 	}
 	if fill.isConstant() && fill.first() == (tensor.Number{}) {
 		n.results[0].padding = &padding{n.node, x, before}
 	}
-	return n.surround(x, shape, before, fill)
+	return n.surround(x, dims, before, fill)
+}
+
+// padOpenAxis pads one axis, where its length or the pads come at run time.
+func (n *call) padOpenAxis(x view, axis int, first, last symbolic.Int, mode string, fill view) view {
+	if first.Is(0) && last.Is(0) {
+		return x
+	}
+	zero := symbolic.Const(0)
+	size := x.dim(axis).length.Add(symbolic.Min(first, zero)).Add(symbolic.Min(last, zero))
+	x = n.part(x, axis, symbolic.Max(first.Times(-1), zero), n.dimOf(size), 1)
+	before, after := dimOf(symbolic.Max(first, zero)), dimOf(symbolic.Max(last, zero))
+	checkedCount(with(x.shape, axis, before.most+x.shape[axis]+after.most))
+
+	// Each border is a run of x's own elements.
+	widest := symbolic.Max(before.length, after.length)
+	var needed symbolic.Int
+	var starts [2]symbolic.Int
+	var step int
+	switch mode {
+	case "constant":
+		border := func(d dim) view { return fill.broadcastTo(with(x.dims(), axis, d)) }
+		return n.join(axis, []view{border(before), x, border(after)})
+	case "edge":
+		needed, starts = symbolic.Const(1), [2]symbolic.Int{zero, size.Plus(-1)}
+	case "wrap":
+		needed, starts, step = widest, [2]symbolic.Int{size.Sub(before.length), zero}, 1
+	default:
+		needed, starts, step = widest.Plus(1), [2]symbolic.Int{before.length, size.Plus(-2)}, -1
+	}
+	if !n.bound(needed, size) {
+		refuse("axis %d of shape %v is too short for pads of %v and %v", axis, x.dims(), before, after)
+	}
+	border := func(start symbolic.Int, d dim) view {
+		if step == 0 {
+			return n.part(x, axis, start, fixed(1), 1).broadcastTo(with(x.dims(), axis, d))
+		}
+		return n.part(x, axis, start, d, step)
+	}
+	return n.join(axis, []view{border(starts[0], before), x, border(starts[1], after)})
 }
 
 // continued returns a tensor of the given shape with x in it, and x's own elements around that.
@@ -86,15 +137,18 @@ func continuedIndex(i, size int, mode string) int {
 }
 
 // surround returns a tensor of the given shape with x in it and fill elsewhere.
-func (c *compiler) surround(x view, shape, before []int, fill view) view {
-	out := newLike(x.elem, shape, x)
+func (c *compiler) surround(x view, dims []dim, before []int, fill view) view {
+	out := newShaped(x.elem, dims, x)
 	var parts []*task
 	rest := out
 	for _, axis := range out.order() {
+		if dims[axis].isOpen() {
+			continue
+		}
 		end := before[axis] + x.shape[axis]
 		parts = append(parts,
 			copyTask(rest.slice(axis, 0, before[axis], 1), fill),
-			copyTask(rest.slice(axis, end, shape[axis]-end, 1), fill))
+			copyTask(rest.slice(axis, end, dims[axis].most-end, 1), fill))
 		rest = rest.slice(axis, before[axis], x.shape[axis], 1)
 	}
 	c.emit(append(parts, copyTask(rest, x))...)

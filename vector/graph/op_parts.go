@@ -1,33 +1,84 @@
 package graph
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/algo/rows"
+	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
 // The operators in this file take parts of tensors and put parts together.
 
 // sliceRange returns the first index and the length of a slice of an axis, clamped as ONNX says.
-func sliceRange(size, start, end, step int) (first, count int) {
-	clamp := func(i, low, high int) int {
-		if i < 0 {
-			i += size
-		}
-		return min(max(i, low), high)
+func sliceRange(size, start, end symbolic.Int, step int) (first, count symbolic.Int) {
+	zero := symbolic.Const(0)
+	clamp := func(i, low, high symbolic.Int) symbolic.Int {
+		i = i.Add(size.Mul(symbolic.Less(i, zero)))
+		return symbolic.Min(symbolic.Max(i, low), high)
 	}
 	if step > 0 {
-		first = clamp(start, 0, size)
-		return first, tensor.CeilDiv(max(clamp(end, 0, size)-first, 0), step)
+		first = clamp(start, zero, size)
+		return first, symbolic.Max(clamp(end, zero, size).Sub(first), zero).CeilDiv(step)
 	}
-	first = clamp(start, 0, size-1)
-	return first, tensor.CeilDiv(max(first-clamp(end, -1, size-1), 0), -step)
+	last := size.Plus(-1)
+	first = clamp(start, zero, last)
+	return first, symbolic.Max(first.Sub(clamp(end, symbolic.Const(-1), last)), zero).CeilDiv(-step)
+}
+
+// shifted is like [view.window] with a start that may come at run time. Then only a pinned copy may use the result.
+func (v view) shifted(axis int, start symbolic.Int, count dim, step int) view {
+	low, high := start.Bounds()
+	size := v.shape[axis]
+	first := min(max(narrow(low), 0), size)
+	room := tensor.CeilDiv(size-first, tensor.Abs(step))
+	if step < 0 {
+		first = max(min(narrow(high), size-1), -1)
+		room = tensor.CeilDiv(first+1, -step)
+	}
+	count = count.atMost(room)
+	if count.most > room {
+		refuse("axis %d of shape %v does not have %v elements from index %v on", axis, v.dims(), count, start)
+	}
+	w := v.window(axis, first, count, step)
+	if low != high && w.count() > 0 && v.strides[axis] != 0 {
+		w.shift = &shift{start.Plus(-first), v.strides[axis]}
+	}
+	return w
+}
+
+// shiftedCopy is a copyTask whose views may have a shift.
+func shiftedCopy(to, from view) *task {
+	t := copyTask(to, from)
+	t.pinned = to.shift != nil || from.shift != nil
+	return t
+}
+
+// part returns count elements of x along an axis, step apart. They must be there in each run.
+func (n *call) part(x view, axis int, start symbolic.Int, count dim, step int) view {
+	w := x.shifted(axis, start, count, step)
+	switch {
+	case w.shift == nil:
+		return w
+	case x.isConstant(): // of which the program keeps only what its views show
+		offsets := n.scale(n.iota(w.dim(axis)), float64(step))
+		return n.lookUp(sliceLookup(x, n.combine(expr.Add, offsets, lengthScalar(start)), axis))
+	}
+	out := newShaped(x.elem, w.dims(), x)
+	n.emit(shiftedCopy(out, w))
+	return out
+}
+
+// reversed returns x with the elements along an axis in the opposite order.
+func (n *call) reversed(x view, axis int) view {
+	return n.part(x, axis, x.dim(axis).length.Plus(-1), x.dim(axis), -1)
 }
 
 func (n *call) slice() view {
-	x, starts, ends, axes := n.input(0), n.list("starts", 1), n.list("ends", 2), n.list("axes", 3)
+	x, starts, ends, axes := n.input(0), n.formulaList("starts", 1), n.formulaList("ends", 2), n.list("axes", 3)
 	if axes == nil {
 		axes = upTo(len(starts))
 	}
@@ -40,35 +91,41 @@ func (n *call) slice() view {
 		refuse("it needs as many starts as ends, axes and steps, and no step of 0")
 	}
 	for i, axis := range axesOf(axes, x.rank()) {
-		first, count := sliceRange(x.shape[axis], starts[i], ends[i], steps[i])
-		x = x.slice(axis, first, count, steps[i])
+		first, count := sliceRange(x.dim(axis).length, starts[i], ends[i], steps[i])
+		x = n.part(x, axis, first, dimOf(count), steps[i])
 	}
 	return x
 }
 
 func (n *call) split() view {
-	x, sizes, parts := n.input(0), n.list("split", 1), len(n.results)
+	x, lengths, parts := n.input(0), n.formulaList("split", 1), len(n.results)
 	axis := axisOf(n.int("axis", 0), x.rank())
-	total := x.shape[axis]
-	if len(sizes) == 0 {
-		sizes = slices.Repeat([]int{tensor.CeilDiv(total, parts)}, parts)
+	total := x.dim(axis).length
+	if len(lengths) == 0 {
+		lengths = slices.Repeat([]symbolic.Int{total.CeilDiv(parts)}, parts)
 		if n.hasAttribute("num_outputs") {
-			sizes[parts-1] = total - sizes[0]*(parts-1)
+			lengths[parts-1] = total.Sub(lengths[0].Times(parts - 1))
 		}
 	}
-	sum := 0
-	for _, size := range sizes {
-		sum += size
+	sizes := each(lengths, n.dimOf)
+	starts := partialSums(sizes)
+	counted := len(sizes) == parts && n.int("num_outputs", parts) == parts
+	if !counted || slices.Min(largest(sizes)) < 0 || !n.equate(starts[parts], total) {
+		refuse("axis %d of shape %v does not split into %d outputs of sizes %v", axis, x.dims(), parts, sizes)
 	}
-	if sum != total || slices.Min(sizes) < 0 || len(sizes) != parts || n.int("num_outputs", parts) != parts {
-		refuse("axis %d of shape %v does not split into %d outputs of sizes %v", axis, x.shape, parts, sizes)
-	}
-	start := 0
 	for i, size := range sizes {
-		n.results[i].view = x.slice(axis, start, size, 1)
-		start += size
+		n.results[i].view = n.part(x, axis, starts[i], size, 1)
 	}
 	return n.results[0].view
+}
+
+// partialSums returns where each of some parts starts when they lie side by side, and then where the last ends.
+func partialSums(sizes []dim) []symbolic.Int {
+	starts := make([]symbolic.Int, len(sizes)+1)
+	for i, size := range sizes {
+		starts[i+1] = starts[i].Add(size.length)
+	}
+	return starts
 }
 
 func (n *call) concat() view {
@@ -79,21 +136,27 @@ func (n *call) concat() view {
 
 // join copies parts side by side. Fusion later has their producers write there at once.
 func (c *compiler) join(axis int, parts []view) view {
-	shape := with(parts[0].shape, axis, 0)
+	dims, most := with(parts[0].dims(), axis, fixed(0)), 0
 	for _, p := range parts {
-		if p.rank() != len(shape) || !slices.Equal(with(p.shape, axis, shape[axis]), shape) {
-			refuse("shapes %v and %v differ in more than axis %d", parts[0].shape, p.shape, axis)
+		ok := p.rank() == len(dims)
+		if ok {
+			dims, ok = c.agreeAll(dims, with(p.dims(), axis, fixed(0)))
 		}
-		shape[axis] += p.shape[axis]
+		if !ok {
+			refuse("shapes %v and %v differ in more than axis %d", parts[0].dims(), p.dims(), axis)
+		}
+		most += p.shape[axis]
 	}
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	out, start := newLike(parts[0].elem, shape, parts...), 0
+	starts := partialSums(each(parts, func(p view) dim { return p.dim(axis) }))
+	dims[axis] = dimOf(starts[len(parts)]).atMost(most)
+	out := newShaped(parts[0].elem, dims, parts...)
 	var copies []*task
-	for _, p := range parts {
-		copies = append(copies, copyTask(out.slice(axis, start, p.shape[axis], 1), p))
-		start += p.shape[axis]
+	for i, p := range parts {
+		to := out.shifted(axis, starts[i], p.dim(axis), 1)
+		copies = append(copies, shiftedCopy(to, p.withDims(to.dims())))
 	}
 	c.emit(copies...)
 	return out
@@ -103,10 +166,26 @@ func (c *compiler) join(axis int, parts []view) view {
 func (n *call) gatherKnown() view {
 	x, indices := n.input(0), n.integers(1)
 	axis := axisOf(n.int("axis", 0), x.rank())
+	dims := slices.Concat(x.dims()[:axis], n.input(1).dims(), x.dims()[axis+1:])
+	if size := x.dim(axis); size.isOpen() {
+		// Only as many elements count as the indices reach, from the start or from the end.
+		low, high := slices.Min(append(indices, math.MaxInt)), slices.Max(append(indices, -1))
+		if low < 0 && high >= 0 {
+			return gathering(bySlices)(n)
+		}
+		reach, start := max(high+1, -low), symbolic.Const(0)
+		if !n.bound(symbolic.Const(reach), size.length) {
+			return gathering(bySlices)(n)
+		}
+		if low < 0 {
+			start = size.length.Plus(low)
+		}
+		x = n.part(x, axis, start, fixed(reach), 1)
+	}
 	for i, index := range indices {
 		indices[i] = x.index(axis, index)
 	}
-	return n.take(x, axis, indices).split(slices.Concat(x.shape[:axis], n.input(1).shape, x.shape[axis+1:])...)
+	return n.take(x, axis, indices).splitTo(dims)
 }
 
 // index returns the index along axis that i may count from the end.
@@ -152,7 +231,7 @@ func (c *compiler) take(x view, axis int, indices []int) view {
 	}
 	var runs []view
 	for rest := indices; len(rest) > 0; {
-		if len(runs) == maxRuns {
+		if len(runs) == maxRuns && (x.symbols == nil || len(indices) > maxSymbols) {
 			return c.resample(x, axis, [][]int{indices}, nil)
 		}
 		count, step := min(len(rest), 2), rest[min(len(rest)-1, 1)]-rest[0]
@@ -167,6 +246,7 @@ func (c *compiler) take(x view, axis int, indices []int) view {
 // resample returns x with other elements along axis. Each tap has an index for each
 // of them, and each tap but the first has a weight, as [rows.Resample] describes.
 func (c *compiler) resample(x view, axis int, taps [][]int, weights [][]float32) view {
+	needFixed(x, "that is resampled", axis)
 	length := len(taps[0])
 	indices := tabulate(vector.Int32, len(taps)*length, func(i int) tensor.Number {
 		return tensor.Int(int64(taps[i/length][i%length]))
@@ -175,7 +255,7 @@ func (c *compiler) resample(x view, axis int, taps [][]int, weights [][]float32)
 	if len(weights) > 0 {
 		in = append(in, floatVector(slices.Concat(weights...)).split(len(weights), length))
 	}
-	out := newLike(x.elem, with(x.shape, axis, length), x)
+	out := newShaped(x.elem, with(x.dims(), axis, fixed(length)), x)
 	c.emit(&task{op: rows.Resample{Taps: len(taps)}, in: in, out: []view{out.moveLast(axis)}})
 	return out
 }

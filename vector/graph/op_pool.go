@@ -96,18 +96,18 @@ func (c *compiler) poolPadded(op conv.Pool, x view, from []*Node) view {
 	if op.Kind == conv.MaxPool {
 		fill = scalar(math.Inf(-1))
 	}
-	windows, shape := []conv.Window{op.Y, op.X}, slices.Clone(image.shape)
+	windows, dims := []conv.Window{op.Y, op.X}, image.dims()
 	for i, w := range windows {
-		shape[2+i] = max(reach(w), w.Pad+w.In)
-		windows[i].In, windows[i].Pad = shape[2+i], 0
+		dims[2+i] = fixed(max(reach(w), w.Pad+w.In))
+		windows[i].In, windows[i].Pad = dims[2+i].most, 0
 	}
-	padded := c.surround(image, shape, []int{0, 0, op.Y.Pad, op.X.Pad}, fill)
+	padded := c.surround(image, dims, []int{0, 0, op.Y.Pad, op.X.Pad}, fill)
 	out := c.poolWindows(conv.Pool{Kind: op.Kind}, padded, windows, from)
 	if op.Kind == conv.AveragePool {
 		out = c.combine(expr.Mul, out, c.recount(op.Y, op.CountY).repeat(1, 1))
 		out = c.combine(expr.Mul, out, c.recount(op.X, op.CountX))
 	}
-	return out.split(slices.Concat(out.shape[:2], out.shape[6-x.rank():])...)
+	return out.splitTo(slices.Concat(out.dims()[:2], out.dims()[6-x.rank():]))
 }
 
 // recount returns what turns each average of whole windows into one of the taps that count.

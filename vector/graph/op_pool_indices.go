@@ -27,12 +27,13 @@ func (n *call) poolIndices(x view, windows []conv.Window) view {
 	})
 
 	rows := n.windowRows(x, windows)
-	shape := rows.shape[:x.rank()]
-	taps, within := rowMajor(vector.Int64, shape), rowMajor(vector.Int64, shape)
+	dims := rows.dims()[:x.rank()]
+	taps := rowMajor(vector.Int64, largest(dims)).opened(dims)
+	within := rowMajor(vector.Int64, largest(dims)).opened(dims)
 	n.emit(&task{op: index.ArgMax{}, in: []view{rows}, out: []view{taps}, sensitivity: singular})
 	table := n.windowRows(numbers, windows).withUnitAxes(0, len(planes))
 	n.emitChecked(&task{op: index.Gather{}, in: []view{table, taps.repeat(x.rank(), 1)}, out: []view{within}})
-	return n.combine(expr.Add, within, alignAt(firsts.split(planes...), 0, x.rank()))
+	return n.combine(expr.Add, within, alignAt(firsts.split(planes...).withDims(dims[:2]), 0, x.rank()))
 }
 
 // windowRows returns x with the outputs of windows in place of its last axes, and then an axis for all their taps.
@@ -41,10 +42,10 @@ func (c *compiler) windowRows(x view, windows []conv.Window) view {
 	for i, w := range windows {
 		axis := rank - len(windows) + i
 		x = c.take(x, axis, c.tapsWithin(w))
-		x = x.split(slices.Concat(x.shape[:axis], []int{w.Out, w.Size}, x.shape[axis+1:])...).moveLast(axis + 1)
+		x = x.splitTo(slices.Replace(x.dims(), axis, axis+1, fixed(w.Out), fixed(w.Size))).moveLast(axis + 1)
 		taps *= w.Size
 	}
-	return c.reshape(x, append(slices.Clone(x.shape[:rank]), taps))
+	return c.reshapeTo(x, append(x.dims()[:rank], fixed(taps)))
 }
 
 // tapsWithin lists the pixels of each window. A tap in the padding repeats the nearest one that is not.

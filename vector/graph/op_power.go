@@ -18,7 +18,7 @@ func (n *call) pow() view {
 	if x.elem == vector.Float32 && !x.isConstant() && y.isConstant() && y.stored().count() == 1 {
 		exponent := y.first().Real(y.elem)
 		if exponent != 0 && math.Abs(exponent) <= maxExponent {
-			x = x.broadcast(broadcastShape(x.shape, y.shape))
+			x = x.broadcastTo(n.broadcastDims(x.dims(), y.dims()))
 			return n.apply(func(x *expr.Expr) *expr.Expr { return power(x, exponent) }, x)
 		}
 	}

@@ -40,6 +40,7 @@ func (n *call) spreadOver(v, x view, axis int) view {
 		if v.rank() != x.rank() || v.shape[axis] != tensor.CeilDiv(x.shape[axis], block) {
 			refuse("shape %v does not have one element for each block of %d in %v", v.shape, block, x.shape)
 		}
+		needFixed(x, "that is cut into blocks", axis)
 		repeated := n.reshape(v.repeat(axis+1, block), with(v.shape, axis, v.shape[axis]*block))
 		v = repeated.slice(axis, 0, x.shape[axis], 1)
 	case v.rank() == 1:

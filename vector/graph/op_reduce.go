@@ -7,6 +7,7 @@ import (
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/algo/rows"
 	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
@@ -16,7 +17,8 @@ type reducer func(c *compiler, x view, axes []int) view
 func terms(x view, axes []int) int { return Count(permute(x.shape, axes)) }
 
 func (c *compiler) sum(x view, axes []int) view {
-	return c.reduce(rows.Sum, summed(terms(x, axes)), x, axes)
+	count := merged(permute(x.dims(), axes)...)
+	return c.reduce(rows.Sum, summed(count.least(), count.most), x, axes)
 }
 
 func (c *compiler) multiplyOut(x view, axes []int) view { return c.reduce(rows.Product, nil, x, axes) }
@@ -29,9 +31,9 @@ func (c *compiler) mean(x view, axes []int) view {
 	if x.elem.IsFloat() {
 		return c.reduce(rows.Mean, selected, x, axes)
 	}
-	count := float64(max(terms(x, axes), 1))
+	count := symbolic.Max(elements(permute(x.dims(), axes)), symbolic.Const(1))
 	total := c.sum(c.convert(vector.Int64, x), axes)
-	return c.convert(x.elem, c.combine(expr.Div, total, scalarOf(vector.Int64, count)))
+	return c.convert(x.elem, c.combine(expr.Div, total, lengthScalar(count)))
 }
 
 func (c *compiler) sumOfSquares(x view, axes []int) view { return c.sum(c.apply(square, x), axes) }
@@ -82,17 +84,17 @@ func (c *compiler) reduce(kind rows.Kind, results func(bounds) bounds, x view, a
 	if terms(x, axes) == 0 {
 		return reduceNothing(kind, x, axes)
 	}
-	shape, in := slices.Clone(x.shape), x
+	dims, in := x.dims(), x
 	for _, axis := range x.order() {
-		if slices.Contains(axes, axis) && x.shape[axis] > 1 {
-			shape[axis] = 1
+		if slices.Contains(axes, axis) && !dims[axis].is(1) {
+			dims[axis] = fixed(1)
 			in = in.repeat(axis, 1).moveLast(axis + 1)
 		}
 	}
 	if in.rank() == x.rank() {
 		return x
 	}
-	out := newLike(x.elem, shape, x)
+	out := newShaped(x.elem, dims, x)
 	c.emit(&task{op: rows.Reduce{Kind: kind}, in: []view{in}, out: []view{out}, bounds: results})
 	return out
 }
@@ -100,11 +102,11 @@ func (c *compiler) reduce(kind rows.Kind, results func(bounds) bounds, x view, a
 // reduceNothing returns the reduction of x along axes of which one is empty.
 func reduceNothing(kind rows.Kind, x view, axes []int) view {
 	identity := tabulate(x.elem, 1, func(int) tensor.Number { return kind.OfNothing(x.elem) })
-	shape := slices.Clone(x.shape)
+	dims := x.dims()
 	for _, axis := range axes {
-		shape[axis] = 1
+		dims[axis] = fixed(1)
 	}
-	return identity.split().broadcast(shape)
+	return identity.split().broadcastTo(dims)
 }
 
 func globalPool(reduce reducer) func(*call) view {
@@ -124,13 +126,8 @@ func reduction(reduce reducer) func(*call) view {
 		}
 		keep := n.int("keepdims", 1) != 0
 		out := reduce(n.compiler, x, axes)
-		var shape []int
-		for axis, d := range out.shape {
-			if keep || !slices.Contains(axes, axis) {
-				shape = append(shape, d)
-			}
-		}
-		return out.split(shape...)
+		dropped := func(axis int) bool { return !keep && slices.Contains(axes, axis) }
+		return out.transpose(slices.DeleteFunc(upTo(x.rank()), dropped)...)
 	}
 }
 
@@ -141,13 +138,19 @@ func (n *call) cumSum() view {
 	}
 	n.element(1) // the axis is a single number
 	axis := axisOf(n.integers(1)[0], x.rank())
-	out := newLike(x.elem, x.shape, x)
-	from, to := x.moveLast(axis), out.moveLast(axis)
-	if n.flag("reverse") {
-		last, size := x.rank()-1, x.shape[axis]
-		from = from.slice(last, size-1, size, -1)
-		to = to.slice(last, size-1, size, -1)
+	op := rows.CumSum{Exclusive: n.flag("exclusive")}
+	reverse, open := n.flag("reverse"), x.dim(axis).isOpen()
+	out := newShaped(x.elem, x.dims(), x)
+	from, to := x, out
+	if reverse {
+		from = n.reversed(x, axis)
 	}
-	n.emit(&task{op: rows.CumSum{Exclusive: n.flag("exclusive")}, in: []view{from}, out: []view{to}})
+	if reverse && !open {
+		to = n.reversed(out, axis)
+	}
+	n.emit(&task{op: op, in: []view{from.moveLast(axis)}, out: []view{to.moveLast(axis)}})
+	if reverse && open {
+		return n.reversed(out, axis)
+	}
 	return out
 }

@@ -64,17 +64,27 @@ func (n *call) resize() view {
 	if !n.has(3) || n.input(3).count() == 0 {
 		return n.sample(x, s, scaled(x, axes, n.floats(2)))
 	}
-	sizes := n.integers(3)
+	sizes := each(n.formulas(3), n.dimOf)
 	if len(sizes) != len(axes) {
 		refuse("it has %d sizes for %d axes", len(sizes), len(axes))
 	}
 	var stretches []stretch
 	for i, axis := range axes {
-		scale := float64(sizes[i]) / float64(x.shape[axis])
-		stretches = append(stretches, stretch{axis, x.shape[axis], sizes[i], scale})
+		if sizes[i].isOpen() && sizes[i].same(x.dim(axis)) {
+			continue
+		}
+		needFixed(x, resized, axis)
+		if sizes[i].isOpen() {
+			refuse("the size %v for axis %d must be fixed", sizes[i], axis)
+		}
+		scale := float64(sizes[i].most) / float64(x.shape[axis])
+		stretches = append(stretches, stretch{axis, x.shape[axis], sizes[i].most, scale})
 	}
 	return n.sample(x, s, stretches)
 }
+
+// resized is a reason for [needFixed].
+const resized = "that is resized"
 
 func scaled(x view, axes []int, scales []float32) (stretches []stretch) {
 	if len(scales) != len(axes) {
@@ -94,7 +104,7 @@ func scaled(x view, axes []int, scales []float32) (stretches []stretch) {
 
 // sample resizes one axis at a time. Axes whose elements only repeat take one copy together at the end.
 func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
-	shape, repeats := slices.Clone(x.shape), ones(x.rank())
+	dims, repeats := x.dims(), ones(x.rank())
 	// Inner axes go first, while the tensor is small: the outer ones then move whole rows.
 	slices.SortStableFunc(stretches, func(a, b stretch) int {
 		return tensor.Abs(x.strides[a.axis]) - tensor.Abs(x.strides[b.axis])
@@ -106,7 +116,8 @@ func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
 		if st.scale == 1 {
 			continue
 		}
-		shape[st.axis] = st.out
+		needFixed(x, resized, st.axis)
+		dims[st.axis] = fixed(st.out)
 		c.spend(4 * s.taps * st.out)
 		indices, fractions := s.positions(st)
 		switch times := st.out / st.in; {
@@ -122,7 +133,7 @@ func (c *compiler) sample(x view, s sampling, stretches []stretch) view {
 	for axis, times := range slices.Backward(repeats) {
 		x = x.repeat(axis+1, times)
 	}
-	return c.reshape(x, shape)
+	return c.reshapeTo(x, dims)
 }
 
 func repeatsEach(indices []int, times int) bool {

@@ -91,7 +91,12 @@ func needImage(x view) {
 	if x.rank() != 3 && x.rank() != 4 || x.count() == 0 {
 		refuse("the input has shape %v; only 1-D and 2-D windows are supported", x.shape)
 	}
+	needFixed(x, "of channels", 1)
+	needFixed(x, sliding, axesFrom(2, x)...)
 }
+
+// sliding is a reason for [needFixed].
+const sliding = "along which a window slides"
 
 // planar gives a 1-D image or filter a height of 1.
 func planar(v view) view {
@@ -106,10 +111,11 @@ func pixels(image view) view { return planar(image).transpose(0, 2, 3, 1) }
 
 // newImage returns a channels-last buffer for what the windows make of x.
 func newImage(x view, channels int, windows []conv.Window) view {
+	dims, order := batched(x.dim(0), channels, windows[0].Out, windows[1].Out), []int{0, 2, 3, 1}
 	if x.rank() == 3 {
-		return newView(x.elem, []int{x.shape[0], channels, windows[1].Out}, []int{0, 2, 1})
+		dims, order = batched(x.dim(0), channels, windows[1].Out), []int{0, 2, 1}
 	}
-	return newView(x.elem, []int{x.shape[0], channels, windows[0].Out, windows[1].Out}, []int{0, 2, 3, 1})
+	return newView(x.elem, largest(dims), order).opened(dims)
 }
 
 // minVectorChannels is where vectors along the channels start to repay a change of layout.
@@ -121,5 +127,5 @@ func (c *compiler) channelsLast(image view) view {
 	if v.shape[3] < minVectorChannels || v.strides[3] == 1 {
 		return v
 	}
-	return c.copyInto(rowMajor(v.elem, v.shape), v)
+	return c.copyInto(rowMajor(v.elem, v.shape).opened(v.dims()), v)
 }

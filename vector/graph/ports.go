@@ -9,10 +9,11 @@ import (
 
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-// An OpenShapeError says that an input needs an entry in [Options.Shapes].
+// An OpenShapeError says that an input needs an entry in [Options.Shapes] or [Options.Ranges].
 type OpenShapeError struct{ Input Input }
 
 func (e *OpenShapeError) Error() string {
@@ -37,6 +38,7 @@ func isOpen(dimension int) bool { return dimension < 1 }
 
 // declareInputs gives each input a value, and notes what is wrong with any.
 func (c *compiler) declareInputs() {
+	c.named = map[axisName]symbolic.Int{}
 	var names []string
 	for _, in := range c.graph.Inputs {
 		names = append(names, in.Name)
@@ -53,6 +55,7 @@ func (c *compiler) declareInputs() {
 		}
 	}
 	checkNames("a shape", slices.Sorted(maps.Keys(c.options.Shapes)))
+	checkNames("a shape", slices.Sorted(maps.Keys(c.options.Ranges)))
 	checkNames("a value", slices.Sorted(maps.Keys(c.options.Values)))
 }
 
@@ -64,32 +67,94 @@ func (c *compiler) declareInput(in Input) {
 		c.define(in.Name, value{view: c.fixedInput(in, text)})
 		return
 	}
-	v := rowMajor(in.Type.Elem(), c.inputShape(in))
-	v.place = model.Ref{Space: model.InputSpace, Index: len(c.program.Inputs)}
-	c.define(in.Name, value{view: v})
-	c.program.Inputs = append(c.program.Inputs, v.port(in.Name))
+	var dims []dim
+	var variables []tensor.Variable
+	for axis, r := range c.inputRanges(in) {
+		d, variable := c.declareAxis(in, axis, r)
+		dims = append(dims, d)
+		variables = append(variables, variable)
+	}
+	slice := rowMajor(in.Type.Elem(), largest(dims))
+	slice.place = model.Ref{Space: model.InputSpace, Index: len(c.program.Inputs)}
+	port := model.Port{Name: in.Name, Type: slice.elem, Shape: slice.shape}
+	if anyOpen(dims) {
+		port.Open = variables
+	}
+	c.program.Inputs = append(c.program.Inputs, port)
+	if slice.count() == 0 {
+		c.define(in.Name, value{view: newShaped(slice.elem, dims, slice)})
+	} else {
+		c.define(in.Name, value{view: c.spread(slice, dims)})
+	}
 }
 
-func (v view) port(name string) model.Port {
-	return model.Port{Name: name, Type: v.elem, Shape: v.shape}
+// An axisName is what a graph calls an open axis, with its range. Axes that share both have one length.
+type axisName struct {
+	name string
+	Range
 }
 
-// inputShape returns the shape that the graph and the options together give an input.
-func (c *compiler) inputShape(in Input) []int {
-	shape, given := c.options.Shapes[in.Name]
-	agree := func(declared, given int) bool { return isOpen(declared) || declared == given }
+// placeholders are what exporters write for an axis without a name.
+var placeholders = []string{"", "?", "*", "-1", "None", "unk", "dynamic"}
+
+// declareAxis returns the length of an axis of an input, and the variable that the caller sets.
+func (c *compiler) declareAxis(in Input, axis int, r Range) (dim, tensor.Variable) {
+	if r.Min == r.Max {
+		return fixed(r.Max), tensor.Fixed
+	}
+	description := model.Variable{Kind: model.Axis, Min: int64(r.Min), Max: int64(r.Max)}
+	length, variable := c.lengths.New(fmt.Sprintf("%q[%d]", in.Name, axis), description)
+	if axis < len(in.Dims) && !slices.Contains(placeholders, in.Dims[axis]) {
+		name := axisName{in.Dims[axis], r}
+		if first, ok := c.named[name]; ok {
+			const format = "the shapes of the inputs disagree: %v must equal %v, since both are %q"
+			c.lengths.RequireEqual(length, first, fmt.Sprintf(format, length, first, name.name))
+		} else {
+			c.named[name] = length
+		}
+	}
+	return dim{length, r.Max}, variable
+}
+
+func (r Range) String() string {
+	if r.Min == r.Max {
+		return strconv.Itoa(r.Max)
+	}
+	return fmt.Sprint(r.Min, "..", r.Max)
+}
+
+func exactRange(n int) Range { return Range{n, n} }
+
+// givenRanges returns what the options say of an input's shape.
+func (c *compiler) givenRanges(name string) (_ []Range, given bool) {
+	shape, hasShape := c.options.Shapes[name]
+	ranges, hasRanges := c.options.Ranges[name]
+	if hasShape && hasRanges {
+		refuse("input %q is given both a shape and ranges", name)
+	}
+	if hasShape {
+		return each(shape, exactRange), true
+	}
+	return ranges, hasRanges
+}
+
+// inputRanges returns the lengths that the graph and the options together give an input.
+func (c *compiler) inputRanges(in Input) []Range {
+	ranges, given := c.givenRanges(in.Name)
+	agree := func(declared int, given Range) bool { return isOpen(declared) || given == exactRange(declared) }
+	invalid := func(r Range) bool { return r.Min < 0 || r.Min > r.Max }
 	switch {
 	case !given && (in.Shape == nil || slices.ContainsFunc(in.Shape, isOpen)):
 		refuse("%w", &OpenShapeError{in})
 	case !given:
-		shape = in.Shape
-	case slices.ContainsFunc(shape, isOpen), in.Shape != nil && !slices.EqualFunc(in.Shape, shape, agree):
-		refuse("input %q has shape %s, which %v does not fit", in.Name, FormatShape(in.Shape), shape)
+		ranges = each(in.Shape, exactRange)
+	case slices.ContainsFunc(ranges, invalid), in.Shape != nil && !slices.EqualFunc(in.Shape, ranges, agree):
+		refuse("input %q has shape %s, which %v does not fit", in.Name, FormatShape(in.Shape), ranges)
 	}
-	if Count(shape) > MaxElements {
-		refuse("input %q of shape %v exceeds the limit of %d elements", in.Name, shape, MaxElements)
+	if Count(each(ranges, func(r Range) int { return r.Max })) > MaxElements {
+		refuse("input %q of shape %v exceeds the limit of %d elements", in.Name, ranges, MaxElements)
 	}
-	return shape
+	return ranges
 }
 
 // fixedInput returns the constant that text makes of an input.
@@ -104,7 +169,7 @@ func (c *compiler) fixedInput(in Input, text string) view {
 		return number
 	})
 	// The number of values settles the shape of a scalar or a vector.
-	_, given := c.options.Shapes[in.Name]
+	_, given := c.givenRanges(in.Name)
 	switch {
 	case given:
 	case in.Shape == nil && len(fields) == 1:
@@ -112,7 +177,12 @@ func (c *compiler) fixedInput(in Input, text string) view {
 	case in.Shape == nil, len(in.Shape) == 1 && isOpen(in.Shape[0]):
 		in.Shape = []int{len(fields)}
 	}
-	shape := c.inputShape(in)
+	shape := each(c.inputRanges(in), func(r Range) int {
+		if r.Min != r.Max {
+			refuse("input %q is given a value, so it cannot have the range %v", in.Name, r)
+		}
+		return r.Max
+	})
 	if len(fields) == 1 {
 		return values.split().broadcast(shape)
 	}
@@ -148,13 +218,20 @@ func (c *compiler) declareOutputs(names []string) {
 		if v.refused {
 			continue
 		}
-		if v.count() == 0 {
-			refuse("output %q of shape %v is empty", name, v.shape)
-		}
-		out := rowMajor(v.elem, v.shape)
+		out := rowMajor(v.elem, v.shape).opened(v.dims())
 		out.place = model.Ref{Space: model.OutputSpace, Index: i}
-		c.schedule(copyTask(out, v.view))
+		switch {
+		case v.count() == 0:
+		case onlyOutermostOpen(v.dims()):
+			c.schedule(copyTask(out, v.view))
+		default:
+			c.compact(out, v.view)
+		}
+		port := model.Port{Name: name, Type: v.elem, Shape: v.shape, Open: out.variables()}
+		c.program.Outputs = append(c.program.Outputs, port)
+		if !onlyOutermostOpen(v.dims()) {
+			out = out.closed().split(v.count()).withDims([]dim{merged(v.dims()...)}) // as the caller's slice has it
+		}
 		c.outputs = append(c.outputs, out)
-		c.program.Outputs = append(c.program.Outputs, out.port(name))
 	}
 }

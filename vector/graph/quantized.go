@@ -227,7 +227,7 @@ func (c *compiler) integerMap(t *task) (q quantized, ok bool) {
 	switch {
 	case !ok:
 	case e.Kind == expr.KindOperand:
-		q.integers = c.copyInto(newLike(q.integers.elem, t.out[0].shape, t.out[0]), q.integers)
+		q.integers = c.copyInto(newShaped(q.integers.elem, t.out[0].dims(), t.out[0]), q.integers)
 	case e.Kind == expr.KindRelu:
 		q.low, q.high = max(q.low, 0), max(q.high, 0)
 	case e.Kind == expr.KindMax && isLimit:
@@ -267,7 +267,7 @@ func (t *task) dequantizeOnTheWay() {
 // onIntegers returns a copy of t that reads the given inputs, and writes a new buffer of the type elem.
 func (t *task) onIntegers(elem tensor.Type, in ...view) *task {
 	out := t.out[0]
-	return &task{op: t.op, in: in, out: []view{newLike(elem, out.shape, out)}}
+	return &task{op: t.op, in: in, out: []view{newShaped(elem, out.dims(), out)}}
 }
 
 // integerPool takes the maximum of bytes, or lets an average read them.

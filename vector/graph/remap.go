@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
@@ -20,7 +21,7 @@ type digit struct {
 	from, to int // strides
 }
 
-// covers reports whether v holds each element of its buffer exactly once.
+// covers reports whether v holds each element of its buffer exactly once, in each run.
 func (v view) covers() bool {
 	stride := 1
 	for _, axis := range slices.Backward(v.order()) {
@@ -29,7 +30,7 @@ func (v view) covers() bool {
 		}
 		stride *= v.shape[axis]
 	}
-	return stride == v.size
+	return stride == v.size && symbolic.Same(elements(v.dims()), v.present)
 }
 
 // newRemap sends each element of from, which covers its buffer, to the element of to with the same index.
@@ -60,7 +61,7 @@ func (m remap) keepsNeighbours() bool { return len(m.digits) == 0 || m.digits[0]
 // apply returns the view of the target that holds what v holds. There is none
 // if stepping along v's axes can carry from one digit into the next.
 func (m remap) apply(v view) (_ view, ok bool) {
-	out := view{m.target, m.offset, v.shape, make([]int, v.rank())}
+	out := view{buffer: m.target, offset: m.offset, shape: v.shape, strides: make([]int, v.rank()), open: v.open}
 	for _, d := range m.digits {
 		first := v.offset / d.from % d.size
 		low, high := first, first
@@ -77,13 +78,17 @@ func (m remap) apply(v view) (_ view, ok bool) {
 			return v, false
 		}
 	}
-	return out, true
+	return out.keepingOpenAxes(), true
 }
 
-// refine returns v's shape with axes split where they run from one digit into the next.
-func (m remap) refine(v view) []int {
-	var shape []int
+// refine returns v's shape with fixed axes split where they run from one digit into the next.
+func (m remap) refine(v view) []dim {
+	var dims []dim
 	for axis, n := range v.shape {
+		if v.dim(axis).isOpen() {
+			dims = append(dims, v.dim(axis))
+			continue
+		}
 		var parts []int
 		stride := tensor.Abs(v.strides[axis])
 		for _, d := range m.digits {
@@ -95,7 +100,7 @@ func (m remap) refine(v view) []int {
 		}
 		parts = append(parts, n)
 		slices.Reverse(parts)
-		shape = append(shape, parts...)
+		dims = append(dims, each(parts, fixed)...)
 	}
-	return shape
+	return dims
 }

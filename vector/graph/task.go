@@ -40,7 +40,7 @@ func mapTask(out view, e *expr.Expr, operands ...view) *task {
 }
 
 func copyTask(to, from view) *task {
-	return mapTask(to, expr.Operand(0, from.elem), from.broadcast(to.shape))
+	return mapTask(to, expr.Operand(0, from.elem), from.broadcastLike(to))
 }
 
 func (t *task) reads() []view { return slices.Concat(t.in, t.operands) }
@@ -67,8 +67,8 @@ func (t *task) stored() *expr.Expr {
 }
 
 // splitAxes restates a map over a finer shape.
-func (t *task) splitAxes(shape []int) {
-	split := func(v view) view { return v.split(shape...) }
+func (t *task) splitAxes(dims []dim) {
+	split := func(v view) view { return v.splitTo(dims) }
 	t.out = each(t.out, split)
 	t.operands = each(t.operands, split)
 }
@@ -143,5 +143,9 @@ func (v view) tensor() tensor.Tensor {
 		}
 		dense = n * strides[axis]
 	}
-	return tensor.Tensor{Type: v.elem, Shape: v.shape, Strides: strides, Constant: v.isConstant()}
+	t := tensor.Tensor{Type: v.elem, Shape: v.shape, Strides: strides, Open: v.variables(), Constant: v.isConstant()}
+	if v.shift != nil {
+		t.Place.Shift = tensor.Shift{By: v.shift.by.Variable(), Stride: v.shift.stride}
+	}
+	return t
 }

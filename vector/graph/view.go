@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/exec/model"
+	"github.com/rvasm/rvasm/vector/internal/symbolic"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
@@ -14,6 +15,10 @@ type buffer struct {
 	size  int       // in elements
 	place model.Ref // known from the start for inputs and outputs
 	data  []byte    // the contents of a constant
+
+	present symbolic.Int // how many elements a run writes
+	symbols []symbol     // its elements, if they follow from open lengths alone
+	filled  bool         // tasks write those symbols to it
 
 	dequantizes *origin // the integers that it stands for, if any
 
@@ -30,6 +35,9 @@ type view struct {
 	*buffer
 	offset         int
 	shape, strides []int
+
+	open  []symbolic.Int // nil, or the present length of each axis; read it with [view.dim]
+	shift *shift
 }
 
 // newView returns a new buffer in the arena, whose axes lie in the given order, outermost first.
@@ -38,7 +46,8 @@ func newView(elem tensor.Type, shape, order []int) view {
 	if size > maxBytes/tensor.Size(elem) {
 		refuse("a tensor of %v with shape %v exceeds the limit of %d bytes", elem, shape, maxBytes)
 	}
-	v := view{buffer: &buffer{elem: elem, size: size}, shape: shape, strides: make([]int, len(shape))}
+	b := &buffer{elem: elem, size: size, present: symbolic.Const(size)}
+	v := view{buffer: b, shape: shape, strides: make([]int, len(shape))}
 	stride := 1
 	for _, axis := range slices.Backward(order) {
 		v.strides[axis] = stride
@@ -66,17 +75,20 @@ func (v view) varies(axis int) bool { return v.shape[axis] > 1 && v.strides[axis
 
 // stored returns v without its repetitions: each broadcast axis has size 1.
 func (v view) stored() view {
-	v.shape = slices.Clone(v.shape)
-	for axis := range v.shape {
+	dims := v.dims()
+	for axis, d := range dims {
 		if v.strides[axis] == 0 {
-			v.shape[axis] = min(v.shape[axis], 1)
+			dims[axis] = fixed(min(d.most, 1))
 		}
 	}
-	return v
+	return v.withDims(dims)
 }
 
 func (v view) equal(w view) bool {
 	if v.buffer != w.buffer || v.offset != w.offset || !slices.Equal(v.shape, w.shape) {
+		return false
+	}
+	if v.shift != w.shift || (v.isOpen() || w.isOpen()) && !slices.EqualFunc(v.dims(), w.dims(), dim.same) {
 		return false
 	}
 	for axis, n := range v.shape {
@@ -107,8 +119,8 @@ func orderBy(rank int, key func(axis int) int) []int {
 
 // transpose returns the view whose axis i is v's axis perm[i].
 func (v view) transpose(perm ...int) view {
-	v.shape, v.strides = permute(v.shape, perm), permute(v.strides, perm)
-	return v
+	v.strides = permute(v.strides, perm)
+	return v.withDims(permute(v.dims(), perm))
 }
 
 // moveLast makes axis the last one.
@@ -116,95 +128,41 @@ func (v view) moveLast(axis int) view {
 	return v.transpose(append(slices.Delete(upTo(v.rank()), axis, axis+1), axis)...)
 }
 
-// slice takes n elements along axis, step apart.
+// slice takes n elements along a fixed axis, step apart.
 func (v view) slice(axis, start, n, step int) view {
-	v.offset += start * v.strides[axis]
-	v.shape, v.strides = with(v.shape, axis, n), with(v.strides, axis, v.strides[axis]*step)
-	return v
+	needFixed(v, "that this operator cuts", axis)
+	return v.window(axis, start, fixed(n), step)
 }
 
 // repeat inserts an axis along which the elements repeat n times.
-func (v view) repeat(axis, n int) view {
-	v.shape = slices.Insert(slices.Clone(v.shape), axis, n)
-	v.strides = slices.Insert(slices.Clone(v.strides), axis, 0)
-	return v
-}
+func (v view) repeat(axis, n int) view { return v.stretch(axis, fixed(n)) }
 
-// broadcast stretches v to shape, aligning the last axes.
+// broadcast stretches v to shape, aligning the last axes. Its open axes stay so.
 func (v view) broadcast(shape []int) view {
-	strides := make([]int, len(shape))
-	for i, n := range v.shape {
+	dims := each(shape, fixed)
+	for i, d := range v.dims() {
 		axis := i + len(shape) - v.rank()
-		if axis < 0 || n != 1 && n != shape[axis] {
-			refuse("shape %v does not broadcast to %v", v.shape, shape)
-		}
-		if n != 1 {
-			strides[axis] = v.strides[i]
+		if axis >= 0 && d.most == shape[axis] {
+			dims[axis] = d
 		}
 	}
-	v.shape, v.strides = shape, strides
-	return v
+	return v.broadcastTo(dims)
 }
 
 // broadcastLike stretches v to the shape of x.
-func (v view) broadcastLike(x view) view { return v.broadcast(x.shape) }
-
-// reshape gives v another shape with as many elements, if strides can express that.
-func (v view) reshape(shape []int) (_ view, ok bool) {
-	strides := make([]int, len(shape))
-	size, stride, next := 1, 0, v.rank()-1 // a run of evenly spaced elements, and the axis beyond it
-	for axis := len(shape) - 1; axis >= 0 && v.count() > 0; axis-- {
-		for ; size%shape[axis] != 0; next-- {
-			if size == 1 {
-				stride = v.strides[next]
-			} else if v.shape[next] > 1 && v.strides[next] != size*stride {
-				return v, false
-			}
-			size *= v.shape[next]
-		}
-		strides[axis] = stride
-		size, stride = size/shape[axis], stride*shape[axis]
-	}
-	v.shape, v.strides = shape, strides
-	return v, true
-}
-
-// split is a reshape that only splits axes or adds and drops those of size 1, so it cannot fail.
-func (v view) split(shape ...int) view {
-	v, ok := v.reshape(shape)
-	if !ok {
-		panic("graph: split merges axes")
-	}
-	return v
-}
-
-func broadcastShape(shapes ...[]int) []int {
-	var out []int
-	for _, shape := range shapes {
-		out = append(ones(max(len(shape)-len(out), 0)), out...)
-		for i, n := range shape {
-			axis := i + len(out) - len(shape)
-			if out[axis] == 1 {
-				out[axis] = n
-			} else if n != 1 && n != out[axis] {
-				refuse("shapes %v do not broadcast together", shapes)
-			}
-		}
-	}
-	return out
-}
+func (v view) broadcastLike(x view) view { return v.broadcastTo(x.dims()) }
 
 func upTo(n int) []int { return tensor.Axes(0, n) }
 
 func ones(n int) []int { return slices.Repeat([]int{1}, n) }
 
-func with(s []int, i, v int) []int {
+func with[T any](s []T, i int, v T) []T {
 	s = slices.Clone(s)
 	s[i] = v
 	return s
 }
 
-func permute(s, perm []int) []int { return each(perm, func(axis int) int { return s[axis] }) }
+func permute[T any](s []T, perm []int) []T { return each(perm, func(axis int) T { return s[axis] }) }
 
 // each returns f of each element.
 func each[T, U any](list []T, f func(T) U) []U {
