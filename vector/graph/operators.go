@@ -163,6 +163,7 @@ func operators() []operator {
 		{"ArgMax", 1, argExtreme(false)},
 		{"ArgMin", 1, argExtreme(true)},
 		{"TopK", 2, (*call).topK},
+		{"NonMaxSuppression", 5, (*call).nonMaxSuppression},
 
 		// Quantization
 		{"QuantizeLinear", 3, (*call).quantizeLinear},
