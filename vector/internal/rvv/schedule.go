@@ -1,6 +1,7 @@
 package rvv
 
 import (
+	"math"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/target"
@@ -22,6 +23,9 @@ const shortLoad, leastLoadLead = 4, 10
 // These say how many cycles early a value may be made. Any more would hold
 // registers for nothing, and crowd the issue slots in one place.
 const vectorLead, scalarLead = 8, 16
+
+// integerLoadLead is shorter, since the addresses of vector loads need integer registers too.
+const integerLoadLead = 4
 
 // budgetFor returns the registers that moving an instruction up may bring into
 // use, in a block that has peak of them as it stands. It leaves some scalar ones
@@ -332,7 +336,7 @@ func (s *scheduler) choose() int32 {
 		if n == urgent || cycle > soonest || cycle == soonest && (cycle > due || n.deadline >= s.nodes[best].deadline) {
 			continue
 		}
-		if early := n.deadline - urgent.deadline; n.births[vectorClass] > 0 && early > vectorLead || n.births != (load{}) && early > scalarLead {
+		if n.deadline-urgent.deadline > s.lead(i) {
 			continue
 		}
 		after := s.pipe
@@ -341,6 +345,20 @@ func (s *scheduler) choose() int32 {
 		}
 	}
 	return best
+}
+
+// lead returns how many cycles early node i may issue.
+func (s *scheduler) lead(i int32) int32 {
+	births := s.nodes[i].births
+	switch {
+	case births[vectorClass] > 0:
+		return vectorLead
+	case births[0] > 0 && s.insts[i].access != nil:
+		return integerLoadLead
+	case births != load{}:
+		return scalarLead
+	}
+	return math.MaxInt32
 }
 
 func (s *scheduler) issue(i, oldest int32) {
