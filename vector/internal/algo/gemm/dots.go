@@ -13,6 +13,7 @@ import (
 func (j job) byDots() tile.Method {
 	const (
 		reduceCycles = 45
+		laneCycles   = 4 // for each operation of the epilogue, which waits for the one before
 		mostSums     = 4 // with their factors, they fill the registers at LMUL 4
 	)
 	columnsOfB := j.B.Restate(func(t tensor.Tensor) tensor.Tensor { return t.Swap(j.rowAxis(), j.columnAxis()) })
@@ -29,7 +30,7 @@ func (j job) byDots() tile.Method {
 	rows := min(j.m(), mostSums/columns)
 	tiles := j.batch() * tensor.CeilDiv(j.m(), rows) * tensor.CeilDiv(j.n(), columns)
 	loads := float64(tensor.CeilDiv(j.k(), j.Lanes(lmul))*(rows+columns)) * (j.AccessCycles(lmul, 1) + 1)
-	cycles := float64(tiles) * (loads + float64(rows*columns)*(reduceCycles+j.Epilogue.Cycles()))
+	cycles := float64(tiles) * (loads + float64(rows*columns)*(reduceCycles+laneCycles*j.Epilogue.Cycles()))
 	return tile.Method{Cycles: cycles, Build: func() {
 		j.B = columnsOfB
 		if !asItIs {

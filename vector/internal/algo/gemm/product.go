@@ -48,7 +48,10 @@ func (g Product) openK() bool { return g.A.Length(g.columnAxis()) != tensor.Fixe
 // Methods returns the candidates for g.
 func (g Product) Methods(p *tile.Planner, budget tile.Budget) []tile.Method {
 	j := g.withBatchInRows().job(p, budget)
-	return []tile.Method{j.byPanels("matmul"), j.transposed(), j.mostlyTransposed(), j.byDots()}
+	byPanels := func(j job) tile.Method { return j.byPanels("matmul") }
+	return []tile.Method{
+		byPanels(j), j.transposed(), j.mostlyTransposed(), j.dotProducts(), j.mostlyByPanels(), j.epilogueApart(byPanels),
+	}
 }
 
 // restateResults returns g with each tensor of the output's shape changed alike.
@@ -114,15 +117,66 @@ func (j job) mostlyTransposed() tile.Method {
 	if whole == 0 || whole == j.m() || j.openM() {
 		return tile.Method{}
 	}
-	most := j.rows(0, whole).transposed()
-	rest := j.rows(whole, j.m()-whole).byPanels("")
-	if most.Build == nil {
+	return together(j.rows(0, whole).transposed(), j.rows(whole, j.m()-whole).byPanels(""))
+}
+
+// mostlyByPanels runs the lanes along N as far as they fill registers, and along K for the few columns left.
+func (j job) mostlyByPanels() tile.Method {
+	whole := j.n() / j.Lanes(1) * j.Lanes(1)
+	if whole == 0 || whole == j.n() || j.openN() {
+		return tile.Method{}
+	}
+	return together(j.columns(0, whole).byPanels("matmul"), j.columns(whole, j.n()-whole).dotProducts())
+}
+
+// dotProducts come one at a time, so a long epilogue is better done on vectors of them afterwards.
+func (j job) dotProducts() tile.Method {
+	return tile.Cheapest(j.byDots(), j.epilogueApart(job.byDots))
+}
+
+// together returns the method that does two parts of a product, under the name of the first.
+func together(most, rest tile.Method) tile.Method {
+	if most.Build == nil || rest.Build == nil {
 		return tile.Method{}
 	}
 	return tile.Method{Cycles: most.Cycles + rest.Cycles, Build: func() {
 		rest.Build()
 		most.Build()
 	}}
+}
+
+// epilogueApart leaves the epilogue of a method to a step of its own. That pays where it changes
+// the type, which takes long for one lane, and keeps a tile of one row from the largest groups.
+func (j job) epilogueApart(method func(job) tile.Method) tile.Method {
+	const lmul = 4 // at which that step works
+	if j.Out.Type == j.Type && j.Epilogue.Expr.Widest(j.Type) == j.Type || j.IsGo() {
+		return tile.Method{}
+	}
+	sums := j
+	sums.Epilogue = tile.Epilogue{}
+	sums.Out = tensor.Dense(j.Type, j.Out.Shape...)
+	sums.Out.Open = j.Out.Open
+	perVector := 2*j.AccessCycles(lmul, 1) + j.OutputCycles(j.Epilogue, j.Out.Type, lmul, j.Out.Strides.Last())
+	plain := method(sums)
+	if plain.Build == nil {
+		return plain
+	}
+	cycles := plain.Cycles + perVector*float64(j.Out.Count())/float64(j.Lanes(lmul))
+	return tile.Method{Cycles: cycles, Build: func() {
+		sums.Out.Place = j.Reserve(tensor.Scratch, j.Type, j.Out.Shape...).Place
+		method(sums).Build()
+		epilogue, sum := j.Epilogue.WithOperand(sums.Out)
+		epilogue.Expr = epilogue.Expr.After(sum)
+		elementwise.Compute(j.Planner, "Epilogue", j.Out, epilogue)
+	}}
+}
+
+// columns returns the product for n columns of B, from the first given.
+func (j job) columns(first, n int) job {
+	slice := func(t tensor.Tensor) tensor.Tensor { return t.Slice(j.columnAxis(), first, n, 1) }
+	j.Product = j.restateResults(slice)
+	j.B = j.B.Restate(slice)
+	return j
 }
 
 // rows returns the product for n rows of A, from the first given.
