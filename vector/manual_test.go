@@ -2,6 +2,7 @@ package vector_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -29,7 +30,7 @@ func TestManual(t *testing.T) {
 	require.Equal(t, builder[:1], fragments(t, "README.md", "go", 1))
 	include, c, _ := strings.Cut(fragments(t, "docs/kernels.md", "c", 1)[0], "\n")
 	files["gen/main.go"] = fmt.Sprintf(read(t, "testdata/manual/gen.txt"), builder[0], builder[1])
-	files["main.go"] = fmt.Sprintf(read(t, "testdata/manual/main.txt"), fragments(t, "docs/kernels.md", "go", 1)[0], fragments(t, "docs/models.md", "go", 1)[0])
+	files["main.go"] = fmt.Sprintf(read(t, "testdata/manual/main.txt"), fragments(t, "docs/kernels.md", "go", 1)[0], fragments(t, "docs/models.md", "go", 2)[1])
 	files["c/main.c"] = strings.NewReplacer("INCLUDE", include, "FRAGMENT", c).Replace(read(t, "testdata/manual/c.txt"))
 	files["dim/loop.go"] = "package dim\n\nfunc mulHighLoop(x, y []uint8) {\n\tfor i := range x {\n\t\tx[i] = uint8(int(x[i]) * int(y[i]) >> 8)\n\t}\n}\n"
 	files["lenet.onnx"] = read(t, "../testdata/lenet.onnx")
@@ -54,4 +55,34 @@ func TestManual(t *testing.T) {
 	printed, err := cpu.Command(t, filepath.Join(dir, "c/main")).CombinedOutput()
 	require.NoError(t, err, "%s", printed)
 	assert.Regexp(t, `^conv_run: image.*\n5\n$`, string(printed))
+}
+
+// TestModelsFromStartToResult follows the examples of the page on models that stand by themselves.
+func TestModelsFromStartToResult(t *testing.T) {
+	const page = "docs/models.md"
+	dir := asmtest.WriteFiles(t, map[string]string{
+		"main.go":    fragments(t, page, "go", 2)[0],
+		"c/main.c":   fragments(t, page, "c", 1)[0],
+		"lenet.onnx": read(t, "../testdata/lenet.onnx"),
+		"seven.png":  read(t, "../testdata/seven.png"),
+	})
+	bin := t.TempDir()
+	asmtest.Go.Run(t, "build", "-o", bin, "github.com/rvasm/rvasm/cmd/rvasm")
+	shell := func(script string) string {
+		cmd := asmtest.Tool{Names: []string{"sh"}, Package: "dash"}.Command(t, "-ec", script)
+		cmd.Dir = dir
+		cmd.Env = append(cmd.Environ(), "GOWORK=off", "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+		return asmtest.Output(t, cmd)
+	}
+	const result = "the digit is 7\n"
+	assert.Equal(t, result, shell(fragments(t, page, "sh", 1)[0]))
+	cpu := asmtest.CPU{VLEN: 256}
+	onBoard := cpu.Command(t, filepath.Join(dir, "digits"))
+	onBoard.Stdin = strings.NewReader(read(t, "../testdata/seven.png"))
+	assert.Equal(t, result, asmtest.Output(t, onBoard))
+
+	shell("rvasm model -pkg net -o c/net.o lenet.onnx")
+	c := filepath.Join(dir, "c")
+	asmtest.GCC.Run(t, "-Wall", "-Werror", "-o", filepath.Join(c, "main"), filepath.Join(c, "main.c"), filepath.Join(c, "net.o"))
+	assert.Empty(t, cpu.Run(t, filepath.Join(c, "main")))
 }

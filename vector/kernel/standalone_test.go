@@ -110,6 +110,23 @@ func TestFromC(t *testing.T) {
 	})
 }
 
+// Some chips have cores of two vector lengths, and each variant has a layout of its own.
+func TestFromCRunsWithTheLayoutThatWasPacked(t *testing.T) {
+	dir := t.TempDir()
+	op := kernel.NewMatMul(8, 16, 64)
+	op.ConstB = true
+	require.NoError(t, kernel.WriteC(filepath.Join(dir, "dense.o"), "dense", op))
+	program, packed := filepath.Join(dir, "main"), filepath.Join(dir, "packed")
+	asmtest.GCC.Run(t, "-static", "-I", dir, "-o", program, "testdata/moved/main.c", filepath.Join(dir, "dense.o"))
+	short, long := asmtest.CPU{VLEN: 256}, asmtest.CPU{VLEN: 1024}
+
+	short.Run(t, program, "pack", packed)
+	assert.Equal(t, "0 wrong\n", long.Run(t, program, "run", packed))
+	long.Run(t, program, "pack", packed)
+	assert.Equal(t, "0 wrong\n", long.Run(t, program, "run", packed))
+	assert.Equal(t, "trapped\n", short.Run(t, program, "run", packed))
+}
+
 const goMessages = `
 conv: Run before Pack
 conv: "image" has length 719, but its shape [1 9 10 8] needs 720
@@ -130,6 +147,10 @@ func TestFromGo(t *testing.T) {
 		assert.Equal(t, "rvv"+goMessages, s.run(t, cpu.Command(t, exe)), cpu)
 	}
 	asmtest.Output(t, asmtest.GoCommand(t, dir, "vet", "./..."))
+	t.Run("thead", func(t *testing.T) {
+		cpu := asmtest.THeadCPU()
+		assert.Equal(t, "xtheadvector"+goMessages, s.run(t, cpu.Command(t, asmtest.Build(t, dir, cpu.BuildFlags()...))))
+	})
 }
 
 func TestJIT(t *testing.T) {
@@ -142,6 +163,10 @@ func TestJIT(t *testing.T) {
 	for _, cpu := range asmtest.CPUs()[1:] {
 		assert.Equal(t, "ok\n", cpu.Run(t, exe), cpu)
 	}
+	t.Run("thead", func(t *testing.T) {
+		cpu := asmtest.THeadCPU()
+		assert.Equal(t, "ok\n", cpu.Run(t, asmtest.Build(t, "testdata/jit", cpu.BuildFlags()...)))
+	})
 }
 
 // benchmarkGenerate times all that JIT does but for mapping the code.

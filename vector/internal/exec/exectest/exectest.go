@@ -43,7 +43,7 @@ type Result = remote.Result
 // A Check judges the results of all jobs on one target.
 type Check func(t *testing.T, target exec.Target, results []Result)
 
-// Run runs the jobs in plain Go on the host, and with RVV 1.0 at each VLEN from 128 to 1024.
+// Run runs the jobs in plain Go on the host, with RVV 1.0 at each VLEN from 128 to 1024, and with RVV 0.7.1.
 func Run(t *testing.T, jobs []Job, check Check) {
 	t.Run("go", func(t *testing.T) {
 		b := build(t, jobs, vector.Target{})
@@ -59,6 +59,13 @@ func Run(t *testing.T, jobs []Job, check Check) {
 			machine := vector.Target{VLEN: min(cpu.VLEN, longest), Dialect: vector.RVV1}
 			t.Run(cpu.String(), func(t *testing.T) { b.run(t, cpu.Command(t, program), machine, check) })
 		}
+	})
+	t.Run("thead", func(t *testing.T) {
+		cpu := asmtest.THeadCPU()
+		cpu.Emulator(t)
+		machine := vector.Target{VLEN: cpu.VLEN, Dialect: vector.THead}
+		b := build(t, jobs, machine)
+		b.run(t, cpu.Command(t, b.emulatedProgram(t)), machine, check)
 	})
 }
 
