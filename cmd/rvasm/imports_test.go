@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -10,60 +9,59 @@ import (
 	"github.com/rvasm/rvasm/asmtest"
 )
 
-// layers lists the packages from the bottom up. One may import only those of
-// the layers below its own, and its internal packages count as itself.
-var layers = [][]string{
-	{"obj", "asmtest/qemu"},
-	{"obj/goobj", "obj/jit", "obj/outfile", "riscv"},
-	{"obj/elf"},
-	{"riscv/plan9", "riscv/gnu", "riscv/vet", "riscv/cpu"},
-	{"riscv/goasm"},
-	{"riscv/source"},
-	{"riscv/dis", "riscv/port", "vector"},
-	{"vector/gopkg", "vector/vmath"},
-	{"vector/kernel"},
-	{"vector/graph"},
-	{"vector/onnx"},
-	{"asmtest"},
-	{"cmd/rvasm"},
-}
+// layers lists every package, from the bottom up, with those of one layer on a line.
+// A package may import only from the layers below its own. A ~ stands for vector/internal/.
+const layers = `
+obj obj/outfile asmtest/qemu riscv/internal/index riscv/internal/workload vector/examples
+riscv obj/goobj obj/jit riscv/gnu/internal/dwarf riscv/gnu/internal/source riscv/internal/gentable
+obj/elf riscv/cpu riscv/plan9 riscv/vet
+riscv/gnu riscv/goasm
+riscv/source riscv/dis riscv/internal/elftest
+riscv/port
 
-// layerOf returns the layer of the longest listed path that pkg is or lies under, and that path.
-func layerOf(pkg string) (layer int, owner string) {
-	for owner = pkg; ; {
-		if layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, owner) }); layer >= 0 {
-			return layer, owner
-		}
-		slash := strings.LastIndex(owner, "/")
-		if slash < 0 {
-			return -1, ""
-		}
-		owner = owner[:slash]
-	}
-}
+~ir ~target
+~bounds ~rvv ~togo
+vector
+vector/vmath ~gotext ~randprog ~tensor
+vector/gopkg ~expr
+vector/examples/gen ~tile
+~op
+~algo/elementwise ~exec/model
+~algo/gemm ~algo/rows ~algo/index ~symbolic
+~algo/conv ~algo/recurrent ~algo/attention
+
+vector/graph ~exec
+vector/onnx ~exec/runner ~exec/cobject
+~exec/gosource ~exec/inprocess
+vector/kernel vector/modelpkg
+~trial
+vector/cost vector/modelrun
+cmd/rvasm
+
+asmtest ~modeltest
+~exec/exectest/remote ~bench ~trainlenet
+~exec/exectest
+~optest
+`
 
 func TestImportDirection(t *testing.T) {
 	const module = "github.com/rvasm/rvasm/"
-	listing := asmtest.Go.Run(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
-	var imported []string
-	for line := range strings.Lines(listing) {
-		imported = append(imported, strings.Fields(line)[1:]...)
+	layerOf := map[string]int{}
+	for layer, line := range strings.Split(strings.ReplaceAll(layers, "~", "vector/internal/"), "\n") {
+		for pkg := range strings.FieldsSeq(line) {
+			layerOf[module+pkg] = layer
+		}
 	}
+	listing := asmtest.Go.Run(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
 	for line := range strings.Lines(listing) {
 		paths := strings.Fields(line)
-		pkg := strings.TrimPrefix(paths[0], module)
-		layer, owner := layerOf(pkg)
-		assert.NotEmpty(t, owner, "%s is in no layer", pkg)
-		if pkg != owner && !strings.HasPrefix(pkg, "obj/") && !strings.HasPrefix(pkg, "riscv/") {
-			continue // a helper of a higher layer; Go's rules against cycles and for internal packages confine it
-		}
-		if strings.Contains(pkg, "/internal/") && !slices.Contains(imported, paths[0]) {
-			continue // only tests use it
+		pkg := paths[0]
+		if !assert.NotZero(t, layerOf[pkg], "%s needs a layer", pkg) {
+			continue
 		}
 		for _, path := range paths[1:] {
-			if path, ours := strings.CutPrefix(path, module); ours {
-				below, other := layerOf(path)
-				assert.True(t, below < layer || other == owner, "%s imports %s", pkg, path)
+			if strings.HasPrefix(path, module) {
+				assert.Less(t, layerOf[path], layerOf[pkg], "%s imports %s", pkg, path)
 			}
 		}
 	}
