@@ -108,6 +108,7 @@ func (c *compiler) runPasses() {
 		c.ruleOutWinograd,
 		c.fuseMaps,
 		c.fusePools,
+		c.fuseAttention,
 		c.shortenHardSwishes,
 		c.shortenGates,
 		c.allowInPlace,

@@ -44,12 +44,19 @@ func (n *call) conv() view {
 		refuse("weights of shape %v in %d groups do not fit an input of shape %v", n.input(1).shape, groups, x.shape)
 	}
 	g.slide(false)
-	image, _, from := x.unpadded(g.windows)
-	out := newImage(image, w.shape[0], g.windows)
-	in := append([]view{n.convInput(image, groups), w}, n.bias(w.shape[0])...)
-	t := n.convTask(groups, g.windows[0], g.windows[1], in, pixels(out))
+	if x.rank() == volumeRank {
+		return n.convolveVolume(x.view, w, n.bias(w.shape[0]), groups, g.windows)
+	}
+	return n.convolve(x, w, n.bias(w.shape[0]), groups, g.windows)
+}
+
+func (c *compiler) convolve(x value, w view, bias []view, groups int, windows []conv.Window) view {
+	image, _, from := x.unpadded(windows)
+	out := newImage(image, w.shape[0], windows)
+	in := append([]view{c.convInput(image, groups), w}, bias...)
+	t := c.convTask(groups, windows[0], windows[1], in, pixels(out))
 	t.nodes = from
-	n.emit(t)
+	c.emit(t)
 	return out
 }
 
@@ -63,38 +70,45 @@ func (c *compiler) convTask(groups int, y, x conv.Window, in []view, out view) *
 // maxPhases bounds the product of a transposed convolution's strides.
 const maxPhases = 1024
 
-// convTranspose makes one convolution of each phase: the outputs with one remainder by the stride.
 func (n *call) convTranspose() view {
 	x, groups := n.image().view, n.int("group", 1)
 	w, g := n.filters(x)
 	if groups < 1 || w.shape[0]%groups != 0 || w.shape[0] != x.shape[1] {
 		refuse("weights of shape %v in %d groups do not fit an input of shape %v", n.input(1).shape, groups, x.shape)
 	}
-	if g.windows[0].Stride*g.windows[1].Stride > maxPhases {
+	if Count(each(g.windows, func(w conv.Window) int { return w.Stride })) > maxPhases {
 		refuse("the product of the strides exceeds the limit of %d", maxPhases)
 	}
 	n.spread(&g, x.rank()-2)
+	bias := n.bias(groups * w.shape[1])
+	if x.rank() == volumeRank {
+		return n.convolveVolumeTransposed(x, w, bias, groups, g.windows)
+	}
+	return n.convolveTransposed(x, w, bias, groups, g.windows)
+}
+
+// convolveTransposed makes one convolution of each phase: the outputs with one remainder by the stride.
+func (c *compiler) convolveTransposed(x, w view, bias []view, groups int, windows []conv.Window) view {
 	depth, filters := w.shape[0]/groups, w.shape[1] // of each group
 	height, width := w.shape[2], w.shape[3]
 	channels := groups * filters
 	w = w.split(groups, depth, filters, height, width).transpose(0, 2, 1, 3, 4)
-	w = n.reshape(w, []int{channels, depth, height, width})
-	image := n.convInput(x, groups)
-	bias := n.bias(channels)
-	out := newImage(x, channels, g.windows)
+	w = c.reshape(w, []int{channels, depth, height, width})
+	image := c.convInput(x, groups)
+	out := newImage(x, channels, windows)
 	var tasks []*task
-	for _, row := range phases(g.windows[0]) {
-		for _, column := range phases(g.windows[1]) {
+	for _, row := range phases(windows[0]) {
+		for _, column := range phases(windows[1]) {
 			part := column.outputs(row.outputs(pixels(out), 1), 2)
 			if row.Size == 0 || column.Size == 0 {
 				tasks = append(tasks, copyTask(part, append(bias, scalar(0))[0]))
 				continue
 			}
 			in := append([]view{image, column.taps(row.taps(w, 2), 3)}, bias...)
-			tasks = append(tasks, n.convTask(groups, row.Window, column.Window, in, part))
+			tasks = append(tasks, c.convTask(groups, row.Window, column.Window, in, part))
 		}
 	}
-	n.emit(tasks...)
+	c.emit(tasks...)
 	return out
 }
 
@@ -105,12 +119,13 @@ func (n *call) spread(g *geometry, dims int) {
 		refuse("output_shape %v does not have %d spatial axes", wanted, dims)
 	}
 	g.windows[0].Out = 1
-	for i := 2 - dims; i < 2; i++ {
+	for axis := range dims {
+		i := len(g.windows) - dims + axis
 		w := &g.windows[i]
-		full := (w.In-1)*w.Stride + extent(*w) + extra[i+dims-2]
+		full := (w.In-1)*w.Stride + extent(*w) + extra[axis]
 		switch {
 		case wanted != nil:
-			w.Out = wanted[len(wanted)-2+i]
+			w.Out = wanted[len(wanted)-dims+axis]
 			g.share(i, full-w.Out)
 		case g.same():
 			w.Out = w.In * w.Stride
@@ -118,7 +133,7 @@ func (n *call) spread(g *geometry, dims int) {
 		default:
 			w.Out = full - w.Pad - g.after[i]
 		}
-		if w.Out < 1 || extra[i+dims-2] < 0 {
+		if w.Out < 1 || extra[axis] < 0 {
 			refuse("the output is empty, or output_padding is negative")
 		}
 	}

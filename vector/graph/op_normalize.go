@@ -39,19 +39,23 @@ func softmax(op rows.Softmax) func(*call) view {
 		} else {
 			axes = axesFrom(n.int("axis", min(1, x.rank()-1)), x)
 		}
-		t := task{op: op}
-		if !op.Log {
-			t.bounds = probabilities
-		}
-		if out, ok := n.onRows(t, x, axes); ok {
-			return out
-		}
-		top, powers, sum := n.exponentials(x, axes)
-		if op.Log {
-			return n.combine(expr.Sub, n.combine(expr.Sub, x, top), n.apply(expr.Log, sum))
-		}
-		return n.combine(expr.Mul, powers, n.apply(reciprocal, sum))
+		return n.softmaxAlong(op, x, axes)
 	}
+}
+
+func (c *compiler) softmaxAlong(op rows.Softmax, x view, axes []int) view {
+	t := task{op: op}
+	if !op.Log {
+		t.bounds = probabilities
+	}
+	if out, ok := c.onRows(t, x, axes); ok {
+		return out
+	}
+	top, powers, sum := c.exponentials(x, axes)
+	if op.Log {
+		return c.combine(expr.Sub, c.combine(expr.Sub, x, top), c.apply(expr.Log, sum))
+	}
+	return c.combine(expr.Mul, powers, c.apply(reciprocal, sum))
 }
 
 // batchNorm is a product and a sum, which fusion folds into the weights of a producer that has some.

@@ -33,23 +33,33 @@ func pool(kind conv.PoolKind) func(*call) view {
 			if n.wants(1) {
 				n.results[1].view = n.poolIndices(x.view, g.windows)
 			}
-			greatest := n.poolWindows(conv.Pool{Kind: kind}, x.view, g.windows, nil)
+			greatest := n.poolImage(kind, value{view: x.view}, g.windows, [3][2]int{})
 			if elem.IsInteger() {
 				return n.quantize(greatest, unitGrid(elem).over(greatest))
 			}
 			return greatest
 		}
-		var counted [2][2]int
+		var counted [3][2]int
 		if n.flag("count_include_pad") {
-			counted = [2][2]int{{g.windows[0].Pad, g.after[0]}, {g.windows[1].Pad, g.after[1]}}
+			for i, w := range g.windows {
+				counted[i] = [2]int{w.Pad, g.after[i]}
+			}
 		}
-		image, moved, from := x.unpadded(g.windows)
-		return n.poolWindows(conv.Pool{
-			Kind:   kind,
-			CountY: [2]int{counted[0][0] + moved[0][0], counted[0][1] + moved[0][1]},
-			CountX: [2]int{counted[1][0] + moved[1][0], counted[1][1] + moved[1][1]},
-		}, image, g.windows, from)
+		return n.poolImage(kind, x, g.windows, counted)
 	}
+}
+
+// poolImage slides windows over x. For each, counted has the padding before and after that an average counts.
+func (c *compiler) poolImage(kind conv.PoolKind, x value, windows []conv.Window, counted [3][2]int) view {
+	if x.rank() == volumeRank {
+		return c.poolVolume(kind, x.view, windows, counted)
+	}
+	image, moved, from := x.unpadded(windows)
+	return c.poolWindows(conv.Pool{
+		Kind:   kind,
+		CountY: [2]int{counted[0][0] + moved[0][0], counted[0][1] + moved[0][1]},
+		CountX: [2]int{counted[1][0] + moved[1][0], counted[1][1] + moved[1][1]},
+	}, image, windows, from)
 }
 
 func (c *compiler) poolWindows(op conv.Pool, x view, windows []conv.Window, from []*Node) view {

@@ -30,18 +30,20 @@ func recurrentLayer(cell recurrent.Cell) func(*call) view {
 		if batchFirst {
 			x = x.transpose(1, 0, 2)
 		}
-		times, batch, hidden := x.shape[0], x.shape[1], n.int("hidden_size", recurrence.shape[2])
+		needFixed(x, "of features", 2)
+		times, batch, hidden := x.dim(0), x.dim(1), n.int("hidden_size", recurrence.shape[2])
 		if hidden != recurrence.shape[2] {
 			refuse("hidden_size %d does not fit recurrence weights of shape %v", hidden, recurrence.shape)
 		}
-		checkedCount([]int{times, batch, cell.Gates(), hidden})
+		checkedCount([]int{times.most, batch.most, cell.Gates(), hidden})
 
 		// The directions lie side by side, since that is how the next layer takes them.
-		y := rowMajor(x.elem, []int{times, batch, len(layers), hidden})
-		in := n.directedInputs(layers[0], len(layers), x, hidden)
+		floats := func(dims ...dim) view { return rowMajor(x.elem, largest(dims)).opened(dims) }
+		y := floats(times, batch, fixed(len(layers)), fixed(hidden))
+		in := n.directedInputs(layers[0], fixed(len(layers)), x, hidden)
 		out := []view{y.transpose(2, 0, 1, 3)}
 		for range cell.States() {
-			out = append(out, rowMajor(x.elem, []int{len(layers), batch, hidden}))
+			out = append(out, floats(fixed(len(layers)), batch, fixed(hidden)))
 		}
 		n.emitDirections(layers, x, in, out)
 
@@ -62,7 +64,7 @@ func recurrentLayer(cell recurrent.Cell) func(*call) view {
 func (n *call) emitDirections(layers []recurrent.Layer, x view, in, out []view) {
 	var tasks []*task
 	for d, layer := range layers {
-		own := func(v view) view { return v.slice(0, d, 1, 1).split(v.shape[1:]...) }
+		own := func(v view) view { return v.slice(0, d, 1, 1).dropAxis(0) }
 		tasks = append(tasks, &task{op: layer, in: append([]view{x}, each(in, own)...), out: each(out, own)})
 	}
 	if layers[0].Ragged {
@@ -73,46 +75,46 @@ func (n *call) emitDirections(layers []recurrent.Layer, x view, in, out []view) 
 }
 
 // directedInputs returns what [recurrent.Layer] takes after x, each with an axis for the directions in front.
-func (n *call) directedInputs(layer recurrent.Layer, directions int, x view, hidden int) []view {
-	batch, sums := x.shape[1], layer.Cell.Gates()*hidden
-	bias := n.shapedOrZero(recurrentBias, directions, 2*sums)
+func (n *call) directedInputs(layer recurrent.Layer, directions dim, x view, hidden int) []view {
+	batch, sums := x.dim(1), layer.Cell.Gates()*hidden
+	bias := n.shapedOrZero(recurrentBias, directions, fixed(2*sums))
 	in := []view{
-		n.shaped(recurrentWeights, vector.Float32, directions, sums, x.shape[2]).transpose(0, 2, 1),
-		n.shaped(recurrentRecurrence, vector.Float32, directions, sums, hidden).transpose(0, 2, 1),
+		n.shaped(recurrentWeights, vector.Float32, directions, fixed(sums), x.dim(2)).swapped(),
+		n.shaped(recurrentRecurrence, vector.Float32, directions, fixed(sums), fixed(hidden)).swapped(),
 		bias.slice(1, 0, sums, 1),
 		bias.slice(1, sums, sums, 1),
 	}
 	for i := range layer.Cell.States() {
 		if n.flag("layout") {
-			in = append(in, n.shapedOrZero(recurrentInitial+i, batch, directions, hidden).transpose(1, 0, 2))
+			in = append(in, n.shapedOrZero(recurrentInitial+i, batch, directions, fixed(hidden)).transpose(1, 0, 2))
 		} else {
-			in = append(in, n.shapedOrZero(recurrentInitial+i, directions, batch, hidden))
+			in = append(in, n.shapedOrZero(recurrentInitial+i, directions, batch, fixed(hidden)))
 		}
 	}
 	if layer.Peepholes {
-		in = append(in, n.shaped(recurrentPeepholes, vector.Float32, directions, recurrent.PeepholeGates*hidden))
+		in = append(in, n.shaped(recurrentPeepholes, vector.Float32, directions, fixed(recurrent.PeepholeGates*hidden)))
 	}
 	if layer.Ragged {
-		in = append(in, n.shaped(recurrentLengths, vector.Int32, batch).repeat(0, directions))
+		in = append(in, n.shaped(recurrentLengths, vector.Int32, batch).stretch(0, directions))
 	}
 	return in
 }
 
 // shaped returns an input that must have the given type and shape.
-func (n *call) shaped(i int, elem tensor.Type, shape ...int) view {
+func (n *call) shaped(i int, elem tensor.Type, dims ...dim) view {
 	v := n.input(i)
-	if v.elem != elem || !slices.Equal(v.shape, shape) {
-		refuse("input %q is %v of shape %v, and must be %v of shape %v", n.node.Inputs[i], v.elem, v.shape, elem, shape)
+	if _, ok := n.agreeAll(v.dims(), dims); !ok || v.elem != elem {
+		refuse("input %q is %v of shape %v, and must be %v of shape %v", n.node.Inputs[i], v.elem, v.dims(), elem, dims)
 	}
-	return v
+	return v.broadcastTo(dims)
 }
 
 // shapedOrZero is like shaped for a float32 input that may be left out.
-func (n *call) shapedOrZero(i int, shape ...int) view {
+func (n *call) shapedOrZero(i int, dims ...dim) view {
 	if !n.has(i) {
-		return scalar(0).broadcast(shape)
+		return scalar(0).broadcastTo(dims)
 	}
-	return n.shaped(i, vector.Float32, shape...)
+	return n.shaped(i, vector.Float32, dims...)
 }
 
 // directions returns the kernel for each direction that the node's attributes ask for.

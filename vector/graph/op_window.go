@@ -11,10 +11,10 @@ import (
 const maxWindow = 1 << 14
 
 // A geometry is the attributes that convolutions and pools share. It has two
-// spatial axes; the first is trivial for a 1-D node.
+// or three spatial axes; the first is trivial for a 1-D node.
 type geometry struct {
 	windows []conv.Window // without Out
-	after   [2]int        // padding
+	after   [3]int        // padding
 	autoPad string
 }
 
@@ -81,15 +81,15 @@ func (g *geometry) slide(roundUp bool) {
 	}
 }
 
-// image returns the node's first input, which has a batch, channels, and one or two spatial axes.
+// image returns the node's first input, which has a batch, channels, and one to three spatial axes.
 func (n *call) image() value {
 	needImage(n.float(0))
 	return n.value(0)
 }
 
 func needImage(x view) {
-	if x.rank() != 3 && x.rank() != 4 || x.count() == 0 {
-		refuse("the input has shape %v; only 1-D and 2-D windows are supported", x.shape)
+	if x.rank() < 3 || x.rank() > volumeRank || x.count() == 0 {
+		refuse("the input has shape %v; only 1-D, 2-D and 3-D windows are supported", x.shape)
 	}
 	needFixed(x, "of channels", 1)
 	needFixed(x, sliding, axesFrom(2, x)...)

@@ -105,11 +105,14 @@ func operators() []operator {
 		// Products
 		{"Gemm", 3, (*call).gemm},
 		{"MatMul", 2, (*call).matMul},
+		{"Einsum", variadic, (*call).einsum},
 
 		// Sequences
 		{"RNN", 6, recurrentLayer(recurrent.RNN)},
 		{"GRU", 6, recurrentLayer(recurrent.GRU)},
 		{"LSTM", 8, recurrentLayer(recurrent.LSTM)},
+		{"Attention", 7, (*call).attention},
+		{"RotaryEmbedding", 4, (*call).rotaryEmbedding},
 
 		// Reductions
 		{"GlobalMaxPool", 1, globalPool((*compiler).maximum)},

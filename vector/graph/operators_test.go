@@ -210,7 +210,7 @@ func TestRefusals(t *testing.T) {
 		`tensor "y" is not an input`:           func(n *net, _ string) string { return n.Op("Relu", nil, "y") },
 		`integer division by zero`:             func(n *net, _ string) string { return n.Op("Div", nil, n.Ints(1), n.Ints(0)) },
 		`do not fit an input of shape`:         func(n *net, x string) string { return n.Conv(x, 3, 3, 1, 1, 1) },
-		`only 1-D and 2-D windows`:             func(n *net, _ string) string { return n.Conv(n.Input("v", 1, 1, 2, 2, 2), 1, 1, 1, 1, 1) },
+		`only 1-D, 2-D and 3-D windows`:        func(n *net, _ string) string { return n.Conv(n.Input("v", 1, 1, 2, 2, 2, 2), 1, 1, 1, 1, 1) },
 		`optional output that is not supported`: func(n *net, x string) string {
 			return n.Ops("Dropout", nil, 2, x)[1]
 		},

@@ -3,6 +3,7 @@ package graph_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/asmtest"
@@ -20,5 +21,23 @@ func TestRandomGraphs(t *testing.T) {
 		p, err := graph.Compile(c.Graph, graph.Options{})
 		require.NoError(t, err, "seed %d", seed)
 		require.NoError(t, c.Check(modeltest.Interpret(p, c.Inputs)), "seed %d", seed)
+	}
+}
+
+func TestRandomVolumes(t *testing.T) {
+	for seed := range uint64(200) {
+		c := modeltest.RandomVolume(seed)
+		require.NoError(t, c.Check(modeltest.Interpret(compile(t, c.Graph), c.Inputs)), "seed %d", seed)
+	}
+}
+
+func TestRandomAttentionIsFused(t *testing.T) {
+	for seed := range uint64(200) {
+		c := modeltest.RandomAttention(seed)
+		p := compile(t, c.Graph)
+		require.NoError(t, c.Check(modeltest.Interpret(p, c.Inputs)), "seed %d", seed)
+		if c.Graph.Nodes[len(c.Graph.Nodes)-1].Attributes["qk_matmul_output_mode"] == nil {
+			assert.Contains(t, kinds(p), "Attention", "seed %d", seed)
+		}
 	}
 }

@@ -85,7 +85,7 @@ func Random(seed uint64, operators int) Case {
 		g.conv, g.conv, g.conv, g.convTranspose, g.pool, g.pool, g.matMul, g.gemm, g.reduce, g.softmax, g.layerNorm, g.cumSum,
 		g.transpose, g.reshape, g.slice, g.split, g.concat, g.concat, g.pad, g.gather, g.depthToSpace, g.resize,
 		g.gatherSlices, g.byElements, g.byTuples, g.topValues, g.extremeByIndex,
-		g.recurrent, g.recurrent,
+		g.recurrent, g.recurrent, g.attention, g.rotaryEmbedding, g.einsum,
 	}
 	for len(g.tensors) <= operators {
 		x := g.tensors[len(g.tensors)-1]

@@ -88,8 +88,12 @@ func (g *generator) concat(x value) value {
 	if g.oneIn(2) {
 		a, b = b, a
 	}
+	return joined(g.Op("Concat", With{"axis": graph.Int(axis)}, a.name, b.name), axis, a, b)
+}
+
+func joined(name string, axis int, a, b value) value {
 	first := a.shape[axis]
-	return tabulate(g.Op("Concat", With{"axis": graph.Int(axis)}, a.name, b.name), with(x.shape, axis, first+b.shape[axis]), func(i []int) float64 {
+	return tabulate(name, with(a.shape, axis, first+b.shape[axis]), func(i []int) float64 {
 		if i[axis] < first {
 			return a.at(i...)
 		}

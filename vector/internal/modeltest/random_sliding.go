@@ -7,7 +7,7 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-// A window has one entry for each spatial axis of a 1-D or 2-D image.
+// A window has one entry for each spatial axis of an image.
 type window struct{ size, stride, dilation, before, after []int }
 
 func (g *generator) window(x value) (w window, ok bool) {
@@ -20,7 +20,7 @@ func (g *generator) window(x value) (w window, ok bool) {
 		w.size, w.stride, w.dilation = append(w.size, size), append(w.stride, stride), append(w.dilation, dilation)
 		w.before, w.after = append(w.before, g.rand.IntN(size)), append(w.after, g.rand.IntN(size))
 	}
-	return w, x.rank() == 3 || x.rank() == 4
+	return w, x.rank() >= 3 && x.rank() <= 5
 }
 
 func (w window) attributes() With {
@@ -155,4 +155,17 @@ func (g *generator) pool(x value) value {
 		}
 		return mean(values)
 	})
+}
+
+// RandomVolume returns a graph that slides one 3-D window, which [Random] seldom does.
+func RandomVolume(seed uint64) Case {
+	g := &generator{Net: NewNet(19, seed)}
+	x := g.input(g.between(1, 2), g.between(1, 4), g.between(1, 6), g.between(1, 4), g.between(1, 5))
+	for len(g.tensors) == 0 {
+		y := pick(g, g.conv, g.convTranspose, g.pool)(x)
+		if y.name != "" {
+			g.tensors = append(g.tensors, y)
+		}
+	}
+	return g.finish()
 }
