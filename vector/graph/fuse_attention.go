@@ -24,6 +24,7 @@ func (c *compiler) fuseAttention() {
 		if softmax.op != (rows.Softmax{}) || softmax.expr != nil && !zeroesNaN(softmax.expr) {
 			continue
 		}
+		c.absorbMask(softmax)
 		scores, weights := softmax.in[0], softmax.out[0]
 		if !scores.inArena() || !weights.inArena() || !scores.readOnlyBy(softmax) {
 			continue
@@ -38,6 +39,47 @@ func (c *compiler) fuseAttention() {
 			replace([]*task{second}, []task{fused})
 		}
 	}
+	slices.SortStableFunc(c.tasks, byPosition)
+}
+
+// absorbMask helps where a product has the batch and the heads as one axis, and a mask that
+// is added before the softmax tells them apart. With that axis split, the product can add it.
+func (c *compiler) absorbMask(softmax *task) {
+	writers := softmax.in[0].liveWriters()
+	if len(writers) != 1 || !writers[0].isMap() || writers[0].out[0].rank() < 2 {
+		return
+	}
+	mask := writers[0]
+	for _, i := range mask.fusableOperands() {
+		product := mask.operands[i].liveWriters()[0]
+		if product.op == (gemm.MatMul{}) && len(product.in) == biasInput && product.regroup(mask.batch()) {
+			c.fuseMap(mask)
+			return
+		}
+	}
+}
+
+// batch returns the axes of t's output that come before those of matrices, but for those of size 1.
+func (t *task) batch() []dim {
+	return slices.DeleteFunc(t.out[0].dims()[:t.out[0].rank()-2], func(d dim) bool { return d.is(1) })
+}
+
+// regroup gives other axes of the batch to a task whose tensors are all batches of matrices, if strides can do that.
+func (t *task) regroup(batch []dim) bool {
+	ok := true
+	regrouped := func(v view) view {
+		dims := slices.Concat(batch, v.dims()[v.rank()-2:])
+		ok = ok && Count(largest(dims)) == v.count()
+		if ok {
+			v, ok = v.reshapeTo(dims)
+		}
+		return v
+	}
+	in, out, operands := each(t.in, regrouped), each(t.out, regrouped), each(t.operands, regrouped)
+	if ok {
+		t.in, t.out, t.operands = in, out, operands
+	}
+	return ok
 }
 
 // zeroesNaN reports whether an epilogue is Where(IsNaN(x), 0, x), as PyTorch writes after the softmax of attention.
@@ -89,21 +131,11 @@ func attentionTask(first, softmax, second *task) (fused task, ok bool) {
 	fused.nodes = addNodes(addNodes(first.nodes, softmax.nodes), second.nodes)
 
 	// One product may have the heads and the batch as one axis.
-	batchOf := func(t *task) []dim {
-		return slices.DeleteFunc(t.out[0].dims()[:t.out[0].rank()-2], func(d dim) bool { return d.is(1) })
+	batch := first.batch()
+	if len(second.batch()) > len(batch) {
+		batch = second.batch()
 	}
-	batch := batchOf(first)
-	if len(batchOf(second)) > len(batch) {
-		batch = batchOf(second)
-	}
-	ok = len(scoreOperands) <= attention.MaxOperands
-	regroup := func(v view) view {
-		if ok {
-			v, ok = v.reshapeTo(slices.Concat(batch, v.dims()[v.rank()-2:]))
-		}
-		return v
-	}
-	fused.in, fused.out, fused.operands = each(fused.in, regroup), each(fused.out, regroup), each(fused.operands, regroup)
+	ok = len(scoreOperands) <= attention.MaxOperands && fused.regroup(batch)
 	return fused, ok
 }
 

@@ -18,4 +18,4 @@ var takeRanges = strings.Fields(`
 	com.microsoft.DequantizeLinear com.microsoft.QGemm com.microsoft.QLinearAdd com.microsoft.QLinearMul
 	com.microsoft.QLinearSigmoid com.microsoft.QLinearLeakyRelu com.microsoft.QLinearSoftmax
 	com.microsoft.QLinearConcat com.microsoft.QLinearAveragePool com.microsoft.QLinearGlobalAveragePool Constant
-	ConstantOfShape Shape Size Range If`)
+	ConstantOfShape Shape Size Range If RNN GRU LSTM Attention RotaryEmbedding Einsum`)
