@@ -15,6 +15,8 @@ type Run struct {
 	// those leave over is taken by single tiles whose sizes are its bits, each with the size of a whole one in after.
 	length tensor.Variable
 	after  int
+
+	band Band // if it is set, only the tiles within it are present
 }
 
 // An Axis is one level of a loop nest, cut into tiles.
@@ -76,6 +78,9 @@ func (a Axis) Then(count, size int) Axis {
 func (a Axis) Tiles() int {
 	n := 0
 	for _, r := range a {
+		if r.band.Rows > 0 {
+			return r.band.Rows
+		}
 		n += r.Count
 	}
 	return n
@@ -97,8 +102,16 @@ func Starts(tiles []Tile) []vector.Scalar {
 	return index
 }
 
+// varies reports whether the number of tiles comes at run time.
+func (r Run) varies() bool { return r.length != tensor.Fixed || r.band.Rows > 0 }
+
 // present returns where the run starts and how many tiles it has, as the function finds them.
 func (r Run) present(s Stage) (start, count vector.Scalar) {
+	if r.band.Rows > 0 {
+		first := r.band.first(s)
+		start = first.Max(vector.Const(r.Start))
+		return start, first.Plus(r.band.Rows).Min(vector.Const(r.Start + r.Count)).Sub(start)
+	}
 	if r.length == tensor.Fixed {
 		return s.Int(r.Start), s.Int(r.Count)
 	}

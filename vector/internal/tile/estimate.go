@@ -60,8 +60,7 @@ func (p *Planner) Level2(t tensor.Type) int {
 
 // StreamCycles returns what it takes to read n elements of type t that no cache holds.
 func (p *Planner) StreamCycles(t tensor.Type, n int) float64 {
-	const missCycles = 8 // for each line, with some of the wait hidden
-	return float64(n) / float64(p.Line(t)) * missCycles
+	return float64(n) / float64(p.Line(t)) * p.coldLineCycles()
 }
 
 // AccessCycles returns what a load or store of a group takes.

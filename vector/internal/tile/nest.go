@@ -46,6 +46,9 @@ func (n Nest) variables() []tensor.Variable {
 	for _, a := range n.Axes {
 		for _, r := range a {
 			list = append(list, r.length)
+			if r.band.Rows > 0 {
+				list = append(list, tensor.Counter)
+			}
 		}
 	}
 	slices.Sort(list)
@@ -121,8 +124,12 @@ func (w *walker) walk(level, units int, lo, hi vector.Scalar) {
 	base := 0 // the number of the run's first tile
 	for _, r := range axis {
 		start, count := r.present(w.Stage)
+		from := w.Int(base)
+		if r.band.Rows > 0 {
+			from = start.Sub(r.band.first(w.Stage))
+		}
 		visit := func(i vector.Scalar) {
-			w.at[level] = Tile{i.Plus(-base).Times(r.Size).Add(start), r.Size, r.Start}
+			w.at[level] = Tile{i.Sub(from).Times(r.Size).Add(start), r.Size, r.Start}
 			if w.Enter != nil {
 				w.Enter(w.Stage, w.at[:level+1])
 			}
@@ -132,8 +139,7 @@ func (w *walker) walk(level, units int, lo, hi vector.Scalar) {
 				w.walk(level+1, units, lo, hi)
 			}
 		}
-		from, to := w.Int(base), count.Plus(base)
-		open := r.length != tensor.Fixed
+		to, open := from.Add(count), r.varies()
 		switch {
 		case r.Count == 1:
 			w.ifChosen(open, selects, from, to, first, end, func() { visit(from) })

@@ -99,7 +99,7 @@ func (s Stage) Over(a Axis, origin vector.Scalar, body func(Tile)) {
 		start, count := r.present(s)
 		visit := func(i vector.Scalar) { body(Tile{i.Times(r.Size).Add(start).Add(origin), r.Size, r.Start}) }
 		switch {
-		case r.length == tensor.Fixed:
+		case !r.varies():
 			s.Repeat(r.Count, 1, visit)
 		case r.Count == 1:
 			s.If(count.Gt(vector.Const(0)), func() { visit(s.Int(0)) })

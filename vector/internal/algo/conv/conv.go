@@ -25,6 +25,8 @@ type Conv struct {
 
 	// Direct rules out Winograd's algorithm, as does an epilogue that would magnify its rounding errors.
 	Direct bool
+
+	Bands Bands
 }
 
 // The inputs of a Conv. A Pool has only the first.
@@ -105,8 +107,8 @@ func larger(x, y tensor.Number) tensor.Number {
 	return tensor.Number{Float: max(x.Float, y.Float), Int: max(x.Int, y.Int)}
 }
 
-// Plan implements [op.Op].
-func (c Conv) Plan(p *tile.Planner, call op.Call) {
+// slide returns the call as a window, with its weights as they are given and no bias yet.
+func (c Conv) slide(call op.Call) slide {
 	image, weights := call.In[portImage], call.In[portWeights]
 	products := c.Arithmetic.For(image.Type)
 	s := slide{
@@ -115,6 +117,18 @@ func (c Conv) Plan(p *tile.Planner, call op.Call) {
 		exact: c.Direct || call.Expr.MagnifiesResult() && products.Sum.IsFloat(),
 	}
 	s.poolY, s.poolX = c.pool()
+	s.weights, s.bands = tile.Space{weights}, c.Bands
+	if len(call.In) > portZeros && call.In[portZeros].Rank() == 1 {
+		zeros := call.In[portZeros].Pick(0, tensor.NewAxis, tensor.NewAxis, tensor.NewAxis)
+		s.weights = append(s.weights, zeros.Broadcast(weights))
+	}
+	return s
+}
+
+// Plan implements [op.Op].
+func (c Conv) Plan(p *tile.Planner, call op.Call) {
+	s := c.slide(call)
+	weights, products := call.In[portWeights], s.products
 	ok := p.Require(CanFusePool(s.poolY, s.poolX), "a fused pool has at most %d pixels, not %dx%d", maxFusedPool, s.poolY, s.poolX) &&
 		s.require(p) &&
 		p.RequireShape("the filter", weights, s.outChannels(), s.groupIn(), c.Y.Size, c.X.Size) &&
@@ -122,12 +136,8 @@ func (c Conv) Plan(p *tile.Planner, call op.Call) {
 	if !ok {
 		return
 	}
-	s.weights = tile.Space{weights}
 	if len(call.In) > portBias {
 		s.bias = tile.Space{gemm.PackBias(p, products, call.In[portBias])}
-	}
-	if len(call.In) > portZeros {
-		s.weights = append(s.weights, call.In[portZeros].Pick(0, tensor.NewAxis, tensor.NewAxis, tensor.NewAxis).Broadcast(weights))
 	}
 	s.dropUnpooled()
 	p.MulAdds = c.Work(call)
@@ -138,10 +148,17 @@ func (c Conv) Plan(p *tile.Planner, call op.Call) {
 // convolutions returns the candidates for a weighted sum.
 func (j job) convolutions() []tile.Method {
 	methods := append(j.slidingWindows(), j.depthwiseOnFactors())
+	if j.isBanded() {
+		return append(methods, j.direct())
+	}
 	if j.pools() {
 		methods = append(methods, j.poolApart())
 	} else if j.y.Size*j.x.Size == 1 && j.y.isInner() && j.x.isInner() {
-		return append(methods, j.asProduct().Methods(j.Planner, j.Budget)...)
+		for _, m := range j.asProduct().Methods(j.Planner, j.Budget) {
+			m.Cycles += j.weightCycles()
+			methods = append(methods, m)
+		}
+		return methods
 	}
 	return append(append(methods, j.winograds()...), j.direct())
 }

@@ -26,6 +26,9 @@ const (
 	// These bound the code of a tile.
 	maxTileTerms, maxResidentColumns, maxTilePixels = 160, 16, 12
 
+	// leastColumns is the narrowest that a tile is made for the cache's sake.
+	leastColumns = 4
+
 	// goPixels is as many windows as amd64's registers hold beside their weights.
 	goPixels = 4
 )
@@ -37,8 +40,11 @@ func (j job) depthwise() tile.Method {
 	}
 	for lmul := 1; lmul <= min(j.LMUL(j.groups), 4, j.widestGroup()); lmul *= 2 {
 		for _, d := range append(j.residentTiles(lmul), j.rowByRowTile(lmul)...) {
-			cycles := d.cycles()
-			methods = append(methods, tile.Method{Cycles: cycles, Build: func() { d.build(cycles) }})
+			methods = append(methods, d.method())
+			for d.columns >= 2*max(leastColumns, d.poolX) { // narrower strips crowd the cache less
+				d.columns = tensor.CeilDiv(d.columns/d.poolX, 2) * d.poolX
+				methods = append(methods, d.method())
+			}
 		}
 	}
 	return tile.Cheapest(methods...)
@@ -83,7 +89,7 @@ func (j job) residentTiles(lmul int) (tiles []depthwise) {
 		return nil
 	}
 	underWay := tensor.CeilDiv(j.x.Dilation*(j.x.Size-1)+1, j.x.Stride) // windows in a row
-	for rows := j.poolY; rows <= min(max(maxResidentRows, j.poolY), j.y.Out); rows += j.poolY {
+	for rows := j.poolY; rows <= j.tallestTile(min(max(maxResidentRows, j.poolY), j.y.Out)); rows += j.poolY {
 		columns := max(maxTileTerms/(j.taps()*rows)/j.poolX, 1) * j.poolX
 		pooled := min(j.poolPixels()-1, rows) * tile.Greatest{Of: j.Type}.Vectors()
 		if rows*min(underWay, columns)+pooled+min(len(j.weights), 1) <= j.windowsBeside(j.taps(), lmul) {
@@ -107,6 +113,23 @@ func (j job) rowByRowTile(lmul int) []depthwise {
 		return nil
 	}
 	return []depthwise{{j, lmul, j.poolY, columns, false}}
+}
+
+func (d depthwise) method() tile.Method {
+	t := tiledOutput{channels: d.groups, size: [...]int{d.Lanes(d.lmul), d.rows, d.columns}, apart: true}
+	order, orderCycles := d.chooseOrder(t, func(order loopOrder) float64 {
+		cycles := d.loopCycles(t, order)
+		if d.resident {
+			loads := len(d.bias) + min(len(d.weights), 1)*d.taps()
+			cycles += d.entries(t, order, overChannels) * float64(loads) * d.AccessCycles(d.lmul, 1)
+		}
+		return cycles
+	})
+	cycles := d.cycles()
+	return tile.Method{
+		Cycles: cycles + orderCycles*float64(d.batch()*d.groupOut()) + d.weightCycles(),
+		Build:  func() { d.build(order, cycles) },
+	}
 }
 
 func (d depthwise) cycles() float64 {
@@ -139,20 +162,21 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	return max(memory, arithmetic) + output + loopCycles
 }
 
-func (d depthwise) build(cycles float64) {
+func (d depthwise) build(order loopOrder, cycles float64) {
 	d.Algorithm = d.algorithm("depthwise", "pooling")
-	t := &depthwiseTile{depthwise: d}
+	t := &depthwiseTile{depthwise: d, order: order}
 	t.packed = d.packWeights(func(w tensor.Tensor) tensor.Tensor {
 		const group, output, y, x = 0, 1, 3, 4
 		return w.Split(0, d.groups, d.groupOut()).Pick(output, y, x, group)
 	})
 	d.DescribeTile(min(d.rows, d.y.Out)*min(d.columns, d.x.Out), min(d.Lanes(d.lmul), d.groups))
 	y, x := d.pixelAxes(d.rows, d.columns)
+	loops := order.arrange(tile.Cut(d.groups, d.Lanes(d.lmul)), y, x)
 	d.Emit(tile.Nest{
 		Name:    "Window",
 		Tensors: append(d.tensors(d.image), t.packed...),
-		Axes:    []tile.Axis{tile.Each(d.groupOut()), d.images(), tile.Cut(d.groups, d.Lanes(d.lmul)), y, x},
-		Cycles:  cycles,
+		Axes:    append([]tile.Axis{tile.Each(d.groupOut()), d.images()}, loops...),
+		Cycles:  cycles * d.turnShare(),
 		Enter:   t.enter,
 		Body:    t.body,
 	})

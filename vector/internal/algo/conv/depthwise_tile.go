@@ -9,15 +9,14 @@ import (
 const (
 	levelOutput = iota // which output channel of each group
 	levelImage
-	levelGroups
-	levelY
-	levelX
+	levelLoops // the first of those over groups, rows and columns
 )
 
 // A depthwiseTile writes the microkernel of a depthwise.
 type depthwiseTile struct {
 	depthwise
 	packed tile.Space // over (output channel of the group, y, x, group)
+	order  loopOrder
 
 	// Known once the channels are:
 	stage          tile.Stage
@@ -28,7 +27,7 @@ type depthwiseTile struct {
 
 	// Known for each tile:
 	pixelRows, pixelColumns tile.Tile
-	first                   vector.Slice // where the first tap of its first pixel would lie
+	inputs                  imageTile
 	results                 *outputTile
 }
 
@@ -48,9 +47,9 @@ func (t *depthwiseTile) loadBias() (start tile.Partial) {
 	return start
 }
 
-func (t *depthwiseTile) loadPixel(y, x vector.Scalar) vector.Value {
+func (t *depthwiseTile) loadPixel(row vector.Slice, x vector.Scalar) vector.Value {
 	strides := t.image.Strides
-	pixel := t.first.From(y.Times(strides[axisY])).From(x.Times(strides[axisX]))
+	pixel := row.From(x.Times(strides[axisX]))
 	return t.arithmetic.Input(t.v, t.v.LoadStrided(pixel, vector.Const(strides[axisC])))
 }
 
@@ -60,6 +59,7 @@ func (t *depthwiseTile) put(dy, dx int, total vector.Value) {
 
 // enter loads the resident weights once the channels are known.
 func (t *depthwiseTile) enter(s tile.Stage, at []tile.Tile) {
+	levelGroups := levelLoops + t.order.level(overChannels)
 	if len(at)-1 != levelGroups {
 		return
 	}
@@ -75,9 +75,10 @@ func (t *depthwiseTile) enter(s tile.Stage, at []tile.Tile) {
 }
 
 func (t *depthwiseTile) body(s tile.Stage, at []tile.Tile) {
-	n, y, x := at[levelImage].Scalar, at[levelY], at[levelX]
+	n := at[levelImage].Scalar
+	_, y, x := t.order.tiles(at[levelLoops:])
 	t.pixelRows, t.pixelColumns = t.unpooled(y, x)
-	t.first = t.corner(s, n, t.pixelRows.Scalar, t.pixelColumns.Scalar, t.group)
+	t.inputs = t.imageTile(s, n, t.pixelRows, t.pixelColumns.Scalar, t.group)
 	t.results = t.outputTile(s, t.v, n, y.Scalar, x.Scalar, t.channel())
 	t.results.step, t.results.bias = t.groupOut(), nil
 	if t.resident {
@@ -109,7 +110,7 @@ func (t *depthwiseTile) leftToRight() {
 	down := t.y.sharedInputs(rows)
 	for _, column := range t.x.sharedInputs(columns) {
 		for _, row := range down {
-			input := t.loadPixel(t.stage.Int(row.offset), t.stage.Int(column.offset))
+			input := t.loadPixel(t.inputs.row(row.offset), t.stage.Int(column.offset))
 			for _, x := range column.readers {
 				for _, y := range row.readers {
 					i := y.output*columns.Size + x.output
@@ -135,14 +136,14 @@ func (t *depthwiseTile) rowByRow() {
 	windows.StartEmpty()
 	for dy := range rows.Size {
 		t.overTaps(t.y.taps(rows.Sample+dy), func(ky vector.Scalar) {
-			y := ky.Times(t.y.Dilation).Plus(dy * t.y.Stride)
+			row := t.inputs.rowAt(ky.Times(t.y.Dilation).Plus(dy * t.y.Stride))
 			add := func(dx int, input vector.Value, weights []vector.Value) {
 				windows.Add(dy*columns.Size+dx, input, weights...)
 			}
 			if t.x.Size > maxSharedTaps {
-				t.addWideRow(y, ky, add)
+				t.addWideRow(row, ky, add)
 			} else {
-				t.addRow(y, ky, add)
+				t.addRow(row, ky, add)
 			}
 		})
 	}
@@ -158,11 +159,11 @@ func (t *depthwiseTile) overTaps(taps tapRange, body func(k vector.Scalar)) {
 // An adder gives a term to the window of a tile's column.
 type adder func(dx int, input vector.Value, weights []vector.Value)
 
-// addRow takes the taps of row ky from row y of the inputs, loading each of those once.
-func (t *depthwiseTile) addRow(y, ky vector.Scalar, add adder) {
+// addRow takes the taps of row ky from a row of the inputs, loading each of those once.
+func (t *depthwiseTile) addRow(row vector.Slice, ky vector.Scalar, add adder) {
 	weights := make([][]vector.Value, t.x.Size)
 	for _, column := range t.x.sharedInputs(t.pixelColumns) {
-		input := t.loadPixel(y, t.stage.Int(column.offset))
+		input := t.loadPixel(row, t.stage.Int(column.offset))
 		for _, x := range column.readers {
 			if weights[x.tap] == nil {
 				weights[x.tap] = t.loadWeights(ky, t.stage.Int(x.tap))
@@ -173,12 +174,12 @@ func (t *depthwiseTile) addRow(y, ky vector.Scalar, add adder) {
 }
 
 // addWideRow is addRow as a loop over the taps.
-func (t *depthwiseTile) addWideRow(y, ky vector.Scalar, add adder) {
+func (t *depthwiseTile) addWideRow(row vector.Slice, ky vector.Scalar, add adder) {
 	for _, across := range t.x.tapGroups(t.pixelColumns) {
 		t.overTaps(across.tapRange, func(kx vector.Scalar) {
 			weights := t.loadWeights(ky, kx)
 			for _, dx := range across.outputs {
-				add(dx, t.loadPixel(y, kx.Times(t.x.Dilation).Plus(dx*t.x.Stride)), weights)
+				add(dx, t.loadPixel(row, kx.Times(t.x.Dilation).Plus(dx*t.x.Stride)), weights)
 			}
 		})
 	}

@@ -10,7 +10,11 @@ import (
 
 // direct multiplies a tile of pixels, as scalars straight from the image, by a panel of output channels.
 func (j job) direct() tile.Method {
-	panels, cycles := j.ChoosePanels(j.groupOut(), j.directCycles)
+	panels, cycles := j.ChoosePanels(j.groupOut(), func(lmul int) float64 {
+		panels := tensor.CeilDiv(j.groupOut(), j.Lanes(lmul))
+		_, rereads := j.directOrder(tile.Run{Count: panels, Size: min(j.Lanes(lmul), j.groupOut())})
+		return j.directCycles(lmul) + rereads/float64(panels)
+	})
 	return tile.Method{Cycles: cycles + j.weightCycles(), Build: func() {
 		j.Algorithm = "direct"
 		if !j.products.TakesScalars() {
@@ -51,7 +55,7 @@ func (j job) directTile(lmul int) (rows, columns int) {
 	pixels = tile.RowsWithin(pixels, j.image.Type, j.x.Stride*j.image.Strides[axisX])
 	across := max(pixels/j.poolPixels(), 1) * j.poolX
 	columns = min(across, j.x.Out)
-	return min(max(across/columns, 1)*j.poolY, j.y.Out), columns
+	return j.tallestTile(min(max(across/columns, 1)*j.poolY, j.y.Out)), columns
 }
 
 // directCycles returns what one panel takes, for all groups and images.
@@ -76,24 +80,27 @@ func (j job) addDirectStep(packed tensor.Tensor, panels tile.Run) {
 	rows, columns := j.directTile(lmul)
 	j.DescribeTile(rows*columns, panels.Size)
 	y, x := j.pixelAxes(rows, columns)
-
-	// One of image and weights is read again and again: the one that costs less if neither stays in the cache.
-	image, weights := j.y.In*j.x.In*j.groupIn(), j.terms()*panels.Count*panels.Size
-	rowsFirst := image > j.Level2(j.image.Type) && (weights <= j.Level2(packed.Type) || weights*y.Tiles() < image*panels.Count)
-	axes := []tile.Axis{j.images(), tile.Each(j.groups), {panels}, y, x}
-	if rowsFirst {
-		axes[2], axes[3] = y, tile.Axis{panels}
-	}
+	order, _ := j.directOrder(panels)
+	axes := append([]tile.Axis{j.images(), tile.Each(j.groups)}, order.arrange(tile.Axis{panels}, y, x)...)
 	body := func(s tile.Stage, at []tile.Tile) {
-		n, group, panel, y, x := at[0].Scalar, at[1].Scalar, at[2], at[3], at[4]
-		if rowsFirst {
-			panel, y = y, panel
-		}
+		n, group := at[0].Scalar, at[1].Scalar
+		panel, y, x := order.tiles(at[2:])
 		weights := s.At(packed, group).From(panel.Plus(-panels.Start).Times(j.terms()))
 		j.multiplyPixels(s, weights, n, group, panel, y, x)
 	}
-	cycles := float64(panels.Count) * j.directCycles(lmul)
+	cycles := float64(panels.Count) * j.directCycles(lmul) * j.turnShare()
 	j.Emit(tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Body: body})
+}
+
+// directOrder returns the order of the loops for a run of panels, and what it costs for all groups and images.
+func (j job) directOrder(panels tile.Run) (loopOrder, float64) {
+	rows, columns := j.directTile(j.LMUL(panels.Size))
+	if rows == 0 {
+		return loopOrder{}, tile.Never()
+	}
+	t := tiledOutput{channels: panels.Count * panels.Size, size: [...]int{panels.Size, rows, columns}}
+	order, cycles := j.chooseOrder(t, func(order loopOrder) float64 { return j.loopCycles(t, order) })
+	return order, cycles * float64(j.batch()*j.groups)
 }
 
 // longSum is the number of terms from which a sum starts from its bias, which
@@ -110,16 +117,17 @@ func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.
 		sums.Start(func(int) vector.Value { return v.Load(s.At(j.bias[0], channel)) })
 		out.bias = nil
 	}
-	image := j.corner(s, n, rows.Scalar, columns.Scalar, group.Times(j.groupIn()))
-	rowStep, columnStep := j.y.Stride*j.image.Strides[axisY], j.x.Stride*j.image.Strides[axisX]
-	for _, down := range j.y.tapGroups(rows) {
+	image := j.imageTile(s, n, rows, columns.Scalar, group.Times(j.groupIn()))
+	columnStep := j.x.Stride * j.image.Strides[axisX]
+	for _, down := range j.rowsOfTaps(rows) {
 		for _, across := range j.x.tapGroups(columns) {
 			spans, firstPixel, firstWeight := j.spans(down.tapRange, across.tapRange, panel.Size)
 			sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
 				factor := v.Load(weights.Skip(firstWeight).From(b))
 				for _, dy := range down.outputs {
+					row := image.row(dy*j.y.Stride + down.first*j.y.Dilation)
 					for _, dx := range across.outputs {
-						pixel := s.Load(image.Skip(firstPixel + dy*rowStep + dx*columnStep).From(a))
+						pixel := s.Load(row.Skip(firstPixel + dx*columnStep).From(a))
 						sums.Add(dy*columns.Size+dx, j.arithmetic.Input(v, pixel), factor)
 					}
 				}
@@ -132,12 +140,22 @@ func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.
 	out.flush()
 }
 
-// spans returns the axes of a sum over some of the taps, and where it starts in
-// the image and in weights that are laid out as (y, x, input channel, width).
+// rowsOfTaps returns the groups of taps along y for some rows of outputs, each of which can be one loop.
+func (s slide) rowsOfTaps(rows tile.Tile) (groups []tapGroup) {
+	for _, group := range s.y.tapGroups(rows) {
+		for _, taps := range s.evenlySpaced(group.tapRange) {
+			groups = append(groups, tapGroup{taps, group.outputs})
+		}
+	}
+	return groups
+}
+
+// spans returns the axes of a sum over some of the taps, and where it starts in its
+// first row of the image and in weights that are laid out as (y, x, input channel, width).
 func (s slide) spans(down, across tapRange, width int) (spans []tile.Span, image, weights int) {
 	strides := s.image.Strides
 	channels := tile.Span{N: s.groupIn(), A: strides[axisC], B: width}
 	x := tile.Span{N: across.len(), A: s.x.Dilation * strides[axisX], B: s.groupIn() * width}
 	y := tile.Span{N: down.len(), A: s.y.Dilation * strides[axisY], B: s.x.Size * x.B}
-	return []tile.Span{y, x, channels}, down.first*y.A + across.first*x.A, down.first*y.B + across.first*x.B
+	return []tile.Span{y, x, channels}, across.first * x.A, down.first*y.B + across.first*x.B
 }

@@ -1,6 +1,8 @@
 package conv
 
 import (
+	"slices"
+
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
@@ -19,6 +21,9 @@ type outputTile struct {
 	biasValues []vector.Value // loaded when the first result needs them
 	windows    map[[2]int]poolWindow
 	waiting    []pixelResult // for an epilogue that wants several at once
+
+	outRow      vector.Scalar            // where the first row lies in the output's ring
+	operandRows map[[2]int]vector.Scalar // the same for each operand and row of the tile, once it is needed
 }
 
 // A pixelResult is the result for the pixel that lies (dy, dx) from the tile's first.
@@ -36,7 +41,12 @@ type poolWindow struct {
 // outputTile returns the output for lanes of channels, from the pooled pixel (y, x).
 func (s slide) outputTile(stage tile.Stage, v vector.Strip, n, y, x, channel vector.Scalar) *outputTile {
 	origin := [...]vector.Scalar{n, y, x, channel}
-	return &outputTile{slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1, windows: map[[2]int]poolWindow{}}
+	return &outputTile{
+		slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1,
+		windows:     map[[2]int]poolWindow{},
+		outRow:      s.bands.Out.Row(stage, y, s.y.Out),
+		operandRows: map[[2]int]vector.Scalar{},
+	}
 }
 
 // put takes the result for the pixel that lies (dy, dx) from the tile's first. It may wait for [outputTile.flush].
@@ -62,7 +72,7 @@ func (o *outputTile) flush() {
 		Store: func(i int, x vector.Value) { o.store(results[i].dy, results[i].dx, x) },
 		Load: func(t tensor.Tensor, i int) vector.Value {
 			index := o.origin
-			index[axisY] = index[axisY].Times(o.poolY).Plus(results[i].dy)
+			index[axisY] = o.operandRow(t, results[i].dy)
 			index[axisX] = index[axisX].Times(o.poolX).Plus(results[i].dx)
 			return o.load(t, index)
 		},
@@ -113,6 +123,21 @@ func (o *outputTile) addBias(result vector.Value) vector.Value {
 	return result
 }
 
+// operandRow returns where row dy of the tile lies in an operand of the epilogue.
+func (o *outputTile) operandRow(operand tensor.Tensor, dy int) vector.Scalar {
+	y := o.origin[axisY].Times(o.poolY).Plus(dy)
+	if !o.isBanded() {
+		return y
+	}
+	i := slices.IndexFunc(o.epilogue.Operands, func(t tensor.Tensor) bool { return t.Place == operand.Place })
+	row, known := o.operandRows[[2]int{i, dy}]
+	if !known {
+		row = o.bands.Operands[i].Row(o.stage, y, o.y.Out)
+		o.operandRows[[2]int{i, dy}] = row
+	}
+	return row
+}
+
 func (o *outputTile) store(dy, dx int, value vector.Value) {
 	if o.pools() && !o.poolsFirst() {
 		value = o.pool(dy, dx, o.out.Type, value)
@@ -121,7 +146,9 @@ func (o *outputTile) store(dy, dx int, value vector.Value) {
 		return
 	}
 	offset := dy/o.poolY*o.out.Strides[axisY] + dx/o.poolX*o.out.Strides[axisX]
-	o.v.StoreStrided(o.stage.At(o.out, o.origin[:]...).Skip(offset), o.laneStride(o.out), value)
+	first := o.origin
+	first[axisY] = o.outRow
+	o.v.StoreStrided(o.stage.At(o.out, first[:]...).Skip(offset), o.laneStride(o.out), value)
 }
 
 // sameAlong returns whether two outputs along an axis can share their code.
@@ -141,7 +168,7 @@ func (s slide) pixelAxes(rows, columns int) (y, x tile.Axis) {
 		}
 		return runs
 	}
-	return cut(axisY, rows, s.poolY), cut(axisX, columns, s.poolX)
+	return cut(axisY, rows, s.poolY).Within(s.bands.Band), cut(axisX, columns, s.poolX)
 }
 
 // unpooled returns the pixels of the convolution that tiles of pooled pixels come from.

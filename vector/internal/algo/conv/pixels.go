@@ -47,7 +47,9 @@ func (j job) pixelCycles(x, channels tile.Axis) float64 {
 			cycles += float64(r.Count*rows.Count) * (perTile + float64(terms)*j.inputCycles(lmul))
 		}
 	}
-	return margin*cycles*float64(j.batch()*j.groups*j.y.Out) + j.weightCycles()
+	pixels := tiledOutput{channels: j.groupOut(), size: [...]int{channels[0].Size, 1, j.Lanes(1)}}
+	rereads := j.rereadCycles(pixels, loopOrder{overRows, overColumns, overChannels})
+	return (margin*cycles*float64(j.y.Out)+rereads)*float64(j.batch()*j.groups) + j.weightCycles()
 }
 
 // inputCycles returns what it takes to give loaded pixels the type that the arithmetic wants.
@@ -82,11 +84,12 @@ func (j job) addPixelStep(x, channels tile.Axis, cycles float64) {
 	j.Algorithm = j.algorithm("direct", "pooling") + " along pixels"
 	packed := j.packPanels(tile.Run{Count: 1, Size: j.groupOut()})
 	j.DescribeTile(channels[0].Size, slices.MaxFunc(x, func(a, b tile.Run) int { return a.Size - b.Size }).Size)
+	y := classify(tile.Each(j.y.Out), j.sameAlong(axisY)).Within(j.bands.Band)
 	j.Emit(tile.Nest{
 		Name:    "Rows",
 		Tensors: append(j.tensors(j.image), packed...),
-		Axes:    []tile.Axis{j.images(), tile.Each(j.groups), classify(tile.Each(j.y.Out), j.sameAlong(axisY)), x, channels},
-		Cycles:  cycles,
+		Axes:    []tile.Axis{j.images(), tile.Each(j.groups), y, x, channels},
+		Cycles:  cycles * j.turnShare(),
 		Body:    func(s tile.Stage, at []tile.Tile) { j.multiplyRow(s, packed, at) },
 	})
 }
@@ -97,9 +100,13 @@ func (j job) multiplyRow(s tile.Stage, packed tile.Space, at []tile.Tile) {
 	v := s.Lanes(x.Size)
 	sums := s.NewBlock(v, j.arithmetic, channels.Size)
 	down, across := j.y.taps(y.Sample), j.x.taps(x.Sample)
-	if down.len()*across.len() > 0 {
+	inputs := j.imageTile(s, n, y, x.Scalar, group.Times(j.groupIn()))
+	for _, down := range j.evenlySpaced(down) {
+		if down.len()*across.len() == 0 {
+			continue
+		}
 		spans, firstPixel, firstWeight := j.spans(down, across, j.groupOut())
-		image := j.corner(s, n, y.Scalar, x.Scalar, group.Times(j.groupIn())).Skip(firstPixel)
+		image := inputs.row(down.first * j.y.Dilation).Skip(firstPixel)
 		sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
 			pixels := j.arithmetic.Input(v, v.LoadStrided(image.From(a), vector.Const(j.x.Stride*j.image.Strides[axisX])))
 			for k := range channels.Size {

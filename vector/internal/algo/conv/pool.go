@@ -27,6 +27,8 @@ type Pool struct {
 
 	// Zero is taken from each integer of an average.
 	Zero int
+
+	Bands Bands
 }
 
 // Traits implements [op.Op].
@@ -82,6 +84,7 @@ func (pool Pool) Plan(p *tile.Planner, c op.Call) {
 // slide returns the pool as a window over each channel, without weights.
 func (pool Pool) slide(image, out tensor.Tensor, e tile.Epilogue) slide {
 	s := slide{y: pool.Y, x: pool.X, groups: image.Shape[axisC], poolY: 1, poolX: 1, image: image, out: out, epilogue: e}
+	s.bands = pool.Bands
 	if pool.Kind == MaxPool {
 		s.arithmetic = tile.Greatest{Of: image.Type}
 		s.padding = s.arithmetic.Identity()

@@ -3,7 +3,6 @@ package conv
 import (
 	"slices"
 
-	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/algo/elementwise"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
@@ -23,6 +22,7 @@ type slide struct {
 	y, x         Window
 	groups       int
 	poolY, poolX int // of a max-pool after the epilogue; 1 for none
+	bands        Bands
 
 	image, out tensor.Tensor
 	weights    tile.Space // and perhaps their zero points
@@ -88,7 +88,8 @@ func (s slide) require(p *tile.Planner) bool {
 		p.Require(!isOpen(s.image) && !isOpen(s.out), "only the batch of a sliding window may be open") &&
 		p.RequireShape("the image", s.image, s.batch(), s.y.In, s.x.In, s.inChannels()) &&
 		p.RequireShape("the output", s.out, s.batch(), s.y.Out/s.poolY, s.x.Out/s.poolX, s.outChannels()) &&
-		p.RequireEpilogue(s.epilogue, s.arithmetic.Type(), s.resultShape(), s.out)
+		p.RequireEpilogue(s.epilogue, s.arithmetic.Type(), s.resultShape(), s.out) &&
+		p.Require(!s.isBanded() || s.takesBands(), "this window cannot be done in bands")
 }
 
 // dropUnpooled leaves out the last pixels, which no pool takes.
@@ -106,11 +107,6 @@ func (s slide) images() tile.Axis { return tile.CutAlong(s.out, axisN, 1) }
 // tensors lists what a step reaches that takes others in to compute the output.
 func (s slide) tensors(others ...tensor.Tensor) []tensor.Tensor {
 	return slices.Concat([]tensor.Tensor{s.out}, others, s.epilogue.Operands, s.bias)
-}
-
-// corner returns the image from where the first tap of the output (y, x) would lie, which may be in the padding.
-func (s slide) corner(stage tile.Stage, n, y, x, channel vector.Scalar) vector.Slice {
-	return stage.At(s.image, n, y.Times(s.y.Stride).Plus(-s.y.Pad), x.Times(s.x.Stride).Plus(-s.x.Pad), channel)
 }
 
 // packWeights packs the weights, if there are any, in row-major order of the axes that arrange gives them.

@@ -69,7 +69,9 @@ func (g Product) ChoosePanels(p *tile.Planner, budget tile.Budget) (tile.Axis, f
 }
 
 func (j job) choosePanels(laneStride int) (tile.Axis, float64) {
-	panels, cycles := j.Vectors.ChoosePanels(j.n(), func(lmul int) float64 { return j.panelCycles(lmul, laneStride) })
+	panels, cycles := j.Vectors.ChoosePanels(j.n(), func(lmul int) float64 {
+		return j.panelCycles(lmul, laneStride) + j.panelMissCycles(lmul)
+	})
 	if j.openN() && panels != nil {
 		panels = tile.CutAlong(j.Out, j.columnAxis(), panels[0].Size)
 	}
@@ -104,6 +106,17 @@ func (j job) panelCycles(lmul, laneStride int) float64 {
 		cycles += float64(r.Count) * j.TileCycles(r.Size, lmul, j.k(), load)
 	}
 	return cycles * float64(j.batch())
+}
+
+// panelMissCycles returns one panel's share of what the best blocking costs, if all have its width.
+func (j job) panelMissCycles(lmul int) float64 {
+	rows := j.tileRows(lmul)
+	if rows < 1 {
+		return tile.Never()
+	}
+	panels := tile.Run{Count: tensor.CeilDiv(j.n(), j.Lanes(lmul)), Size: min(j.Lanes(lmul), j.n())}
+	_, cycles := j.chooseBlocking(panels, rows)
+	return cycles / float64(panels.Count)
 }
 
 // packPanels copies B so that each panel is K adjacent vectors, at K times its first column.

@@ -21,42 +21,21 @@ type tiling struct {
 	partial tensor.Tensor // where sums wait between passes
 }
 
-// cutsDepth reports whether tiles of that many rows by lanes take K in several passes.
-func (j job) cutsDepth(rows, lanes int) bool {
-	passes := tensor.CeilDiv(j.k()*min(lanes, j.n()), j.Level1(j.Arithmetic.Factor))
-	fixed := !j.openM() && !j.openK()
-	return passes > 1 && passes <= j.Arithmetic.LongestChain() && j.m() >= minReuse*rows && fixed && j.Out.Strides.Last() == 1
-}
-
-// cutForCaches keeps a stretch of the panel in the first cache while a block of
-// rows passes it, and that block in the second while the panels pass it.
+// cutForCaches chooses the blocks of rows, the passes and the order of the loops with which the caches miss least.
 func (t *tiling) cutForCaches(panels tile.Run) {
-	t.blocks, t.depth, t.partial = tile.CutEvenly(t.m(), t.rows), t.k(), t.Out
-	if t.openM() {
-		t.blocks = tile.CutAlong(t.Out, t.rowAxis(), t.rows)
+	t.blocks, t.partial = tile.CutAlong(t.Out, t.rowAxis(), t.rows), t.Out
+	best, _ := t.chooseBlocking(panels, t.rows)
+	t.depth, t.rowsFirst = best.depth, best.rowsFirst
+	switch {
+	case t.openM():
+	case best.rows == t.rows:
+		t.blocks = tile.CutEvenly(t.m(), t.rows)
+	default:
+		t.blocks = tile.Cut(t.m(), best.rows)
 	}
-	level2 := t.Level2(t.A.Type)
-	t.rowsFirst = t.m()*t.k() > level2 && panels.Count > 1
-	deep := t.cutsDepth(t.rows, panels.Size)
-	if deep {
-		passes := tensor.CeilDiv(t.k()*panels.Size, t.Level1(t.Arithmetic.Factor))
-		passes = max(passes, 1+t.k()/(t.Arithmetic.LongestChain()/2))
-		t.depth = tensor.RoundUp(tensor.CeilDiv(t.k(), passes), tile.UnrolledTerms)
-	}
-	if deep && t.Out.Type != t.Type {
+	if t.depth < t.k() && t.Out.Type != t.Type {
 		t.partial = t.Reserve(tensor.Scratch, t.Type, t.Out.Shape...)
 	}
-	if deep || t.rowsFirst && !t.openM() {
-		t.blocks = tile.Cut(t.m(), t.rows*t.tilesInBlock(panels))
-	}
-}
-
-// tilesInBlock fills half of the second cache with rows of A, within the bounds on one call and the need for units.
-func (t tiling) tilesInBlock(panels tile.Run) int {
-	inCache := max(t.Level2(t.A.Type)/2/(t.k()*t.rows), 2*minReuse)
-	inCall := tile.CallCycles / (t.k() * t.rows * t.LMUL(panels.Size))
-	inUnit := tensor.CeilDiv(t.m(), t.rows) * panels.Count / tile.WantedUnits
-	return max(min(inCache, inCall, inUnit), min(minReuse, inCall), 1)
 }
 
 // A pass is some of the terms of a tile's sums.

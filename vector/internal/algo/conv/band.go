@@ -1,0 +1,135 @@
+package conv
+
+import (
+	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tile"
+)
+
+// Bands makes a kernel part of a chain: a loop of steps, in each turn of which several kernels do
+// a few rows of their outputs, so that each finds its input in the cache. The zero Bands does all at once.
+type Bands struct {
+	tile.Band // of the output
+
+	// Each tensor keeps its whole shape, but its memory may hold only a ring of its rows.
+	Image, Out tile.Ring
+	Operands   [MaxBandedOperands]tile.Ring
+}
+
+// MaxBandedOperands bounds the epilogue's operands of a kernel with [Bands].
+const MaxBandedOperands = 4
+
+// A Reach says which rows of a tensor row y of a kernel's output needs: Extent rows, from y*Stride - Pad on.
+type Reach struct{ Stride, Pad, Extent int }
+
+// A Banded is a kernel over (n, y, x, c) that can be part of a chain.
+type Banded interface {
+	op.Op
+
+	// Reaches returns those into the image and into the epilogue's operands. It
+	// reports false for a call that needs whole tensors, or is much faster on them.
+	Reaches(c op.Call) (image, operands Reach, ok bool)
+
+	// InBands returns the kernel for one turn of a chain.
+	InBands(Bands) op.Op
+}
+
+// Reaches implements [Banded].
+func (c Conv) Reaches(call op.Call) (image, operands Reach, ok bool) {
+	s := c.slide(call)
+	image, operands, ok = s.reaches()
+	return image, operands, ok && call.PacksAhead()
+}
+
+// InBands implements [Banded].
+func (c Conv) InBands(b Bands) op.Op {
+	c.Bands = b
+	return c
+}
+
+// Reaches implements [Banded].
+func (pool Pool) Reaches(c op.Call) (image, operands Reach, ok bool) {
+	return pool.slide(c.In[portImage], c.Out[0], c.Epilogue()).reaches()
+}
+
+// InBands implements [Banded].
+func (pool Pool) InBands(b Bands) op.Op {
+	pool.Bands = b
+	return pool
+}
+
+func (s slide) reaches() (image, operands Reach, ok bool) {
+	extent := s.y.input(s.poolY-1, s.y.Size-1) - s.y.input(0, 0) + 1
+	return Reach{s.y.Stride * s.poolY, s.y.Pad, extent}, Reach{s.poolY, 0, s.poolY}, s.takesBands()
+}
+
+// takesBands reports whether s can do a band of rows with no step that needs the whole image.
+func (s slide) takesBands() bool {
+	single := s.batch() == 1 && !s.out.IsOpen()
+	small := max(s.y.In, s.y.Out) <= tile.MaxRingRows && len(s.epilogue.Operands) <= MaxBandedOperands
+	return single && small && s.terms() <= s.arithmetic.LongestChain() && !s.hasWideBorder()
+}
+
+func (s slide) isBanded() bool { return s.bands.Rows > 0 }
+
+// tallestTile limits the rows of a tile. A band may start at any row of the output, so in a chain a tile has one.
+func (s slide) tallestTile(rows int) int {
+	if s.isBanded() {
+		return s.poolY
+	}
+	return rows
+}
+
+// turnShare returns the part of the work that one run of the steps does.
+func (s slide) turnShare() float64 {
+	if s.isBanded() {
+		return min(float64(s.bands.Rows*s.poolY)/float64(s.y.Out), 1)
+	}
+	return 1
+}
+
+// An imageTile is the part of the image that a tile of outputs reads.
+type imageTile struct {
+	slide
+	stage               tile.Stage
+	n, top, left, depth vector.Scalar // where the first tap of its first output would lie, which may be in the padding
+
+	rows map[int]vector.Slice // those that its taps reach
+}
+
+// imageTile returns the image for the outputs from column x of some rows, and from a channel on.
+func (s slide) imageTile(stage tile.Stage, n vector.Scalar, rows tile.Tile, x, channel vector.Scalar) imageTile {
+	top, left := rows.Times(s.y.Stride).Plus(-s.y.Pad), x.Times(s.x.Stride).Plus(-s.x.Pad)
+	t := imageTile{s, stage, n, top, left, channel, map[int]vector.Slice{}}
+	if s.bands.Image.Rolls {
+		for _, row := range s.y.sharedInputs(rows) {
+			t.rows[row.offset] = t.rowAt(stage.Int(row.offset))
+		}
+	}
+	return t
+}
+
+// rowAt returns row i of the tile.
+func (t imageTile) rowAt(i vector.Scalar) vector.Slice {
+	return t.stage.At(t.image, t.n, t.bands.Image.Row(t.stage, t.top.Add(i), t.y.In), t.left, t.depth)
+}
+
+// row is rowAt for a constant. A row's place in a ring is found only once for the tile.
+func (t imageTile) row(i int) vector.Slice {
+	if row, ok := t.rows[i]; ok {
+		return row
+	}
+	return t.rowAt(t.stage.Int(i))
+}
+
+// evenlySpaced cuts rows of taps into parts within which the image has one stride. In a ring it has none.
+func (s slide) evenlySpaced(taps tapRange) []tapRange {
+	if !s.bands.Image.Rolls {
+		return []tapRange{taps}
+	}
+	var parts []tapRange
+	for k := taps.first; k < taps.end; k++ {
+		parts = append(parts, tapRange{k, k + 1})
+	}
+	return parts
+}
