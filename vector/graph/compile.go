@@ -112,6 +112,7 @@ func (c *compiler) runPasses() {
 		c.shortenHardSwishes,
 		c.shortenGates,
 		c.allowInPlace,
+		c.budgetWinograd,
 		c.addHalfTasks,
 	} {
 		pass()
@@ -121,12 +122,16 @@ func (c *compiler) runPasses() {
 	c.program.Kernels = c.finish()
 	if c.halfTasks != nil {
 		c.tasks = c.halfTasks
+		arena := c.program.Arena
 		c.program.HalfKernels = c.finish()
+		for i := range c.program.Kernels {
+			c.program.Kernels[i].Spare += c.program.Arena - arena
+		}
 	}
 }
 
 // finish gives the tasks their memory, and returns them as kernels.
 func (c *compiler) finish() []model.Kernel {
-	c.placeArena()
-	return c.listKernels()
+	c.formChains()
+	return c.listKernels(c.placeArena())
 }

@@ -13,7 +13,9 @@ import (
 const cacheLine = 64
 
 // footprint returns b's bytes in whole cache lines.
-func (b *buffer) footprint() int { return tensor.RoundUp(b.bytes(), cacheLine) }
+func (b *buffer) footprint() int {
+	return tensor.RoundUp(cmp.Or(b.ring.elements, b.size)*tensor.Size(b.elem), cacheLine)
+}
 
 // A weightTable lays out the parts of constants that kernels read.
 type weightTable struct {
@@ -101,12 +103,13 @@ func (l *lifetime) overlaps(other *lifetime) bool {
 }
 
 // placeArena gives each buffer, largest first, the lowest place that is free throughout its life.
-func (c *compiler) placeArena() {
+// It returns for each task where the buffers end that live during it.
+func (c *compiler) placeArena() (inUse []int) {
 	if len(c.tasks) > MaxKernels {
 		refuse("%d kernels exceed the limit of %d", len(c.tasks), MaxKernels)
 	}
 	lives := c.lifetimes()
-	slices.SortStableFunc(lives, func(a, b *lifetime) int { return cmp.Compare(b.bytes(), a.bytes()) })
+	slices.SortStableFunc(lives, func(a, b *lifetime) int { return cmp.Compare(b.footprint(), a.footprint()) })
 	var placed []*lifetime // by rising offset
 	for _, l := range lives {
 		offset := l.lowestGap(placed)
@@ -120,11 +123,18 @@ func (c *compiler) placeArena() {
 		})
 		placed = slices.Insert(placed, at, l)
 	}
+	inUse = make([]int, len(c.tasks))
+	for _, l := range lives {
+		for i := l.first; i <= l.last; i++ {
+			inUse[i] = max(inUse[i], l.place.Offset+l.footprint())
+		}
+	}
+	return inUse
 }
 
 // lowestGap returns the lowest offset at which l meets none of the placed buffers while it lives.
 func (l *lifetime) lowestGap(placed []*lifetime) int {
-	offset, size := 0, l.bytes()
+	offset, size := 0, l.footprint()
 	for _, other := range placed {
 		if other.place.Offset-offset >= size {
 			break
@@ -144,11 +154,16 @@ func (c *compiler) lifetimes() []*lifetime {
 			if !v.inArena() {
 				continue
 			}
+			first, last := i, i
+			if t.chain != nil && !v.ring.forOneTurn { // it must outlast the turns of all links
+				first -= t.chain.indexOf(t)
+				last = first + len(t.chain.links) - 1
+			}
 			if of[v.buffer] == nil {
-				of[v.buffer] = &lifetime{buffer: v.buffer, first: i}
+				of[v.buffer] = &lifetime{buffer: v.buffer, first: first}
 				lives = append(lives, of[v.buffer])
 			}
-			of[v.buffer].last = i
+			of[v.buffer].last = last
 		}
 	}
 	return lives

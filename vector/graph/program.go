@@ -34,7 +34,8 @@ func (v view) ref() model.Ref {
 	return r
 }
 
-func (c *compiler) listKernels() (kernels []model.Kernel) {
+// listKernels returns the tasks as kernels, given how much of the arena is in use during each.
+func (c *compiler) listKernels(inUse []int) (kernels []model.Kernel) {
 	first := map[string]int{}
 	writers := map[*buffer][]int{}
 	for i, t := range c.tasks {
@@ -52,6 +53,10 @@ func (c *compiler) listKernels() (kernels []model.Kernel) {
 		for _, v := range t.out {
 			writers[v.buffer] = append(writers[v.buffer], i)
 		}
+		var chain model.Chain
+		if t.chain != nil {
+			chain = model.Chain{First: i - t.chain.indexOf(t), Turns: t.chain.turns}
+		}
 		kernels = append(kernels, model.Kernel{
 			Call:  call,
 			In:    each(t.reads(), view.ref),
@@ -59,6 +64,8 @@ func (c *compiler) listKernels() (kernels []model.Kernel) {
 			Same:  first[key],
 			Nodes: each(t.nodes, (*Node).label),
 			After: slices.Compact(after),
+			Chain: chain,
+			Spare: c.program.Arena - inUse[i],
 		})
 	}
 	return kernels

@@ -24,6 +24,8 @@ type task struct {
 	bounds      func(in bounds) bounds // of op's results, given those of in[0]
 	sensitivity sensitivity
 
+	chain *chain // or nil
+
 	position int // tasks run by rising position
 	dead     bool
 }

@@ -12,9 +12,10 @@ import (
 // A buffer is dense memory. Each element is written once, by one of its writers.
 type buffer struct {
 	elem  tensor.Type
-	size  int       // in elements
-	place model.Ref // known from the start for inputs and outputs
-	data  []byte    // the contents of a constant
+	size  int        // in elements
+	place model.Ref  // known from the start for inputs and outputs
+	data  []byte     // the contents of a constant
+	ring  ringMemory // zero if all of it is in memory
 
 	present symbolic.Int // how many elements a run writes
 	symbols []symbol     // its elements, if they follow from open lengths alone

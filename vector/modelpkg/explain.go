@@ -47,10 +47,21 @@ func (r *Report) Explain() string {
 	fmt.Fprintf(&text, "\n%d kernels (%d distinct), %d multiply-adds. ", len(v.Kernels), distinct, mulAdds)
 	fmt.Fprintf(&text, "%s: %d bytes of weights, %d bytes for each instance.\n",
 		describeTarget(v.Target), r.model.Resident+v.Packed, v.Arena)
+	explainChains(&text, r.summaries(v))
 	for _, other := range r.program.Variants {
 		r.explainFallbacks(&text, other)
 	}
 	return text.String()
+}
+
+// explainChains says which kernels take turns.
+func explainChains(w io.Writer, kernels []Summary) {
+	for i, k := range kernels {
+		isLast := i+1 == len(kernels) || kernels[i+1].Chain != k.Chain
+		if k.Chain.Turns > 0 && isLast {
+			fmt.Fprintf(w, "Chain %d: kernels %[1]d to %d take %d turns, each at a band of rows.\n", k.Chain.First, i, k.Chain.Turns)
+		}
+	}
 }
 
 func describeTarget(t exec.Target) string {

@@ -1,6 +1,7 @@
 package modelpkg
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ type Summary struct {
 	Algorithm, Tile string // in words
 	MulAdds         int64  // those of the direct algorithm
 	Packed, Scratch int    // in bytes
+
+	// Chain has the first kernel and the number of turns, if it is one of several that take turns at bands of rows.
+	Chain model.Chain
 
 	// InGo says that the machine's vector instructions cannot express all of it, so that some runs as plain Go.
 	InGo bool
@@ -65,7 +69,11 @@ func (r *Report) summaries(v *exec.Variant) []Summary {
 			MulAdds:   built.MulAdds,
 			Packed:    built.Packed,
 			Scratch:   built.Scratch,
+			Chain:     k.Chain,
 			InGo:      built.InGo,
+		}
+		if k.Chain.Turns > 0 {
+			list[i].Algorithm += fmt.Sprint(", chain ", k.Chain.First)
 		}
 		for _, t := range k.Call.Out {
 			list[i].OutputBytes += t.Count() * tensor.Size(t.Type)

@@ -103,7 +103,7 @@ func place(v *Variant, m *model.Model, a arguments, plans []*plan) error {
 			steps := p.steps(plan.pack, true)
 			v.Packings = append(v.Packings, Packing{p.sources, steps})
 		}
-		v.Run = append(v.Run, p.steps(plan.run, false)...)
+		v.Run = p.appendRun(v.Run, p.steps(plan.run, false))
 		if plan.Scratch > 0 {
 			v.Arena = max(v.Arena, p.scratch()+plan.Scratch)
 		}
@@ -118,8 +118,25 @@ func place(v *Variant, m *model.Model, a arguments, plans []*plan) error {
 	return nil
 }
 
-// scratch returns where in the arena the scratch memory of each kernel starts.
-func (p *placer) scratch() int { return AlignToLine(p.model.Arena) }
+// appendRun adds the kernel's steps to those of a run, or to the loop of its chain at their end.
+func (p *placer) appendRun(run, steps []Step) []Step {
+	chain := p.kernel.Chain
+	if chain.Turns == 0 {
+		return append(run, steps...)
+	}
+	if chain.First == p.index {
+		run = append(run, Step{Kernel: p.index, Loop: &Loop{Turns: chain.Turns}})
+	}
+	last := &run[len(run)-1]
+	last.Loop.Steps = append(last.Loop.Steps, steps...)
+	for _, s := range steps {
+		last.Cycles += int64(chain.Turns) * s.Cycles
+	}
+	return run
+}
+
+// scratch returns where in the arena the kernel's scratch memory starts.
+func (p *placer) scratch() int { return AlignToLine(p.model.Arena - p.kernel.Spare) }
 
 // packingKey is equal for kernels whose packing gives the same bytes.
 func (p *placer) packingKey() string {

@@ -74,13 +74,15 @@ func Trace(p *graph.Program, inputs [][]byte, visit func(op.Op, op.Arrays)) (out
 		}
 		return arrays
 	}
-	for _, k := range p.Kernels {
+	for i, turn := range model.Turns(p.Kernels) {
+		k := p.Kernels[i]
 		call := p.Kernels[k.Same].Call
 		arrays := op.Arrays{
 			In:       bind(call.In, k.In),
 			Out:      bind(call.Out, k.Out),
 			Expr:     call.Expr,
 			Operands: bind(call.Operands, k.In[len(call.In):]),
+			Turn:     turn,
 		}
 		visit(call.Op, arrays)
 		call.Op.Evaluate(arrays)

@@ -108,6 +108,8 @@ type Arrays struct {
 	In, Out  []tensor.Array
 	Expr     *expr.Expr
 	Operands []tensor.Array
+
+	Turn int // of the chain that the kernel is part of
 }
 
 // Finish applies the epilogue to the result with the given index.

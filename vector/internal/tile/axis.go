@@ -79,7 +79,7 @@ func (a Axis) Tiles() int {
 	n := 0
 	for _, r := range a {
 		if r.band.Rows > 0 {
-			return r.band.Rows
+			return r.band.Rows + r.band.Overlap
 		}
 		n += r.Count
 	}
@@ -110,7 +110,7 @@ func (r Run) present(s Stage) (start, count vector.Scalar) {
 	if r.band.Rows > 0 {
 		first := r.band.first(s)
 		start = first.Max(vector.Const(r.Start))
-		return start, first.Plus(r.band.Rows).Min(vector.Const(r.Start + r.Count)).Sub(start)
+		return start, first.Plus(r.band.Rows + r.band.Overlap).Min(vector.Const(r.Start + r.Count)).Sub(start)
 	}
 	if r.length == tensor.Fixed {
 		return s.Int(r.Start), s.Int(r.Count)

@@ -10,7 +10,16 @@ import (
 
 // A Band is the part of an axis that one turn of a loop of steps takes: Rows
 // elements, from [tensor.Counter]*Rows - Lag on, as far as they lie on the axis.
-type Band struct{ Rows, Lag int }
+type Band struct {
+	Rows, Lag int
+	Overlap   int // more elements after those, with which the next turn starts
+}
+
+// Holds reports whether element i is in the band of a turn. The zero Band holds all.
+func (b Band) Holds(i, turn int) bool {
+	i -= turn*b.Rows - b.Lag
+	return b.Rows == 0 || 0 <= i && i < b.Rows+b.Overlap
+}
 
 // first returns where the band starts in this turn, which may be before the axis does.
 func (b Band) first(s Stage) vector.Scalar {
@@ -38,7 +47,15 @@ type Ring struct {
 // MaxRingRows bounds the tensors that rings hold, so that the arithmetic of [Ring.Row] fits in 32 bits.
 const MaxRingRows = 1 << 14
 
-// Row returns where in the ring row y lies, of a tensor with that many rows.
+// Place returns where in the ring row y lies during a turn.
+func (r Ring) Place(y, turn int) int {
+	if r.Rolls {
+		return y % r.Rows
+	}
+	return y - turn*r.Rows + r.Lag
+}
+
+// Row is [Ring.Place] for generated code, and for a tensor with that many rows.
 func (r Ring) Row(s Stage, y vector.Scalar, rows int) vector.Scalar {
 	switch {
 	case r.Rows == 0:

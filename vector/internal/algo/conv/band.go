@@ -1,8 +1,11 @@
 package conv
 
 import (
+	"slices"
+
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
@@ -68,6 +71,60 @@ func (s slide) takesBands() bool {
 	single := s.batch() == 1 && !s.out.IsOpen()
 	small := max(s.y.In, s.y.Out) <= tile.MaxRingRows && len(s.epilogue.Operands) <= MaxBandedOperands
 	return single && small && s.terms() <= s.arithmetic.LongestChain() && !s.hasWideBorder()
+}
+
+// inRing returns, for a naive evaluation, where a pixel lies in a ring.
+func inRing(r tile.Ring, a op.Arrays, pixel []int) []int {
+	pixel = slices.Clone(pixel)
+	pixel[axisY] = r.Place(pixel[axisY], a.Turn)
+	return pixel
+}
+
+// finish is [op.Arrays.Finish] for operands that may lie in rings.
+func (b Bands) finish(a op.Arrays, result tensor.Number, pixel []int) tensor.Number {
+	if b.Rows == 0 {
+		return a.Finish(result, pixel)
+	}
+	return a.Expr.Eval(result, func(i int) tensor.Number { return a.Operands[i].At(inRing(b.Operands[i], a, pixel)...) })
+}
+
+// copyBand is [job.copyImage] for the rows that one turn reads. Within a row, the axes keep their order.
+func (j *job) copyBand(from tile.Epilogue) {
+	const lmul = 4
+	reach, _, _ := j.reaches()
+	band := tile.Band{
+		Rows:    j.bands.Rows * reach.Stride,
+		Lag:     j.bands.Lag*reach.Stride + reach.Pad,
+		Overlap: max(reach.Extent-reach.Stride, 0),
+	}
+	axes := []int{axisN, axisY, axisX, axisC}
+	if tensor.Abs(j.image.Strides[axisX]) < tensor.Abs(j.image.Strides[axisC]) {
+		axes = []int{axisN, axisY, axisC, axisX}
+	}
+	source, sourceRing, rows := j.image.Pick(axes...), j.bands.Image, j.y.In
+	copied := j.Reserve(tensor.Scratch, from.Expr.Type, 1, band.Rows+band.Overlap, source.Shape[2], source.Shape[3])
+	copied.Shape = source.Shape
+	j.image, j.bands.Image = copied.Pick(axes...), tile.Ring{Band: band}
+
+	both := tile.NewSpace(copied, source).Simplify(axisY+1, imageRank)
+	last := both.Rank() - 1
+	vectors := j.Planner.Vectors(both.Widest(), j.Budget)
+	loops := tile.EachOf(both[0], last)
+	loops[axisY] = loops[axisY].Within(band)
+	ring := j.bands.Image
+	j.Emit(tile.Nest{
+		Name:    "Copy",
+		Tensors: both,
+		Axes:    append(loops, tile.Cut(both.Shape()[last], vectors.Lanes(lmul))),
+		Cycles:  float64(source.Count()/vectors.Lanes(lmul)) * vectors.Traffic(both, last, lmul) * j.turnShare(),
+		Body: func(s tile.Stage, at []tile.Tile) {
+			v, index := s.Lanes(at[last].Size), tile.Starts(at)
+			index[axisY] = sourceRing.Row(s, at[axisY].Scalar, rows)
+			value := from.Expr.Build(v, nil, func(int) vector.Value { return s.LoadLanes(v, both[1], last, index...) })
+			index[axisY] = ring.Row(s, at[axisY].Scalar, rows)
+			s.StoreLanes(v, both[0], last, value, index...)
+		},
+	})
 }
 
 func (s slide) isBanded() bool { return s.bands.Rows > 0 }

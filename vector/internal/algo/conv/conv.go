@@ -26,6 +26,9 @@ type Conv struct {
 	// Direct rules out Winograd's algorithm, as does an epilogue that would magnify its rounding errors.
 	Direct bool
 
+	// MaxGrowth, if not zero, bounds the bytes that Winograd's algorithm may add to the packed weights.
+	MaxGrowth int
+
 	Bands Bands
 }
 
@@ -74,16 +77,19 @@ func (c Conv) Evaluate(a op.Arrays) {
 	out := a.Out[0]
 	poolY, poolX := c.pool()
 	for i := range tensor.Indices(out.Shape...) {
+		if !c.Bands.Holds(i[axisY], a.Turn) {
+			continue
+		}
 		var greatest tensor.Number
 		for k := range poolY * poolX {
 			pixel := []int{i[axisN], i[axisY]*poolY + k/poolX, i[axisX]*poolX + k%poolX, i[axisC]}
-			result := a.Finish(c.evaluateSum(a, pixel), pixel)
+			result := c.Bands.finish(a, c.evaluateSum(a, pixel), pixel)
 			if k == 0 {
 				greatest = result
 			}
 			greatest = larger(greatest, result)
 		}
-		out.Set(i, greatest)
+		out.Set(inRing(c.Bands.Out, a, i), greatest)
 	}
 }
 
@@ -95,7 +101,7 @@ func (c Conv) evaluateSum(a op.Arrays, pixel []int) tensor.Number {
 	sum, zero := gemm.StartOf(arithmetic, a.In[portBias:], channel)
 	for ky, y := range c.Y.inputs(pixel[axisY], [2]int{}) {
 		for kx, x := range c.X.inputs(pixel[axisX], [2]int{}) {
-			data := image.Line(axisC, pixel[axisN], y, x, first)
+			data := image.Line(axisC, pixel[axisN], c.Bands.Image.Place(y, a.Turn), x, first)
 			sum = gemm.Dot(arithmetic, sum, data, weights.Line(1, channel, 0, ky, kx), zero, depth)
 		}
 	}
@@ -117,7 +123,7 @@ func (c Conv) slide(call op.Call) slide {
 		exact: c.Direct || call.Expr.MagnifiesResult() && products.Sum.IsFloat(),
 	}
 	s.poolY, s.poolX = c.pool()
-	s.weights, s.bands = tile.Space{weights}, c.Bands
+	s.weights, s.bands, s.maxGrowth = tile.Space{weights}, c.Bands, c.MaxGrowth
 	if len(call.In) > portZeros && call.In[portZeros].Rank() == 1 {
 		zeros := call.In[portZeros].Pick(0, tensor.NewAxis, tensor.NewAxis, tensor.NewAxis)
 		s.weights = append(s.weights, zeros.Broadcast(weights))

@@ -45,10 +45,13 @@ func (pool Pool) Work(c op.Call) int64 {
 func (pool Pool) Evaluate(a op.Arrays) {
 	image := a.In[portImage]
 	for i := range tensor.Indices(a.Out[0].Shape...) {
+		if !pool.Bands.Holds(i[axisY], a.Turn) {
+			continue
+		}
 		sum, result := 0.0, tile.Greatest{Of: image.Type}.Identity()
 		for _, y := range pool.Y.inputs(i[axisY], [2]int{}) {
 			for _, x := range pool.X.inputs(i[axisX], [2]int{}) {
-				tap := image.At(i[axisN], y, x, i[axisC])
+				tap := image.At(i[axisN], pool.Bands.Image.Place(y, a.Turn), x, i[axisC])
 				sum += tap.Real(image.Type) - float64(pool.Zero)
 				result = larger(result, tap)
 			}
@@ -62,7 +65,7 @@ func (pool Pool) Evaluate(a op.Arrays) {
 			}
 			result = tensor.Float(sum / count)
 		}
-		a.Store(result, i)
+		a.Out[0].Set(inRing(pool.Bands.Out, a, i), pool.Bands.finish(a, result, i))
 	}
 }
 

@@ -33,8 +33,9 @@ type slide struct {
 	padding    tensor.Number // what a pixel holds that changes no window
 
 	// Of a convolution:
-	products tile.Products // the arithmetic
-	exact    bool          // Winograd's algorithm is ruled out
+	products  tile.Products // the arithmetic
+	exact     bool          // Winograd's algorithm is ruled out
+	maxGrowth int           // see [Conv.MaxGrowth]
 
 	// Of an average:
 	averages bool
@@ -140,6 +141,10 @@ func (j job) outputCycles(lmul, stride int) float64 {
 
 // copyImage makes the image a row-major copy, which holds the value of from.
 func (j *job) copyImage(from tile.Epilogue) {
+	if j.isBanded() {
+		j.copyBand(from)
+		return
+	}
 	j.image = j.Reserve(tensor.Scratch, from.Expr.Type, j.image.Shape...).WithLength(axisN, j.out.Length(axisN))
 	elementwise.Compute(j.Planner, "Copy", j.image, from)
 }

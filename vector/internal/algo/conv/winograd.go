@@ -30,22 +30,39 @@ type winograd struct {
 const maxBands = 64
 
 func (j job) winograds() (methods []tile.Method) {
-	if j.exact || j.groups > 1 {
-		return nil
-	}
 	if j.out.Length(axisN) != tensor.Fixed {
 		return j.imageByImage(job.winograds)
+	}
+	for _, w := range j.winogradWays() {
+		methods = append(methods, tile.Method{Cycles: w.cycles(), Build: w.build})
+	}
+	return methods
+}
+
+// winogradWays returns the forms of the algorithm that apply.
+func (j job) winogradWays() (ways []winograd) {
+	if j.exact || j.groups > 1 {
+		return nil
 	}
 	for _, fy := range toomCooks(j.y, j.Type.IsInteger()) {
 		for _, fx := range toomCooks(j.x, j.Type.IsInteger()) {
 			w := winograd{job: j, fy: fy, fx: fx, down: tensor.CeilDiv(j.y.Out, fy.m), across: tensor.CeilDiv(j.x.Out, fx.m)}
-			if w.applies() {
+			if w.applies() && (j.maxGrowth == 0 || w.growth() <= j.maxGrowth) {
 				w.chooseBand()
-				methods = append(methods, tile.Method{Cycles: w.cycles(), Build: w.build})
+				ways = append(ways, w)
 			}
 		}
 	}
-	return methods
+	return ways
+}
+
+// growth returns the bytes by which what is packed exceeds the plain weights. With floats, the guard keeps those too.
+func (w winograd) growth() int {
+	elements := w.filters()
+	if w.Type.IsInteger() {
+		elements -= w.terms() * w.outChannels()
+	}
+	return elements * tensor.Size(w.products.Factor)
 }
 
 // imageByImage returns methods for a fixed batch as loops over an open one.

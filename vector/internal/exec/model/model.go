@@ -4,6 +4,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -118,6 +119,38 @@ type Kernel struct {
 	Same  int    // the first kernel of its list with an equal Call.Key, whose code it shares
 	Nodes []Node // whose work it does; none for a mere copy
 	After []int  // the earlier kernels that write what it reads; only for drawing the graph
+
+	// Chain, unless it is zero, makes it one of several kernels in a row that run as one loop.
+	Chain Chain
+
+	// Spare is how much of the arena's end holds nothing while it runs. Its scratch memory starts there.
+	Spare int
+}
+
+// A Chain is kernels that take turns: all run once with [tensor.Counter] at 0, then once with it at 1, and so on.
+type Chain struct {
+	First int // the number of its first kernel
+	Turns int
+}
+
+// Turns yields the number of each kernel as it runs, with the turn of its chain.
+func Turns(kernels []Kernel) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for first, end := 0, 0; first < len(kernels); first = end {
+			chain := kernels[first].Chain
+			end = first + 1
+			for chain.Turns > 0 && end < len(kernels) && kernels[end].Chain == chain {
+				end++
+			}
+			for turn := range max(chain.Turns, 1) {
+				for i := first; i < end; i++ {
+					if !yield(i, turn) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 // A Node is the label of a node of the model's graph.
