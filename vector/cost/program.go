@@ -80,7 +80,7 @@ func (p *Program) Close() error { return p.built.Close() }
 
 // Run returns the cost of one call of the model's Run, on one thread and at the largest shapes. The caches start empty.
 func (p *Program) Run(ctx context.Context, cpu CPU) (Cost, error) {
-	costs, err := p.measure(ctx, cpu, "whole", []int{0}, nil)
+	costs, err := p.measure(ctx, cpu, []string{"whole", "1"}, []int{0}, func(int) {})
 	if err != nil {
 		return Cost{}, err
 	}
@@ -90,23 +90,44 @@ func (p *Program) Run(ctx context.Context, cpu CPU) (Cost, error) {
 // Kernels returns the cost of each kernel of such a run. Each finds the caches as those before it
 // have left them. If progress is not nil, it is told how many of the kernels are done.
 func (p *Program) Kernels(ctx context.Context, cpu CPU, progress func(done, total int)) ([]Cost, error) {
-	var same []int
-	for _, k := range p.Summaries(cpu.Target()) {
-		same = append(same, k.Same)
+	kernels := p.Summaries(cpu.Target())
+	links := make([]model.Kernel, len(kernels))
+	for i, k := range kernels {
+		links[i].Chain = k.Chain
 	}
-	return p.measure(ctx, cpu, "kernels", same, progress)
+	var owners, same []int // of each region: the kernels of a chain have one for each turn
+	for i := range model.Turns(links) {
+		owners, same = append(owners, i), append(same, kernels[i].Same)
+	}
+	regions, err := p.measure(ctx, cpu, []string{"kernels", fmt.Sprint(len(kernels))}, same, func(done int) {
+		if progress != nil {
+			progress(done*len(kernels)/len(same), len(kernels))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	costs := make([]Cost, len(kernels))
+	for i, cost := range regions {
+		costs[owners[i]] = costs[owners[i]].Plus(cost)
+	}
+	return costs, nil
 }
 
-// measure runs the program in one of its modes. For each region, same has the first that runs the same code.
-func (p *Program) measure(ctx context.Context, cpu CPU, mode string, same []int, progress func(int, int)) ([]Cost, error) {
+// measure runs the program with some arguments. Its regions run the same code where same has the same number.
+func (p *Program) measure(ctx context.Context, cpu CPU, args []string, same []int, progress func(int)) ([]Cost, error) {
 	follower := &follower{cpu: cpu, executable: p.built.Path(), snapshot: filepath.Join(p.built.Dir, "snapshot")}
 	var costs []Cost
-	err := p.tracer.trace(ctx, cpu, []string{mode, fmt.Sprint(len(same))}, follower.follow, func(r *region) error {
-		cost, err := p.priceOnce(ctx, cpu, r, costs, same[min(len(costs), len(same)-1)])
-		costs = append(costs, follower.charge(cost))
-		if progress != nil {
-			progress(len(costs), len(same))
+	priced := map[[2]int64]Cost{} // by their code and their number of instructions, which then run alike
+	err := p.tracer.trace(ctx, cpu, args, follower.follow, func(r *region) (err error) {
+		key := [2]int64{int64(same[min(len(costs), len(same)-1)]), r.instructions}
+		cost, known := priced[key]
+		if !known {
+			cost, err = p.tracer.price(ctx, cpu, r)
+			priced[key] = cost
 		}
+		costs = append(costs, follower.charge(cost))
+		progress(len(costs))
 		return errors.Join(err, follower.err)
 	})
 	if err == nil && len(costs) != len(same) {
@@ -114,14 +135,6 @@ func (p *Program) measure(ctx context.Context, cpu CPU, mode string, same []int,
 			len(costs), len(same))
 	}
 	return costs, err
-}
-
-// priceOnce takes the cycles of an earlier region with the same code, if that ran as many instructions.
-func (p *Program) priceOnce(ctx context.Context, cpu CPU, r *region, earlier []Cost, same int) (Cost, error) {
-	if same < len(earlier) && earlier[same].Instructions == r.instructions {
-		return Cost{Instructions: r.instructions, Vector: r.vector, Cycles: earlier[same].Cycles}, nil
-	}
-	return p.tracer.price(ctx, cpu, r)
 }
 
 // A follower counts the misses of a program's regions, on the cores that have a model.

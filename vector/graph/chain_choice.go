@@ -31,7 +31,7 @@ type segment struct {
 	cycles float64 // that the caches add to it and to all the tasks after it
 }
 
-// A chainer chooses chains by what they save in misses on the commonest core.
+// A chainer chooses chains by what they save in misses in some caches.
 type chainer struct {
 	target.Caches
 	links []link // each task's, with no task if it cannot work in bands
@@ -40,7 +40,7 @@ type chainer struct {
 
 // formChains cuts the tasks into the segments with which the caches miss least.
 func (c *compiler) formChains() {
-	ch := chainer{Caches: target.Cores()[0].Caches, links: make([]link, len(c.tasks)), uses: map[*buffer]int{}}
+	ch := chainer{Caches: c.caches, links: make([]link, len(c.tasks)), uses: map[*buffer]int{}}
 	for i, t := range c.tasks {
 		for _, v := range append(t.reads(), t.out...) {
 			ch.uses[v.buffer]++

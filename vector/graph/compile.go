@@ -6,6 +6,7 @@ import (
 
 	"github.com/rvasm/rvasm/vector/internal/exec/model"
 	"github.com/rvasm/rvasm/vector/internal/symbolic"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // Options adjust [Compile].
@@ -39,6 +40,7 @@ type Range struct{ Min, Max int }
 type compiler struct {
 	graph     *Graph
 	options   Options
+	caches    target.Caches // for which chains are chosen
 	operators map[string]operator
 	values    map[string]value
 	outputs   []view // in the caller's memory
@@ -56,6 +58,10 @@ type compiler struct {
 // Compile turns g, which it does not change, into kernels. If several inputs
 // or operators are refused, the error joins one for each.
 func Compile(g *Graph, options Options) (*Program, error) {
+	return compileFor(target.Cores()[0].Caches, g, options)
+}
+
+func compileFor(caches target.Caches, g *Graph, options Options) (*Program, error) {
 	outputs := g.Outputs
 	if len(options.Outputs) > 0 {
 		outputs = options.Outputs
@@ -63,7 +69,7 @@ func Compile(g *Graph, options Options) (*Program, error) {
 	if err := checkLimits(g, outputs); err != nil {
 		return nil, err
 	}
-	c := &compiler{graph: g, options: options, operators: operatorsByName(), values: map[string]value{}}
+	c := &compiler{graph: g, options: options, caches: caches, operators: operatorsByName(), values: map[string]value{}}
 	c.lengths = symbolic.NewTable(&c.program, c.computeVariable)
 	c.problems.add(try(func() { c.lowerGraph(outputs) }))
 	if err := c.problems.join(); err != nil {
