@@ -37,7 +37,8 @@ type rowReach struct {
 // A flow is a buffer whose rows pass through a chain.
 type flow struct {
 	rows, pace int
-	uses       int // by the chain's links
+	uses       int  // by the chain's links
+	scattered  bool // a writer's rows are not those of the buffer, so no link can follow it
 
 	// Of the links that write it, if there are any:
 	written           bool
@@ -114,10 +115,9 @@ func (ch *chain) paceFor(l link) int {
 	return 0
 }
 
-// takes reports whether a view of f's buffer can go through it at a pace. If a writer has
-// no whole rows, the flow has none either, and takes no view.
+// takes reports whether a view of f's buffer can go through it at a pace.
 func (f *flow) takes(v view, pace int) bool {
-	return f.pace == pace && f.rows == v.shape[rowAxis] && v.hasWholeRows()
+	return !f.scattered && f.pace == pace && f.rows == v.shape[rowAxis] && v.hasWholeRows()
 }
 
 func (ch *chain) noteFlows(l link) {
@@ -138,9 +138,7 @@ func (ch *chain) noteFlows(l link) {
 	if !f.written {
 		f.written, f.leastLag = true, l.lag
 	}
-	if !l.out[0].hasWholeRows() {
-		f.rows = 0
-	}
+	f.scattered = !l.out[0].hasWholeRows()
 	f.leastLag, f.mostLag = min(f.leastLag, l.lag), max(f.mostLag, l.lag)
 	f.oldest = min(f.oldest, -l.lag)
 }
@@ -188,7 +186,7 @@ func (f *flow) ring(c cut) tile.Ring {
 func (ch *chain) rings(c cut, uses map[*buffer]int) map[*buffer]tile.Ring {
 	rings := map[*buffer]tile.Ring{}
 	for b, f := range ch.flows {
-		if f.written && b.inArena() && f.uses == uses[b] && f.ring(c).Rows < f.rows {
+		if f.written && !f.scattered && b.inArena() && f.uses == uses[b] && f.ring(c).Rows < f.rows {
 			rings[b] = f.ring(c)
 		}
 	}
