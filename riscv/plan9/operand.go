@@ -21,22 +21,60 @@ func (o *operand) isBareNumber() bool {
 	return o.Type == obj.TYPE_MEM && o.Reg == obj.REG_NONE && o.Name == obj.NAME_NONE
 }
 
+// commonOperands parses a whole statement of registers, plain numbers and plain addresses,
+// as most are, and reports whether it is one. It is only a faster way to the same result.
+func (p *parser) commonOperands() ([]operand, bool) {
+	toks := p.toks[p.at:] // the last is a tEnd, so every other has one after it
+	for n := range p.operands {
+		o := &p.operands[n]
+		*o = operand{}
+		size := 1
+		switch t := &toks[0]; {
+		case t.isPlainRegister():
+			o.Type, o.Reg = obj.TYPE_REG, t.word.reg
+		case t.kind == tIdent && t.word.reg == obj.REG_NONE:
+			o.name = t.word
+		case t.kind == '$' && toks[1].kind == tInt:
+			o.Type, o.Offset, size = obj.TYPE_CONST, int64(toks[1].val), 2
+		case t.kind == '$' && toks[1].kind == '-' && toks[2].kind == tInt:
+			o.Type, o.Offset, size = obj.TYPE_CONST, -int64(toks[2].val), 3
+		case t.kind == tInt && isPlainBase(toks[1:]):
+			o.Type, o.Offset, o.Reg, size = obj.TYPE_MEM, int64(t.val), toks[2].word.reg, 4
+		case isPlainBase(toks):
+			o.Type, o.Reg, size = obj.TYPE_MEM, toks[1].word.reg, 3
+		default:
+			return nil, false
+		}
+		switch toks[size].kind {
+		case ',':
+			toks = toks[size+1:]
+		case tEnd, ';':
+			p.at = len(p.toks) - len(toks) + size
+			return p.operands[:n+1], true
+		default:
+			return nil, false
+		}
+	}
+	return nil, false
+}
+
+// isPlainRegister reports whether t is a register that every build mode allows.
+func (t *token) isPlainRegister() bool {
+	return t.kind == tIdent && t.word.reg != obj.REG_NONE && t.word.reg != riscv.REG_GP
+}
+
+func isPlainBase(toks []token) bool {
+	return toks[0].kind == '(' && toks[1].isPlainRegister() && toks[2].kind == ')'
+}
+
 // operandList parses the rest of the statement.
 func (p *parser) operandList() []operand {
-	if p.atEnd() {
-		return nil
+	if ops, ok := p.commonOperands(); ok || p.atEnd() {
+		return ops
 	}
 	colon := 0 // the number of the operand after a colon; Go reads a:b as b, a
 	for n := range p.operands {
-		o := &p.operands[n]
-		t := p.peek()
-		if t.kind == tIdent && t.word.reg > riscv.REG_GP { // most are, and need no more checks
-			*o = operand{}
-			o.Type, o.Reg = obj.TYPE_REG, t.word.reg
-			p.at++
-		} else {
-			p.operand(o)
-		}
+		p.operand(&p.operands[n])
 		if p.accept(',') {
 			continue
 		}

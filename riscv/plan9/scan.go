@@ -90,8 +90,6 @@ scan:
 				s.plain = false
 			}
 			t.word, t.val, t.line, t.kind = w, 0, s.line, tIdent
-		case c == '\n':
-			break scan
 		case isDigit(c):
 			size = leadingBytes(digitBytes(chunk))
 			after := rest[size]
@@ -118,6 +116,9 @@ scan:
 			rest, free = rest[size+2:], free[2:]
 		case after == '\t':
 			rest, free = rest[size+1:], free[1:]
+		case after == '\n':
+			rest, free = rest[size:], free[1:]
+			break scan
 		default:
 			rest, free = rest[size:], free[1:]
 		}
