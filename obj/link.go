@@ -71,10 +71,7 @@ func (ctxt *Link) NewProg() *Prog {
 
 func (ctxt *Link) nextSlab() {
 	if ctxt.used == len(ctxt.slabs) {
-		ctxt.slabs = append(ctxt.slabs, make([]Prog, firstSlab<<min(ctxt.used, slabDoublings)))
-		if ctxt.used >= slabDoublings {
-			prefault(ctxt.slabs[ctxt.used])
-		}
+		ctxt.slabs = append(ctxt.slabs, Prefault(make([]Prog, firstSlab<<min(ctxt.used, slabDoublings))))
 	} else {
 		clear(ctxt.slabs[ctxt.used])
 	}

@@ -63,11 +63,17 @@ func (inst *Inst) encode(p *obj.Prog, hints bool) (bits uint32, bad *Operand) {
 	bits = inst.Bits
 	for i := range inst.Operands {
 		o := &inst.Operands[i]
+		if o.Class <= ClassV { // most are, so they skip the switch
+			field, ok := o.encodeReg(o.plainReg(p), o.Class, hints)
+			if !ok {
+				return 0, o
+			}
+			bits |= field
+			continue
+		}
 		var field uint32
 		var ok bool
 		switch o.Class {
-		case ClassX, ClassF, ClassV:
-			field, ok = o.encodeReg(o.plainReg(p), o.Class, hints)
 		case ClassMask:
 			if ok = p.Reg3 == REG_V0; p.Reg3 == obj.REG_NONE {
 				field, ok = unmaskedBit, true

@@ -19,24 +19,24 @@ const (
 	maxPasses = 32
 )
 
-// firstFrom returns the index of the first site at or after pc. Most branches
+// firstFrom returns the index of the first site at or after a provisional pc. Most branches
 // are short, so the search widens from their own site.
-func (l *layout) firstFrom(pc int32, near int) int {
+func (l *layout) firstFrom(pc int64, near int) int {
 	low, high := near, near
-	for step := 8; low > 0 && l.sites[low].p.Pc >= pc; step *= 8 {
+	for step := 8; low > 0 && l.sites[low].pc >= pc; step *= 8 {
 		low, high = max(low-step, 0), low
 	}
-	for step := 8; high < len(l.sites) && l.sites[high].p.Pc < pc; step *= 8 {
+	for step := 8; high < len(l.sites) && l.sites[high].pc < pc; step *= 8 {
 		low, high = high, min(high+step, len(l.sites))
 	}
-	return low + sort.Search(high-low, func(j int) bool { return l.sites[low+j].p.Pc >= pc })
+	return low + sort.Search(high-low, func(j int) bool { return l.sites[low+j].pc >= pc })
 }
 
 func (l *layout) relax() {
 	for i := range l.sites {
 		target := l.sites[i].p.Target
 		if target != nil {
-			l.sites[i].target = int32(l.firstFrom(target.Pc, i))
+			l.sites[i].target = int32(l.firstFrom(int64(target.Pc), i))
 		}
 	}
 	for pass := 0; ; pass++ {

@@ -41,12 +41,12 @@ func (s *spanner) alignSite(p *obj.Prog) site {
 		align = 1
 	}
 	s.sym.Align = max(s.sym.Align, int32(align))
-	return site{p: p, form: formAlign, initial: provisionalPadding}
+	return site{p: p, pc: int64(p.Pc), form: formAlign, initial: provisionalPadding}
 }
 
 // branchSite returns the site of a branch or jump, in the smallest form that it may take.
 func (s *spanner) branchSite(p *obj.Prog, compress bool) site {
-	st := site{p: p, bits: word(p.Bits), form: formPlain, limit: formPlain}
+	st := site{p: p, pc: int64(p.Pc), bits: word(p.Bits), form: formPlain, limit: formPlain}
 	written := table[p.As].Size == 2
 	if written {
 		st.bits = expandShortBranch(p)

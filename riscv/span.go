@@ -192,7 +192,7 @@ func (s *spanner) directiveSize(p *obj.Prog) int64 {
 func (s *spanner) emit(l *layout) {
 	code, sites := s.sym.P[:0], l.sites
 	if int64(cap(code)) < l.size {
-		code = make([]byte, 0, l.size)
+		code = obj.Prefault(make([]byte, 0, l.size))
 	}
 	s.sym.R = s.sym.R[:0]
 	for p := s.sym.Func.Text; p != nil; p = p.Link {

@@ -120,9 +120,8 @@ func (f *asmFlags) assemble(paths []string) error {
 	for _, path := range paths {
 		f.inputs.add(path)
 	}
-	size := totalSize(paths)
-	if size > largeSource {
-		prepareHeap(size)
+	if totalSize(paths) > largeSource {
+		collectLate()
 	}
 	if err := f.inputs.protect(f.output); err != nil {
 		return err

@@ -9,23 +9,16 @@ import (
 const (
 	// largeSource is about the size whose assembly fills the 4 MiB at which the collector would first run.
 	largeSource = 256 << 10
-	// hugeSource is the size from which huge pages gain more than the millisecond or two that they cost.
-	hugeSource = 2 << 20
-	// heapPerByte is more than the heap that a byte of source takes.
-	heapPerByte = 16
 	// firstCollection is the size of the heap at which it runs instead.
 	firstCollection = 192 << 20
 	// laterGrowth is by how many percent the heap may grow between later collections.
 	laterGrowth = 25
 )
 
-// prepareHeap suits the heap to the assembly of source of that size. Nearly all that an assembly
-// allocates stays in use, so an early collection would gain nothing.
-func prepareHeap(sourceSize int64) {
+// collectLate puts off the first garbage collection until the heap is large.
+// Nearly all that an assembly allocates stays in use, so an earlier one would gain nothing.
+func collectLate() {
 	debug.SetGCPercent(-1)
-	if sourceSize > hugeSource {
-		useHugePages(int(min(sourceSize*heapPerByte, firstCollection/4*3)))
-	}
 	limit := debug.SetMemoryLimit(firstCollection)
 	runtime.AddCleanup(new([4]*byte), func(limit int64) {
 		debug.SetGCPercent(laterGrowth)

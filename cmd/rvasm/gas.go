@@ -61,7 +61,7 @@ func runGas(c *command, args []string) error {
 	if err := flags.parse(args); err != nil {
 		return err
 	}
-	prepareHeap(totalSize(flags.files))
+	collectLate()
 	files, err := flags.read()
 	if err != nil {
 		return err

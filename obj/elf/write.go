@@ -141,7 +141,7 @@ func (p *part) extend(data []byte) {
 
 // numberSymbols orders the table as ELF requires, with the locals first.
 func (l *layout) numberSymbols() error {
-	l.symbols = make([]Symbol, 1, 1+len(l.file.Symbols)+len(l.file.Sections))
+	l.symbols = obj.Prefault(make([]Symbol, 1, 1+len(l.file.Symbols)+len(l.file.Sections)))
 	l.symbols[0].LSym = &obj.LSym{}
 	push := func(s Symbol) {
 		s.Index = int32(len(l.symbols))
@@ -214,7 +214,7 @@ func (l *layout) link() (err error) {
 
 // symbolTable returns the table, and the extended section numbers if there are too many sections for it.
 func (l *layout) symbolTable() (table, extended []byte) {
-	table = make([]byte, 0, entrySize*len(l.symbols))
+	table = obj.Prefault(make([]byte, 0, entrySize*len(l.symbols)))
 	for _, s := range l.symbols {
 		name, section, value, size := s.Name, s.Sect, s.Value, s.Size
 		if s.Type == elf.STT_SECTION {
@@ -239,7 +239,7 @@ func (l *layout) symbolTable() (table, extended []byte) {
 }
 
 func (l *layout) relocations(p *part, relocs []obj.Reloc) error {
-	b := make([]byte, 0, entrySize*len(relocs))
+	b := obj.Prefault(make([]byte, 0, entrySize*len(relocs)))
 	for _, r := range relocs {
 		if r.Type >= obj.R_ADDR {
 			return fmt.Errorf("%v is not an ELF relocation", r.Type)

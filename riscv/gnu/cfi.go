@@ -209,7 +209,7 @@ func (p *parser) writeFrames() {
 		return
 	}
 	slices.SortStableFunc(p.frames.all, byCommonEntry)
-	list := make([]dwarf.Frame, len(p.frames.all))
+	list := make([]*dwarf.Frame, len(p.frames.all))
 	for i, f := range p.frames.all {
 		f.Start.Add = f.start.offset()
 		f.Size = f.end.offset() - f.Start.Add
@@ -222,7 +222,7 @@ func (p *parser) writeFrames() {
 			}
 		}
 		f.Steps = steps
-		list[i] = f.Frame
+		list[i] = &f.Frame
 	}
 	if !p.frames.noEH {
 		dwarf.AppendFrames(p.table(".eh_frame", elf.SHF_ALLOC, 8), list, false)

@@ -35,11 +35,7 @@ func (p *parser) emitAs(c *content, b []byte) location {
 		run.From.Sym, run.From.Offset = &out.pool, int64(len(out.pool.P))
 	}
 	at := location{run, run.To.Offset}
-	pool := out.pool.P
-	if len(b) > cap(pool)-len(pool) {
-		out.pool.P = append(make([]byte, 0, 2*len(pool)+len(b)+64), pool...)
-	}
-	out.pool.P = append(out.pool.P, b...)
+	out.pool.P = append(withRoom(out.pool.P, len(b)), b...)
 	run.To.Offset += int64(len(b))
 	return at
 }

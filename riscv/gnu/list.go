@@ -1,5 +1,7 @@
 package gnu
 
+import "github.com/rvasm/rvasm/obj"
+
 // A chunkList is a list that grows without moving its items. Compiler output makes lists of
 // megabytes, where the copies that a slice leaves behind would double the memory.
 type chunkList[T any] struct {
@@ -9,14 +11,14 @@ type chunkList[T any] struct {
 }
 
 // Chunks double in size, so that a short list stays small, up to a size that wastes little at the end.
-const firstChunk, largestChunk = 4, 1024
+const firstChunk, largestChunk = 4, 2048
 
 func (l *chunkList[T]) add(item T) {
 	if len(l.last) == cap(l.last) {
 		if l.len > 0 {
 			l.full = append(l.full, l.last)
 		}
-		l.last = make([]T, 0, min(max(l.len, firstChunk), largestChunk))
+		l.last = obj.Prefault(make([]T, 0, min(max(l.len, firstChunk), largestChunk)))
 	}
 	l.last = append(l.last, item)
 	l.len++
@@ -41,10 +43,16 @@ func (l *chunkList[T]) all(yield func(*T) bool) {
 	}
 }
 
-// grown is append, except that a long list keeps doubling, which leaves less garbage behind.
-func grown[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = append(make([]T, 0, 2*len(list)+firstChunk), list...)
+// grown is append, except that a long list leaves less garbage behind.
+func grown[T any](list []T, item T) []T { return append(withRoom(list, 1), item) }
+
+// withRoom returns list with room for n more items. A list grows fourfold while
+// the address space does not matter, since memory that nothing touches costs no time.
+func withRoom[T any](list []T, n int) []T {
+	if n <= cap(list)-len(list) {
+		return list
 	}
-	return append(list, item)
+	const modestLength = 1 << 20
+	room := len(list) + 2*min(len(list), modestLength) + max(n, firstChunk)
+	return append(make([]T, 0, len(list)+room), list...)
 }

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"strings"
+
+	"github.com/rvasm/rvasm/obj"
 )
 
 // A nameTable finds a symbol by name. Compiler output has a label every few lines, so look-ups
@@ -78,7 +80,7 @@ func (t *nameTable) fill(slot *nameSlot, key nameKey, s *Symbol) {
 
 func (t *nameTable) grow() {
 	old := t.slots
-	t.slots = make([]nameSlot, 2*len(old))
+	t.slots = obj.Prefault(make([]nameSlot, 2*len(old)))
 	mask := uint64(len(t.slots) - 1)
 	for _, s := range old {
 		if s.symbol == nil {

@@ -19,7 +19,7 @@ func (p *parser) object() *objelf.File {
 			note.Flags = elf.SHF_EXECINSTR
 		}
 	}
-	f := &objelf.File{Flags: p.flags()}
+	f := &objelf.File{Flags: p.flags(), Symbols: make([]objelf.Symbol, 0, 1+len(p.Symbols))}
 	for _, s := range p.Sections {
 		f.Sections = append(f.Sections, &s.Section)
 	}
@@ -35,7 +35,7 @@ func (p *parser) object() *objelf.File {
 			if s.anonymous && s.Name[0] != '$' {
 				s.Name += "$" + strconv.Itoa(i)
 			}
-			f.Symbols = grown(f.Symbols, out)
+			f.Symbols = append(f.Symbols, out)
 		}
 	}
 	return f
@@ -55,7 +55,9 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 	case common:
 		out.Special = elf.SHN_COMMON
 	case label:
-		s.Value = s.at.offset()
+		if ok || !p.packing {
+			s.Value = s.at.offset()
+		}
 	case equated:
 		v := p.eval(s.equation.expr, 0)
 		s.Value = v.n

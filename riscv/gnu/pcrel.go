@@ -1,7 +1,6 @@
 package gnu
 
 import (
-	"cmp"
 	"debug/elf"
 	"slices"
 
@@ -52,7 +51,7 @@ func (p *parser) resolvePCRelative() (left []*use) {
 		}
 	}
 	for _, s := range p.Sections {
-		s.R = slices.DeleteFunc(s.R, func(r obj.Reloc) bool { return r.Type == obj.R_NONE })
+		s.dropResolved()
 	}
 	return left
 }
@@ -72,15 +71,27 @@ func (p *parser) resolveHigh(u *use) (distance int64, ok bool) {
 	return distance, true
 }
 
-// resolve gives an operand the value n, and makes its relocation an R_NONE.
+// resolve gives an operand the value n, and notes that its relocation is to go.
 func (p *parser) resolve(s *Section, q obj.Prog, o *riscv.Operand, n int64) {
 	a := operandOf(&q, o)
 	a.Offset, a.Sym, a.Reloc = n, nil, obj.R_NONE
 	p.encodeAgain(s, q)
-	compare := func(r obj.Reloc, pc int32) int { return cmp.Compare(r.Off, pc) }
-	if i, ok := slices.BinarySearchFunc(s.R, q.Pc, compare); ok {
-		s.R[i].Type = obj.R_NONE
+	s.resolved = grown(s.resolved, q.Pc)
+}
+
+// dropResolved removes the relocations of the instructions that resolve has filled in.
+func (s *Section) dropResolved() {
+	slices.Sort(s.resolved)
+	kept := s.R[:0]
+	for _, r := range s.R {
+		for len(s.resolved) > 0 && s.resolved[0] < r.Off {
+			s.resolved = s.resolved[1:]
+		}
+		if len(s.resolved) == 0 || s.resolved[0] != r.Off {
+			kept = append(kept, r)
+		}
 	}
+	s.R = kept
 }
 
 // checkPaired checks that the linker will find the relocation that each %pcrel_lo completes.

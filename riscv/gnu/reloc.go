@@ -152,7 +152,7 @@ func (p *parser) addReloc(s *Section, at int64, size int, typ obj.RelocType, e e
 func (p *parser) applyFixups() {
 	unpaired := p.resolvePCRelative()
 	for _, s := range p.Sections {
-		s.R = slices.Grow(s.R, s.addresses)
+		s.R = withRoom(s.R, s.addresses)
 	}
 	for f := range p.fixups.all {
 		if p.resume(f.pos) {

@@ -20,6 +20,7 @@ type Section struct {
 	shift       int64                // what has been added to its size since the last span
 	rows        chunkList[placedRow] // of its line table
 	addresses   int                  // data items that will need a relocation each
+	resolved    []int32              // the offsets of instructions whose relocations are not needed
 	stale       bool                 // a size has changed since the last span
 }
 

@@ -73,7 +73,7 @@ func (s *Symbol) describe() string {
 
 func (p *parser) newSymbol(name string) *Symbol {
 	if len(p.spareSymbols) == 0 {
-		p.spareSymbols = make([]Symbol, min(16+len(p.Symbols), 1024))
+		p.spareSymbols = obj.Prefault(make([]Symbol, min(16+len(p.Symbols), 1024)))
 	}
 	s := &p.spareSymbols[0]
 	p.spareSymbols = p.spareSymbols[1:]

@@ -1,6 +1,10 @@
 package dwarf
 
-import "github.com/rvasm/rvasm/obj"
+import (
+	"slices"
+
+	"github.com/rvasm/rvasm/obj"
+)
 
 // A Frame tells how to unwind one function.
 type Frame struct {
@@ -99,11 +103,11 @@ type cie struct {
 }
 
 // AppendFrames appends the frames to .eh_frame, or if debug is set to .debug_frame.
-func AppendFrames(section *obj.LSym, frames []Frame, debug bool) {
+func AppendFrames(section *obj.LSym, frames []*Frame, debug bool) {
 	w := frameWriter{writer{section}, debug}
 	written := map[cie]int{}
-	for i := range frames {
-		f := &frames[i]
+	section.R = slices.Grow(section.R, len(frames))
+	for i, f := range frames {
 		c := cie{Common: f.Common, lsda: Omit, scale: f.scale()}
 		if debug {
 			c.Personality, c.Signal = Pointer{}, false

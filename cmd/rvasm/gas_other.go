@@ -2,6 +2,4 @@
 
 package main
 
-func useHugePages(int) {}
-
 func mapFile(string, int) (string, bool) { return "", false }
