@@ -266,7 +266,7 @@ func (p *parser) org(to expr, value int64) {
 // startOf returns a label at the start of a section.
 func (p *parser) startOf(s *Section) *Symbol {
 	if s.start == nil {
-		first := s.subsections[0]
+		first := s.first
 		s.start = p.newSymbol(".Lstart")
 		s.start.anonymous, s.start.kind = true, label
 		s.start.Sect, s.start.subsection, s.start.at.prog = s.LSym, first, first.head

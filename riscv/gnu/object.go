@@ -28,6 +28,9 @@ func (p *parser) object() *objelf.File {
 		f.Symbols = append(f.Symbols, objelf.Symbol{LSym: file, Type: elf.STT_FILE, Special: elf.SHN_ABS})
 	}
 	for i, s := range p.Symbols {
+		if p.packing && s.kind == label && !s.needed && !p.opts.KeepLocals && s.Temporary() {
+			continue
+		}
 		if !p.resume(s.Pos) {
 			break
 		}
@@ -55,9 +58,7 @@ func (p *parser) export(s *Symbol) (out objelf.Symbol, ok bool) {
 	case common:
 		out.Special = elf.SHN_COMMON
 	case label:
-		if ok || !p.packing {
-			s.Value = s.at.offset()
-		}
+		s.Value = s.at.offset()
 	case equated:
 		v := p.eval(s.equation.expr, 0)
 		s.Value = v.n

@@ -14,13 +14,14 @@ func build(as obj.As, operands ...obj.Addr) pendingInst {
 	return in
 }
 
-// with gives operand i a value that may hold symbols.
-func (in pendingInst) with(i int, e expr, reloc obj.RelocType) pendingInst {
+// setValue gives operand i, which is in From or To, a value that may hold symbols.
+func (in *pendingInst) setValue(i int, e expr, reloc obj.RelocType) {
 	o := &riscv.Info(in.As).Operands[i]
-	a := o.Get(&in.Prog)
-	a.Reloc = reloc
-	in.set(o, a, e)
-	return in
+	a := operandOf(&in.Prog, o)
+	a.Offset, a.Reloc = e.n, reloc
+	if !e.isConstant() || reloc != obj.R_NONE {
+		in.symbolic, in.operand = e, o
+	}
 }
 
 // sequence emits the instructions that one statement stands for.
@@ -187,7 +188,8 @@ func (p *parser) loadImmediate(rd obj.Reg, e expr) {
 	isDistance := !e.isConstant()
 	e = p.fold(e)
 	if !e.isConstant() || isDistance && -2048 <= e.n && e.n < 2048 {
-		in := build(riscv.AADDI, rd.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0)).with(2, e, obj.R_NONE)
+		in := build(riscv.AADDI, rd.Addr(), riscv.REG_ZERO.Addr(), obj.ConstAddr(0))
+		in.setValue(2, e, obj.R_NONE)
 		in.Mark = obj.NoCompress
 		p.add(&in)
 		return
@@ -231,45 +233,57 @@ func (p *parser) jumpRegister(link obj.Reg) {
 	p.add(&in)
 }
 
-func upper(rd obj.Reg, e expr, reloc obj.RelocType) pendingInst {
-	return build(riscv.AAUIPC, rd.Addr(), obj.ConstAddr(0)).with(1, e, reloc)
+// upper ends the statement, and emits the AUIPC that starts its pair of instructions.
+func (p *parser) upper(rd obj.Reg, e expr, reloc obj.RelocType) {
+	p.finishStatement()
+	var in pendingInst
+	in.As, in.To.Type, in.To.Reg, in.From.Type = riscv.AAUIPC, obj.TYPE_REG, rd, obj.TYPE_CONST
+	in.setValue(1, e, reloc)
+	p.add(&in)
 }
 
 func (p *parser) call(link obj.Reg, target expr, scratch obj.Reg) {
 	if scratch == riscv.REG_ZERO {
 		p.errorf("zero cannot hold the address of a call")
 	}
+	p.upper(scratch, target, obj.R_RISCV_CALL_PLT)
 	jump := build(riscv.AJALR, link.Addr(), riscv.Mem(scratch, 0))
-	jump.Mark = obj.NoCompress
-	p.sequence(upper(scratch, target, obj.R_RISCV_CALL_PLT), jump)
+	jump.Mark = obj.NoCompress | obj.Continued
+	p.add(&jump)
 }
 
 // pcRelative emits an AUIPC, and then low with the rest of the address in its last operand.
-func (p *parser) pcRelative(scratch obj.Reg, e expr, high obj.RelocType, low pendingInst) {
+func (p *parser) pcRelative(scratch obj.Reg, e expr, high obj.RelocType, low *pendingInst) {
 	inst, reloc := riscv.Info(low.As), obj.R_RISCV_PCREL_LO12_I
 	if inst.Is(riscv.Stores) {
 		reloc = obj.R_RISCV_PCREL_LO12_S
 	}
 	label := expr{sym: p.labelHere(".Lpcrel_hi")}
-	p.sequence(upper(scratch, e, high), low.with(len(inst.Operands)-1, label, reloc))
+	p.upper(scratch, e, high)
+	low.setValue(len(inst.Operands)-1, label, reloc)
+	low.Mark |= obj.Continued
+	p.add(low)
 }
 
 func (p *parser) loadAddress(name string) {
 	rd, e := p.destination(), p.fold(p.expr())
-	add := build(riscv.AADDI, rd.Addr(), rd.Addr(), obj.ConstAddr(0))
-	load := build(riscv.ALD, rd.Addr(), riscv.Mem(rd, 0))
+	reloc, loads := obj.R_RISCV_PCREL_HI20, false
 	switch {
 	case e.isConstant() && (name == "la" || name == "lla"):
 		p.loadImmediate(rd, e)
+		return
 	case name == "la.tls.ie":
-		p.pcRelative(rd, e, obj.R_RISCV_TLS_GOT_HI20, load)
+		reloc, loads = obj.R_RISCV_TLS_GOT_HI20, true
 	case name == "la.tls.gd":
-		p.pcRelative(rd, e, obj.R_RISCV_TLS_GD_HI20, add)
+		reloc = obj.R_RISCV_TLS_GD_HI20
 	case name == "lga" || name == "la" && p.mode.pic:
-		p.pcRelative(rd, e, obj.R_RISCV_GOT_HI20, load)
-	default:
-		p.pcRelative(rd, e, obj.R_RISCV_PCREL_HI20, add)
+		reloc, loads = obj.R_RISCV_GOT_HI20, true
 	}
+	low := build(riscv.AADDI, rd.Addr(), rd.Addr(), obj.ConstAddr(0))
+	if loads {
+		low = build(riscv.ALD, rd.Addr(), riscv.Mem(rd, 0))
+	}
+	p.pcRelative(rd, e, reloc, &low)
 }
 
 // symbolAccess emits a load or store whose address is a bare symbol. All but an
@@ -292,7 +306,7 @@ func (p *parser) symbolAccess(in *pendingInst) {
 		p.errorf("%s: %s cannot hold the address of the symbol", inst.Name, riscv.GNUSyntax.RegName(scratch))
 	}
 	*in.operand.Reg(&in.Prog) = scratch
-	p.pcRelative(scratch, in.symbolic, obj.R_RISCV_PCREL_HI20, *in)
+	p.pcRelative(scratch, in.symbolic, obj.R_RISCV_PCREL_HI20, in)
 }
 
 // compareGreaterOrEqual emits vmsge.vx or vmsgeu.vx, which may name a scratch register.

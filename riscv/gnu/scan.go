@@ -48,14 +48,16 @@ func (sc *scanner) nextWord() string { return sc.s[sc.i:sc.wordEnd()] }
 // word takes a name or number, or returns "".
 func (sc *scanner) word() string { return sc.take(sc.wordEnd()) }
 
-// head is word, and also reports whether that may hold capitals.
+// head is word, and also reports whether that holds capitals.
 func (sc *scanner) head() (word string, capitals bool) {
-	const lowerCase = 0x20 // this bit is also set in digits and the dot
-	s, end, all := sc.s, sc.i, byte(lowerCase)
-	for ; end < len(s) && source.IsNameByte(s[end]); end++ {
-		all &= s[end]
+	s, end := sc.s, sc.i
+	for end < len(s) && source.IsLowerNameByte(s[end]) {
+		end++
 	}
-	return sc.take(end), all == 0
+	if end < len(s) && source.IsNameByte(s[end]) {
+		return sc.take(source.NameEnd(s, end)), true
+	}
+	return sc.take(end), false
 }
 
 // rest takes all that is left.

@@ -16,6 +16,7 @@ import (
 type Section struct {
 	objelf.Section
 	subsections map[int64]*subsection
+	first       *subsection          // number 0, which is nearly always the one in use
 	start       *Symbol              // a label at its beginning, if one was needed
 	shift       int64                // what has been added to its size since the last span
 	rows        chunkList[placedRow] // of its line table
@@ -70,6 +71,9 @@ func (l location) offset() int64 {
 }
 
 func (s *Section) subsection(p *parser, number int64) *subsection {
+	if number == 0 && s.first != nil {
+		return s.first
+	}
 	if s.subsections[number] == nil {
 		out := &subsection{section: s}
 		if s.Type != elf.SHT_NOBITS {
@@ -224,6 +228,9 @@ func (p *parser) structure() {
 }
 
 func (p *parser) plainSection(name string) *Section {
+	if s, ok := p.sectionsByKey[sectionKey{name: name}]; ok {
+		return s
+	}
 	return p.declare(sectionKey{name: name}, usualSection(name))
 }
 
@@ -235,7 +242,7 @@ func (p *parser) declare(key sectionKey, attrs objelf.Section) *Section {
 		if key.name == ".text" {
 			s.Align = p.mode.instructionAlign()
 		}
-		s.subsection(p, 0)
+		s.first = s.subsection(p, 0)
 		p.chargeItems(10 + len(key.name)/16)
 		p.sectionsByKey[key] = s
 		p.Sections = append(p.Sections, s)
@@ -301,13 +308,15 @@ func (p *parser) section(push bool) {
 	if p.failed {
 		return
 	}
-	isNew := p.sectionsByKey[key] == nil
-	s := p.declare(key, attrs)
+	s, known := p.sectionsByKey[key]
+	if !known {
+		s = p.declare(key, attrs)
+	}
 	if more && (attrs.Flags&^s.Flags&^objelf.SHF_GNU_RETAIN != 0 || typed && attrs.Type != s.Type) {
 		p.errorf("section %s has other flags or another type since %s", key.name, p.where(s.Pos))
 	}
 	s.Flags |= attrs.Flags & objelf.SHF_GNU_RETAIN
-	if isNew && key.follows != "" {
+	if !known && key.follows != "" {
 		target := p.symbol(key.follows)
 		p.afterLayout(func() { s.Follows = p.finalAddress(expr{sym: target}).add.Sect })
 	}

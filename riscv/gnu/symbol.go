@@ -23,6 +23,7 @@ type Symbol struct {
 	referenced bool // an expression holds the symbol, so .set must leave it as it is
 	needed     bool // the object names it
 	anonymous  bool // no name leads to it: it is made up, or was set anew
+	dotL       bool // its name starts with .L; the name itself is rarely in the cache
 	at         location
 	subsection *subsection
 	equation   *equation
@@ -50,7 +51,7 @@ func (s *Symbol) Visibility() elf.SymVis { return elf.ST_VISIBILITY(s.other) }
 
 // Temporary reports whether the name is one that stays out of the object unless a relocation needs it.
 func (s *Symbol) Temporary() bool {
-	return s.anonymous || s.Bind == elf.STB_LOCAL && strings.HasPrefix(s.Name, ".L")
+	return s.anonymous || s.Bind == elf.STB_LOCAL && s.dotL
 }
 
 func (s *Symbol) isUndefined() bool { return s != nil && s.kind == undefined }
@@ -78,6 +79,7 @@ func (p *parser) newSymbol(name string) *Symbol {
 	s := &p.spareSymbols[0]
 	p.spareSymbols = p.spareSymbols[1:]
 	s.Name, s.Pos, s.Index = name, p.pos, int32(len(p.Symbols))
+	s.dotL = strings.HasPrefix(name, ".L")
 	p.Symbols = grown(p.Symbols, s)
 	p.chargeItems(3 + len(name)/32)
 	return s
@@ -289,7 +291,7 @@ func (p *parser) symbolVersion() {
 		}
 		alias := p.newSymbol(strings.Replace(name, "@@@", "@@", 1))
 		if remove {
-			alias.anonymous, target.Name = true, alias.Name
+			alias.anonymous, target.Name, target.dotL = true, alias.Name, alias.dotL
 			return
 		}
 		alias.kind, alias.equation = equated, &equation{expr: expr{sym: target}}

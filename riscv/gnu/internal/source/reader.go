@@ -29,20 +29,23 @@ func NewReader(ctxt *obj.Link, name, text string) Reader {
 }
 
 // class has a letter for each byte: s for white space, n for a part of a name or
-// number, and p for what may end a statement or start a string or comment.
+// number, N for one that may be a capital, and p for what may end a statement or start a string or comment.
 const class = "         spsss                  " +
 	"s ppn  p      npnnnnnnnnnn p    " +
-	" nnnnnnnnnnnnnnnnnnnnnnnnnn    n" +
+	" NNNNNNNNNNNNNNNNNNNNNNNNNN    n" +
 	" nnnnnnnnnnnnnnnnnnnnnnnnnn     " +
 	nonASCII + nonASCII + nonASCII + nonASCII
 
-const nonASCII = "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
+const nonASCII = "NNNNNNNNNNNNNNNNNNNNNNNNNNNNNNNN"
 
 // IsSpace reports whether c is white space within a statement.
 func IsSpace(c byte) bool { return class[c] == 's' }
 
 // IsNameByte reports whether c can be part of a name or number.
-func IsNameByte(c byte) bool { return class[c] == 'n' }
+func IsNameByte(c byte) bool { return class[c]|0x20 == 'n' }
+
+// IsLowerNameByte reports whether c can be part of a name, and is the same in lower case.
+func IsLowerNameByte(c byte) bool { return class[c] == 'n' }
 
 // nextSpecial returns the index of the first byte of class p from i on, or len(s).
 func nextSpecial(s string, i int) int {
