@@ -5,7 +5,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 
 # Patterns pass over testdata. These are its programs that build without generated code.
-PROGRAMS := ./testdata/demo ./vector/kernel/testdata/jit ./vector/testdata/thead
+PROGRAMS := ./testdata/demo ./vector/kernel/testdata/jit ./vector/testdata/thead ./vector/testdata/jit
 
 .PHONY: demo test lint bench tools
 

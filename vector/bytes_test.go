@@ -72,11 +72,15 @@ func TestBytes(t *testing.T) {
 
 	f = p.Func("mask(x []byte, key *[4]byte)")
 	key := f.Lanes(4).Load(f.Slice("key"))
-	f.Strip(f.Slice("x").Len(), func(s vector.Strip) { s.Store(f.Slice("x"), s.Xor(s.Load(f.Slice("x")), s.Cycle(key))) })
+	f.Strip(f.Slice("x").Len(), func(s vector.Strip) {
+		s.Store(f.Slice("x"), s.Xor(s.Load(f.Slice("x")), s.Cycle(key)))
+	})
 
 	f = p.Func("squares(x []uint16)")
 	table := vector.Table(f, []uint16{0, 1, 4, 9, 16})
-	f.Strip(f.Slice("x").Len(), func(s vector.Strip) { s.Store(f.Slice("x"), s.LoadIndexed(table, s.Load(f.Slice("x")))) })
+	f.Strip(f.Slice("x").Len(), func(s vector.Strip) {
+		s.Store(f.Slice("x"), s.LoadIndexed(table, s.Load(f.Slice("x"))))
+	})
 
 	f = p.Func("secondByte(x []uint32) uint8")
 	f.Return(f.Load(f.Slice("x").As(vector.Uint8).Skip(1)))
@@ -115,15 +119,18 @@ func TestCryptoKeepsWholeElementGroups(t *testing.T) {
 			defer func() { fmt.Println(recover()) }()
 			round(many[:35], key)
 		}`))
-	assert.Equal(t, "true true\nmain.round: the number of elements is no multiple of 4\n", asmtest.RecentCPU().Run(t, exe))
+	assert.Equal(t, "true true\nmain.round: the number of elements is no multiple of 4\n",
+		asmtest.RecentCPU().Run(t, exe))
 }
 
 func TestDivisionByConstants(t *testing.T) {
 	p := vector.NewPackage("main")
 	var calls strings.Builder
-	for _, elem := range []vector.Elem{vector.Int8, vector.Uint8, vector.Int32, vector.Uint32, vector.Int64, vector.Uint64} {
+	for _, elem := range []vector.Elem{vector.Int8, vector.Uint8, vector.Int32, vector.Uint32, vector.Int64,
+		vector.Uint64} {
 		least, greatest := ir.Limits(elem)
-		for i, d := range []int64{1, 2, 3, 7, 10, 64, 641, -1, -2, -7, least | 1, greatest, 1 << (elem.Bits() - 1), math.MaxInt64 / 3} {
+		for i, d := range []int64{1, 2, 3, 7, 10, 64, 641, -1, -2, -7, least | 1, greatest, 1 << (elem.Bits() - 1),
+			math.MaxInt64 / 3} {
 			d = ir.Wrapped(elem, d)
 			divisor, text := vector.Const(d), fmt.Sprint(d)
 			if elem.IsUnsigned() {
@@ -155,7 +162,8 @@ func TestDivisionByConstants(t *testing.T) {
 			q, r := append([]T(nil), xs...), make([]T, len(xs))
 			divide(q, r, 0)
 			for i, x := range xs {
-				if a, b := divide(nil, nil, x); q[i] != x/d || r[i] != x%d || a != q[i] || b != r[i] {
+				a, b := divide(nil, nil, x)
+				if q[i] != x/d || r[i] != x%d || a != q[i] || b != r[i] {
 					fmt.Println(x, d, q[i], r[i], a, b)
 				}
 			}
@@ -164,4 +172,13 @@ func TestDivisionByConstants(t *testing.T) {
 			fmt.Println(Backend())
 		`+calls.String()+"}"), quickly)
 	assert.Equal(t, "rvv\n", asmtest.CPU{VLEN: 256}.Run(t, exe))
+}
+
+func TestJITHasTablesAndChecksOverlap(t *testing.T) {
+	exe := asmtest.Build(t, "testdata/jit")
+	for _, cpu := range []asmtest.CPU{{VLEN: 128}, asmtest.RecentCPU()} {
+		t.Run(cpu.String(), func(t *testing.T) {
+			assert.Equal(t, "[80000003 1 80000002]\np.F: dst overlaps src at another element\n", cpu.Run(t, exe))
+		})
+	}
 }

@@ -26,7 +26,9 @@ func checkedFuncs() *vector.Package {
 		})
 	}
 	inStrips("fill", func(s vector.Strip, x vector.Slice, b vector.Scalar) { s.Store(x.From(b), one) })
-	inStrips("triples", func(s vector.Strip, x vector.Slice, b vector.Scalar) { s.StoreSegments(x.From(b), one, one, one) })
+	inStrips("triples", func(s vector.Strip, x vector.Slice, b vector.Scalar) {
+		s.StoreSegments(x.From(b), one, one, one)
+	})
 	inStrips("backward", func(s vector.Strip, x vector.Slice, b vector.Scalar) {
 		s.StoreStrided(x.From(b), vector.Const(-2), one)
 	})
@@ -92,10 +94,14 @@ func TestNeedlessChecksAreLeftOut(t *testing.T) {
 		"pointer(x *int8)":    func(f *vector.Func, x vector.Slice) { f.Store(x.Skip(99), vector.Const(1)) },
 		"unchecked(x []int8)": func(f *vector.Func, x vector.Slice) { f.Store(x.Unchecked(), vector.Const(1)) },
 		"whole(x []int8)": func(f *vector.Func, x vector.Slice) {
-			f.Strip(x.Len().Plus(-1), func(s vector.Strip) { s.Where(s.Ne(s.Load(x.Skip(1)), vector.Const(0))).Store(x, vector.Const(0)) })
+			f.Strip(x.Len().Plus(-1), func(s vector.Strip) {
+				s.Where(s.Ne(s.Load(x.Skip(1)), vector.Const(0))).Store(x, vector.Const(0))
+			})
 		},
 		"search(x []int8)": func(f *vector.Func, x vector.Slice) {
-			f.Loop(vector.Const(0), x.Len(), func(i vector.Scalar) { f.If(f.Load(x.From(i)).Eq(vector.Const(0)), f.Break) })
+			f.Loop(vector.Const(0), x.Len(), func(i vector.Scalar) {
+				f.If(f.Load(x.From(i)).Eq(vector.Const(0)), f.Break)
+			})
 		},
 	} {
 		f := vector.NewPackage("p").Func(signature)

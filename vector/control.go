@@ -28,7 +28,7 @@ func (f *Func) hasBody(has bool) bool {
 // called once, now, to record what the loop does.
 //
 // A loop that starts with vector loads and has no control flow inside is
-// software-pipelined: each turn issues the first loads of the next.
+// software-pipelined: each iteration issues the first loads of the next.
 func (f *Func) Loop(from, to Value, body func(i Scalar)) {
 	if !f.hasBody(body != nil) {
 		return
@@ -42,7 +42,7 @@ func (f *Func) Loop(from, to Value, body func(i Scalar)) {
 }
 
 // Repeat runs body for each int i with 0 <= i < n, with unroll copies of it in
-// one turn of a loop. What the loop leaves over, and a loop of one turn, is
+// one iteration of a loop. What the loop leaves over, and a loop of one iteration, is
 // straight code. It calls body once for each copy.
 func (f *Func) Repeat(n, unroll int, body func(i Scalar)) {
 	if unroll < 1 {
@@ -53,13 +53,14 @@ func (f *Func) Repeat(n, unroll int, body func(i Scalar)) {
 		return
 	}
 	done := 0
-	if turns := n / unroll; turns > 1 {
-		f.Loop(Const(0), Const(turns), func(turn Scalar) {
+	iterations := n / unroll
+	if iterations > 1 {
+		f.Loop(Const(0), Const(iterations), func(iteration Scalar) {
 			for k := range unroll {
-				body(turn.Times(unroll).Plus(k))
+				body(iteration.Times(unroll).Plus(k))
 			}
 		})
-		done = turns * unroll
+		done = iterations * unroll
 	}
 	for i := done; i < n; i++ {
 		body(f.Int(i))
@@ -129,7 +130,8 @@ func (f *Func) Break() {
 
 // Return leaves the function with the given results.
 func (f *Func) Return(results ...Value) {
-	if f.requireOpen(); len(results) != len(f.ir.Results) {
+	f.requireOpen()
+	if len(results) != len(f.ir.Results) {
 		f.failf("%s has %d results, not %d", f.Name(), len(f.ir.Results), len(results))
 		return
 	}

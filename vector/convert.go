@@ -119,8 +119,9 @@ func (f *Func) reinterpret(shape *ir.Shape, to Elem, x Value) *ir.Value {
 	case ir.IsWord(from) || ir.IsWord(to):
 		f.failf("cannot reinterpret %v as %v: int and uint have 32 bits on some machines; use Convert", from, to)
 	case from.Bits() != to.Bits():
-		f.failf("cannot reinterpret %v as %v: one has %d bits and the other %d; "+
-			"use Convert for the value, Strip.Split for the parts, or Slice.As to load other elements", from, to, from.Bits(), to.Bits())
+		const advice = "use Convert for the value, Strip.Split for the parts, or Slice.As to load other elements"
+		f.failf("cannot reinterpret %v as %v: one has %d bits and the other %d; %s",
+			from, to, from.Bits(), to.Bits(), advice)
 	}
 	if f.err != nil {
 		return f.invalid()

@@ -17,7 +17,8 @@ import (
 
 // fragments returns the n blocks of code in that language on a page.
 func fragments(t *testing.T, page, language string, n int) (blocks []string) {
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\r?\n(.*?)```").FindAllStringSubmatch(read(t, "../"+page), -1) {
+	block := regexp.MustCompile("(?s)```" + language + "\r?\n(.*?)```")
+	for _, match := range block.FindAllStringSubmatch(read(t, "../"+page), -1) {
 		blocks = append(blocks, match[1])
 	}
 	require.Len(t, blocks, n, page)
@@ -30,9 +31,11 @@ func TestManual(t *testing.T) {
 	require.Equal(t, builder[:1], fragments(t, "README.md", "go", 1))
 	include, c, _ := strings.Cut(fragments(t, "docs/kernels.md", "c", 1)[0], "\n")
 	files["gen/main.go"] = fmt.Sprintf(read(t, "testdata/manual/gen.txt"), builder[0], builder[1])
-	files["main.go"] = fmt.Sprintf(read(t, "testdata/manual/main.txt"), fragments(t, "docs/kernels.md", "go", 1)[0], fragments(t, "docs/models.md", "go", 2)[1])
+	files["main.go"] = fmt.Sprintf(read(t, "testdata/manual/main.txt"), fragments(t, "docs/kernels.md", "go", 1)[0],
+		fragments(t, "docs/models.md", "go", 2)[1])
 	files["c/main.c"] = strings.NewReplacer("INCLUDE", include, "FRAGMENT", c).Replace(read(t, "testdata/manual/c.txt"))
-	files["dim/loop.go"] = "package dim\n\nfunc mulHighLoop(x, y []uint8) {\n\tfor i := range x {\n\t\tx[i] = uint8(int(x[i]) * int(y[i]) >> 8)\n\t}\n}\n"
+	files["dim/loop.go"] = "package dim\n\nfunc mulHighLoop(x, y []uint8) {\n" +
+		"\tfor i := range x {\n\t\tx[i] = uint8(int(x[i]) * int(y[i]) >> 8)\n\t}\n}\n"
 	files["lenet.onnx"] = read(t, "../testdata/lenet.onnx")
 	dir := asmtest.WriteFiles(t, files)
 	inDir := func(cmd *exec.Cmd) string {
@@ -41,7 +44,8 @@ func TestManual(t *testing.T) {
 	}
 	inDir(asmtest.Go.Command(t, "run", "./gen"))
 	inDir(asmtest.Go.Command(t, "build", "-o", "rvasm.exe", "github.com/rvasm/rvasm/cmd/rvasm"))
-	commands := regexp.MustCompile(`(?m)^    rvasm (kernel .*)`).FindAllStringSubmatch(read(t, "../docs/kernels.md"), -1)
+	command := regexp.MustCompile(`(?m)^    rvasm (kernel .*)`)
+	commands := command.FindAllStringSubmatch(read(t, "../docs/kernels.md"), -1)
 	require.Len(t, commands, 2)
 	for _, args := range []string{commands[0][1], commands[1][1], "model -pkg net -o net lenet.onnx"} {
 		inDir(exec.Command(filepath.Join(dir, "rvasm.exe"), strings.Fields(strings.ReplaceAll(args, "'", ""))...))

@@ -62,14 +62,16 @@ func TestMisuse(t *testing.T) {
 		{line(), func() { n.Add(nil) }, "an operand was never given a value"},
 		{line(), func() { f.Store(x, s.Load(x)) }, "stands where a scalar is needed"},
 		{line(), func() { f.Lanes(5).Store(x, s.Load(x)) }, "does not have these lanes"},
-		{line(), func() { f.Loop(one, n, func(i vector.Scalar) { n = i }); n.Plus(1) }, "outside the loop or condition"},
+		{line(), func() { f.Loop(one, n, func(i vector.Scalar) { n = i }); n.Plus(1) },
+			"outside the loop or condition"},
 		{line(), func() { f.Strip(n, func(in vector.Strip) { s = in }); s.Iota(vector.Int) }, "the Strip has ended"},
 		{line(), func() { vector.Strip{}.Store(x, one) }, "a Strip that was never set"},
 		{line(), func() { f.If(n.Lt(one), f.Break) }, "Break is not in a loop"},
 		{line(), func() { f.If(n, func() {}) }, "an operand is int where bool is needed"},
 		{line(), func() { f.Strip(n, nil) }, "the body is nil"},
 		{line(), func() { f.Return(n) }, "F has 0 results, not 1"},
-		{line(), func() { s.Where(f.True()).Where(f.True()).StoreSelected(x, n, one) }, "mismatched types bool and int"},
+		{line(), func() { s.Where(f.True()).Where(f.True()).StoreSelected(x, n, one) },
+			"mismatched types bool and int"},
 		{line(), func() { s.LoadSegments(x, 9) }, "a segment has from 1 to 8 fields, not 9"},
 		{line(), func() { f.Lanes(64).Load(x) }, "64 lanes of float32 take 16 vector registers at VLEN 128"},
 		{line(), func() { s.Reinterpret(vector.Uint32, s.Load(p)) }, "one has 8 bits and the other 32"},
@@ -81,7 +83,8 @@ func TestMisuse(t *testing.T) {
 		{line(), func() { s.LoadRecords(p.As(vector.Uint8), 3, 0, 3) }, "cannot pick [0 3] from a record of 3 bytes"},
 		{line(), func() { f.Store(vector.Table(f, []byte{1}), one) }, "cannot store to a table"},
 		{line(), func() { f.Buffer(vector.Int32, 2049) }, "there is room for 1 to 2048"},
-		{line(), func() { s.First(3).Raw(riscv.AVAESEMVV, vector.Float32, s.Load(x), s.Load(x)) }, "groups of 4 elements"},
+		{line(), func() { s.First(3).Raw(riscv.AVAESEMVV, vector.Float32, s.Load(x), s.Load(x)) },
+			"groups of 4 elements"},
 		{line(), func() { _ = f.Allocate(); f.Store(x, one) }, "F has been lowered, and cannot change"},
 		{line(), func() { f.Raw(riscv.ABEQ, vector.None, n, n) }, "BEQ changes the flow of control"},
 		{line(), func() { f.Store(p, f.Raw(riscv.AADDI, vector.Int8, n, vector.Const(5000))) }, "5000"},
@@ -93,7 +96,8 @@ func TestMisuse(t *testing.T) {
 		s, x, p, n = f.Lanes(4), f.Slice("x"), f.Slice("p"), f.Scalar("n")
 		c.misuse()
 		if err := lower(f); assert.ErrorContains(t, err, c.want) {
-			assert.True(t, strings.HasPrefix(err.Error(), fmt.Sprintf("misuse_test.go:%d: ", c.line)), "%v is not at line %d", err, c.line)
+			assert.True(t, strings.HasPrefix(err.Error(), fmt.Sprintf("misuse_test.go:%d: ", c.line)),
+				"%v is not at line %d", err, c.line)
 		}
 	}
 }
@@ -130,7 +134,8 @@ func TestTooManyRegisters(t *testing.T) {
 	err := f.Allocate()
 	assert.ErrorIs(t, err, vector.ErrRegisters)
 	assert.EqualError(t, err, fmt.Sprintf(
-		"misuse_test.go:%[2]d: 36 vector registers live, 32 exist: 8 x m4 from misuse_test.go:%[1]d, 1 x m4 from misuse_test.go:%[2]d", first, first+2))
+		"misuse_test.go:%[2]d: 36 vector registers live, 32 exist: "+
+			"8 x m4 from misuse_test.go:%[1]d, 1 x m4 from misuse_test.go:%[2]d", first, first+2))
 }
 
 // A monkey calls methods of the builder with whatever it has at hand.
@@ -151,7 +156,8 @@ func (m *monkey) argument(t reflect.Type) reflect.Value {
 		})
 	}
 	for range 40 {
-		if v := m.things[len(m.things)-1-m.IntN(1+m.IntN(len(m.things)))]; v.Type().AssignableTo(t) {
+		v := m.things[len(m.things)-1-m.IntN(1+m.IntN(len(m.things)))]
+		if v.Type().AssignableTo(t) {
 			return v
 		}
 	}
@@ -160,14 +166,17 @@ func (m *monkey) argument(t reflect.Type) reflect.Value {
 
 func (m *monkey) call() {
 	receiver := m.things[m.IntN(len(m.things))]
-	if m.calls--; m.IntN(2) == 0 {
-		receiver = m.argument([]reflect.Type{reflect.TypeFor[*vector.Func](), reflect.TypeFor[vector.Strip]()}[m.IntN(2)])
+	m.calls--
+	if m.IntN(2) == 0 {
+		common := []reflect.Type{reflect.TypeFor[*vector.Func](), reflect.TypeFor[vector.Strip]()}
+		receiver = m.argument(common[m.IntN(2)])
 	}
 	if receiver.NumMethod() == 0 || m.calls < 0 || receiver.Kind() == reflect.Pointer && receiver.IsNil() {
 		return
 	}
 	i := m.IntN(receiver.NumMethod())
-	if name := receiver.Type().Method(i).Name; slices.Contains([]string{"Progs", "Repeat", "Errorf"}, name) {
+	name := receiver.Type().Method(i).Name
+	if slices.Contains([]string{"Progs", "Repeat", "Errorf"}, name) {
 		return
 	}
 	method := receiver.Method(i)
@@ -199,9 +208,12 @@ func TestRandomMisuse(t *testing.T) {
 		f := vector.NewPackage("p").Func("F(x []int32, p *int, n int, k int32, a float32, ok bool)")
 		m := &monkey{Rand: rand.New(rand.NewPCG(seed, 1)), calls: 12}
 		for _, v := range []any{
-			vector.Scalar{}, vector.Vec{}, vector.Strip{}, vector.Slice{}, vector.Var{}, vector.VecVar{}, vector.Elem(99), vector.None, obj.As(60000),
-			obj.As(m.IntN(int(riscv.ALAST))), math.MinInt64, 1 << 40, -1, 0, 2, 4, "x", vector.Bool, vector.Float64, vector.Int32, vector.Const(int64(1) << 40),
-			vector.Const(3), f.Scalar("a"), f.Scalar("ok"), f.Scalar("n"), f.Scalar("k"), f.Slice("p"), f.Slice("x"), f.Vector(), f.Lanes(4), f,
+			vector.Scalar{}, vector.Vec{}, vector.Strip{}, vector.Slice{}, vector.Var{}, vector.VecVar{},
+			vector.Elem(99), vector.None, obj.As(60000),
+			obj.As(m.IntN(int(riscv.ALAST))), math.MinInt64, 1 << 40, -1, 0, 2, 4, "x", vector.Bool, vector.Float64,
+			vector.Int32, vector.Const(int64(1) << 40),
+			vector.Const(3), f.Scalar("a"), f.Scalar("ok"), f.Scalar("n"), f.Scalar("k"), f.Slice("p"), f.Slice("x"),
+			f.Vector(), f.Lanes(4), f,
 		} {
 			m.things = append(m.things, reflect.ValueOf(v))
 		}
@@ -213,9 +225,11 @@ func TestRandomMisuse(t *testing.T) {
 				return
 			}
 			decl, imports, err := f.Go("F")
-			if lowerErr := lower(f); err != nil || errors.Is(lowerErr, vector.ErrRegisters) || !assert.NoError(t, lowerErr, "seed %d", seed) {
+			lowerErr := lower(f)
+			if err != nil || errors.Is(lowerErr, vector.ErrRegisters) {
 				return
 			}
+			require.NoError(t, lowerErr, "seed %d", seed)
 			lowered++
 			for _, path := range imports {
 				decl = fmt.Sprintf("import %q\n%s", path, decl)

@@ -75,14 +75,18 @@ func TestSelection(t *testing.T) {
 		op   func(s S, x V) vector.Vec
 		want map[string]int
 	}{
-		"sum of a product": {vector.Int8, func(s S, x V) vector.Vec { return s.Add(s.MulWide(x, x), s.Iota(vector.Int16)) },
+		"sum of a product": {vector.Int8, func(s S, x V) vector.Vec {
+			return s.Add(s.MulWide(x, x), s.Iota(vector.Int16))
+		},
 			map[string]int{"vwmacc.vv": 1, "vwmul.vv": 0}},
 		"shift and cut": {vector.Uint16, func(s S, x V) vector.Vec { return s.Convert(vector.Uint8, s.Shr(x, c(5))) },
 			map[string]int{"vnsrl.wi": 1, "vsrl.vi": 0}},
 		"clamp and cut": {vector.Int16,
 			func(s S, x V) vector.Vec { return s.Convert(vector.Int8, s.Min(s.Max(x, c(-128)), c(127))) },
 			map[string]int{"vnclip.wi": 1, "vmin.vx": 0, "vmax.vx": 0, "csrrwi": 0}},
-		"rounding narrow": {vector.Int32, func(s S, x V) vector.Vec { return s.Narrow(vector.Int8, x, c(9), vector.HalfEven) },
+		"rounding narrow": {vector.Int32, func(s S, x V) vector.Vec {
+			return s.Narrow(vector.Int8, x, c(9), vector.HalfEven)
+		},
 			map[string]int{"vnclip.wi": 2, "vssra.vi": 0, "csrrwi": 1}},
 		"requantise": {vector.Float32, func(s S, x V) vector.Vec { return s.ConvertSaturated(vector.Uint8, x) },
 			map[string]int{"vfncvt.xu.f.w": 1, "vnclipu.wi": 1, "csrrwi": 0}},
@@ -108,7 +112,8 @@ func TestFloat16Extensions(t *testing.T) {
 		want    []riscv.Ext
 	}{
 		{func(s S, x vector.Vec) vector.Vec { return s.Slide(x, 1) }, nil, nil},
-		{func(s S, x vector.Vec) vector.Vec { return s.Convert(vector.Float32, x) }, nil, []riscv.Ext{riscv.ExtZvfhmin}},
+		{func(s S, x vector.Vec) vector.Vec { return s.Convert(vector.Float32, x) }, nil,
+			[]riscv.Ext{riscv.ExtZvfhmin}},
 		{func(s S, x vector.Vec) vector.Vec { return s.Convert(vector.Float32, x) }, []riscv.Ext{riscv.ExtZvfh}, nil},
 		{func(s S, x vector.Vec) vector.Vec { return s.Add(x, s.FirstLane(x).Neg()) }, nil, []riscv.Ext{riscv.ExtZvfh}},
 	} {

@@ -54,8 +54,9 @@ func (p *Package) Err() error {
 }
 
 // Func declares a function, given its Go signature without the keyword, such as
-// "Dot(x, y []int8) int32". Parameters are numbers, bools, and slices of or
-// pointers to numbers; results are numbers and bools. It runs at any VLEN.
+// "Dot(x, y []int8) int32". Parameters are numbers, bools, strings, and slices of,
+// pointers to, or pointers to arrays of numbers and bools; results are numbers and bools.
+// It runs at any VLEN.
 func (p *Package) Func(signature string) *Func { return p.FuncFor(Target{}, signature) }
 
 // FuncFor is like Func for a function that runs only at the target's VLEN or

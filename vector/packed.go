@@ -66,14 +66,16 @@ func (s Strip) StoreBits(x Slice, mask Value) {
 		used := f.Typed(Uint8, Const(0xff)).Shr(end.Neg().Convert(Uint8))
 		f.Store(last, f.Load(last).And(used))
 	}
-	if loop := s.shape.Loop(); loop != nil {
+	loop := s.shape.Loop()
+	if loop != nil {
 		f.If(end.Eq(Scalar{f, loop.Args[0]}.Times(s.shape.Family.Parts())), clearRest)
 	} else {
 		clearRest()
 	}
 }
 
-// bitmapAccess returns a LoadBits or a StoreBits. A strip of the machine starts at a whole byte; one of plain Go does not.
+// bitmapAccess returns a LoadBits or a StoreBits.
+// A strip of the machine starts at a whole byte; one of plain Go does not.
 func (s Strip) bitmapAccess(code ir.Code, x Slice, args ...*ir.Value) *ir.Op {
 	f := s.f
 	if x.elem != Uint8 {

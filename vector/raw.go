@@ -59,7 +59,8 @@ func (s Strip) Raw(as obj.As, result Elem, operands ...Operand) Vec {
 }
 
 func (s *Strip) requireFullLength(as obj.As) {
-	if f, inst := s.fn(), riscv.Info(as); inst.Is(riscv.TrimsVL) {
+	f, inst := s.fn(), riscv.Info(as)
+	if inst.Is(riscv.TrimsVL) {
 		f.failf("%s may load fewer lanes; use RawFaultFirst, which tells how many", inst.GoName)
 	}
 }
@@ -96,7 +97,8 @@ func (s Strip) RawFaultFirst(as obj.As, result Elem, operands ...Operand) (field
 
 func (s Strip) rawFields(as obj.As, result Elem, operands []Operand) []Vec {
 	f, n := s.fn(), 1
-	if all := riscv.Info(as).Operands; len(all) > 0 {
+	all := riscv.Info(as).Operands
+	if len(all) > 0 {
 		n = ir.Fields(&all[0])
 	}
 	fields := make([]Vec, n)
@@ -174,7 +176,8 @@ func (r *rawInst) checkKind() {
 	case r.op.Mask != nil && r.Operand(riscv.ClassMask) == nil:
 		r.refuse("cannot be masked")
 	}
-	if group := vet.ElementGroup(r.Inst); group > 1 && r.op.Shape != nil {
+	group := vet.ElementGroup(r.Inst)
+	if group > 1 && r.op.Shape != nil {
 		r.keepGroups(group)
 	}
 	r.ir.Ordered = r.ir.Ordered || r.Is(riscv.SideEffects)
@@ -192,7 +195,8 @@ func (r *rawInst) keepGroups(group int) {
 		r.refuse("works on groups of %d elements, and there are %d lanes", group, shape.Lanes)
 	}
 	shape.Family.KeepGroups(group)
-	if loop := shape.Loop(); loop != nil {
+	loop := shape.Loop()
+	if loop != nil {
 		loop.Group = max(loop.Group, group/shape.Family.Parts())
 	}
 }
@@ -335,7 +339,8 @@ func (r *rawInst) chooseSEW() {
 	for sew := riscv.E8; sew <= riscv.E64; sew++ {
 		if r.sews>>sew&1 != 0 {
 			r.op.Raw.SEW, r.op.Raw.AnySEW = sew, r.sews != 1<<sew
-			if slices.ContainsFunc(r.Operands, func(o riscv.Operand) bool { return o.Float && o.EEW(sew) == 16 }) && cpu.Implied(r.Ext) {
+			isHalf := func(o riscv.Operand) bool { return o.Float && o.EEW(sew) == 16 }
+			if slices.ContainsFunc(r.Operands, isHalf) && cpu.Implied(r.Ext) {
 				r.need(float16ExtensionOf(r.op.Raw.As), 0)
 			}
 			if r.Ext == riscv.ExtZvknha && sew == riscv.E64 {

@@ -38,7 +38,9 @@ func TestRawInstructions(t *testing.T) {
 		return s.Raw(riscv.AVNCLIPUWI, vector.Uint8, wide, vector.Const(7))
 	})
 	// The emulator has no Zvbb and does not claim it, so the fallback must run.
-	bytewise("andNot", func(s vector.Strip, x, y vector.Vec) vector.Vec { return s.Raw(riscv.AVANDNVV, vector.Uint8, x, y) })
+	bytewise("andNot", func(s vector.Strip, x, y vector.Vec) vector.Vec {
+		return s.Raw(riscv.AVANDNVV, vector.Uint8, x, y)
+	})
 
 	f := p.Func("pairs(x *uint8) int")
 	f.Fallback("pairsLoop")
@@ -69,7 +71,8 @@ func TestRawInstructions(t *testing.T) {
 }
 
 // rawOperands returns arguments that suit the instruction under some SEW.
-func rawOperands(f *vector.Func, s vector.Strip, inst *riscv.Inst, sew riscv.SEW) (result vector.Elem, operands []vector.Operand) {
+func rawOperands(s vector.Strip, inst *riscv.Inst, sew riscv.SEW) (result vector.Elem, operands []vector.Operand) {
+	f := s.Func()
 	for i := range inst.Operands {
 		o := &inst.Operands[i]
 		var x vector.Operand
@@ -95,7 +98,8 @@ func rawOperands(f *vector.Func, s vector.Strip, inst *riscv.Inst, sew riscv.SEW
 			x = s.Splat(elem, vector.Const(1))
 		}
 		if i == 0 && o.Role&riscv.Def != 0 {
-			if result = elem; !ir.ReadsDestination(inst) {
+			result = elem
+			if !ir.ReadsDestination(inst) {
 				continue
 			}
 		}
@@ -107,7 +111,7 @@ func rawOperands(f *vector.Func, s vector.Strip, inst *riscv.Inst, sew riscv.SEW
 func buildRaw(as obj.As, inst *riscv.Inst, sew riscv.SEW, lanes int) error {
 	f := vector.NewPackage("p").Func("F(p *uint64, n int64, a float64)")
 	s := f.Lanes(lanes)
-	result, operands := rawOperands(f, s, inst, sew)
+	result, operands := rawOperands(s, inst, sew)
 	keep := func(v vector.Scalar) { f.Store(f.Slice("p"), v.Convert(vector.Uint64)) }
 	switch {
 	case inst.Operand(riscv.ClassV) == nil && result == vector.None:

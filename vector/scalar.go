@@ -204,7 +204,8 @@ func (x Var) Get() Scalar {
 
 // Set makes x hold y.
 func (f *Func) Set(x Var, y Value) {
-	if f.typed(nil, x); f.err == nil {
+	f.typed(nil, x)
+	if f.err == nil {
 		f.emit(&ir.Op{Code: ir.Set, Args: []*ir.Value{x.v, f.operand(nil, y, x.v.Elem)}})
 	}
 }

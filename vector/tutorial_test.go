@@ -27,8 +27,9 @@ func outsideModule(t *testing.T) map[string]string {
 	root, err := filepath.Abs("..")
 	require.NoError(t, err)
 	_, requirements, _ := strings.Cut(read(t, "../go.mod"), "\n")
+	const mod = "module demo\n%s\nrequire github.com/rvasm/rvasm v0.0.0\nreplace github.com/rvasm/rvasm => %q\n"
 	return map[string]string{
-		"go.mod": fmt.Sprintf("module demo\n%s\nrequire github.com/rvasm/rvasm v0.0.0\nreplace github.com/rvasm/rvasm => %q\n", requirements, root),
+		"go.mod": fmt.Sprintf(mod, requirements, root),
 		"go.sum": read(t, "../go.sum"),
 	}
 }
@@ -51,7 +52,8 @@ func TestTutorial(t *testing.T) {
 
 	t.Run("host", func(t *testing.T) {
 		assert.Equal(t, strings.ReplaceAll(outputs[0][1], "rvv", "go"), runOnHost(t, dir))
-		assert.Contains(t, []string{"no vector unit here\n", outputs[1][1]}, asmtest.Output(t, goCommand("run", "./jit")))
+		assert.Contains(t, []string{"no vector unit here\n", outputs[1][1]},
+			asmtest.Output(t, goCommand("run", "./jit")))
 	})
 	t.Run("emulated", func(t *testing.T) {
 		for i, exe := range []string{asmtest.Build(t, dir), asmtest.Build(t, filepath.Join(dir, "jit"))} {
@@ -74,7 +76,8 @@ func testCycles(t *testing.T, dir string) {
 		files[filepath.Base(path)] = strings.Replace(read(t, path), "package blas", "package main", 1)
 	}
 	clang := filepath.Join(t.TempDir(), "clang")
-	asmtest.Clang.Run(t, "--target=riscv64-linux-gnu", "-march=rv64gcv", "-O3", "-c", "-o", clang+".o", "testdata/speed/main.c")
+	asmtest.Clang.Run(t, "--target=riscv64-linux-gnu", "-march=rv64gcv", "-O3", "-c", "-o", clang+".o",
+		"testdata/speed/main.c")
 	asmtest.GCC.Run(t, "-static", "-o", clang, clang+".o")
 	measure := func(exe string) []cost.Cost {
 		costs, err := cost.Regions(t.Context(), cost.CPUs()[0], exe)
@@ -84,7 +87,8 @@ func testCycles(t *testing.T, dir string) {
 	}
 	theirs := measure(clang)
 	for i, ours := range measure(asmtest.Build(t, asmtest.WriteFiles(t, files))) {
-		t.Logf("%s of %d: %d cycles, and clang's %d", []string{"Saxpy", "Dot", "Index"}[i%3], []int{4096, 65536}[i/3], ours.Cycles, theirs[i].Cycles)
+		t.Logf("%s of %d: %d cycles, and clang's %d", []string{"Saxpy", "Dot", "Index"}[i%3], []int{4096, 65536}[i/3],
+			ours.Cycles, theirs[i].Cycles)
 		assert.Positive(t, ours.Vector)
 		assert.LessOrEqual(t, ours.Cycles, theirs[i].Cycles)
 	}

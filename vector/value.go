@@ -127,7 +127,8 @@ func (f *Func) operand(shape *ir.Shape, x Value, elem Elem) *ir.Value {
 func (f *Func) operands(shape *ir.Shape, xs ...Value) ([]*ir.Value, Elem) {
 	args, elem := make([]*ir.Value, len(xs)), ir.Invalid
 	for i, x := range xs {
-		if args[i] = f.typed(shape, x); args[i] == nil {
+		args[i] = f.typed(shape, x)
+		if args[i] == nil {
 			continue
 		}
 		if elem != ir.Invalid && elem != args[i].Elem {

@@ -26,7 +26,8 @@ func (s Strip) SubWide(x, y Value) Vec { return s.sumWide(ir.SubWide, x, y) }
 
 func (s Strip) sumWide(code ir.Code, x, y Value) Vec {
 	f := s.fn()
-	if _, untyped := y.(constant); untyped || elemOf(x) == elemOf(y) {
+	_, untyped := y.(constant)
+	if untyped || elemOf(x) == elemOf(y) {
 		args, narrow := f.operands(s.shape, x, y)
 		return Vec{f, f.compute(s.shape, code, f.widened(narrow), args...)}
 	}

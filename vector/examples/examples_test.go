@@ -82,7 +82,9 @@ func TestHexEncode(t *testing.T) {
 		require.Equal(t, hex.EncodeToString(src), string(dst[:HexEncode(dst, src)]))
 	})
 	same := make([]byte, 8)
-	assert.PanicsWithValue(t, "examples.HexEncode: dst overlaps src at another element", func() { HexEncode(same, same[:4]) })
+	assert.PanicsWithValue(t, "examples.HexEncode: dst overlaps src at another element", func() {
+		HexEncode(same, same[:4])
+	})
 }
 
 func TestDot(t *testing.T) {

@@ -74,3 +74,10 @@ func TestCycles(t *testing.T) {
 		}
 	}
 }
+
+func TestManualShowsTheExample(t *testing.T) {
+	_, block, _ := strings.Cut(read(t, "../../docs/bytes.md"), "```go\n")
+	block, _, _ = strings.Cut(block, "```")
+	require.NotEmpty(t, block)
+	assert.Contains(t, read(t, "gen/hex.go"), block)
+}

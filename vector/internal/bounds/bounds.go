@@ -76,7 +76,8 @@ func (c *checker) visit(b *ir.Block) (hoisted []*need) {
 			w.requireWholeGroups(op)
 			w.requireNoOverlap(op)
 		}
-		if prelude := c.preludes[op]; prelude != nil {
+		prelude := c.preludes[op]
+		if prelude != nil {
 			b.Ops = append(b.Ops, prelude.Ops...)
 		}
 		b.Ops = append(b.Ops, op)

@@ -67,7 +67,8 @@ type interval struct {
 	none        *ir.Value
 }
 
-// validIndices returns those that stay within the slice. Narrow ones are unsigned, and those of 64 bits may wrap around.
+// validIndices returns those that stay within the slice.
+// Narrow ones are unsigned, and those of 64 bits may wrap around.
 func (w *writer) validIndices(op *ir.Op, elem ir.Elem) interval {
 	length, _ := ir.AffineOf(op.Base.Value).Divide(op.Width())
 	first, _ := op.Index.Divide(op.Width())

@@ -12,23 +12,23 @@ const far = 1 << 52
 // maxStep is the greatest constant stride that is taken as safe from overflow in one vector.
 const maxStep = 1 << 31
 
-// A need says that count elements from first on must exist, if each of loops has a turn.
+// A need says that count elements from first on must exist, if each of loops runs at all.
 type need struct {
 	param        *ir.Param
 	first, count ir.Affine
-	loops        []turns // the innermost first
+	loops        []loopRange // the innermost first
 	site         *ir.Site
 }
 
-// turns is the range of a loop. If it is longer than a nonzero limit, count has overflowed.
-type turns struct {
+// A loopRange has the bounds of a loop. If it is longer than a nonzero limit, count has overflowed.
+type loopRange struct {
 	from, to ir.Affine
 	limit    int64
 }
 
-func (t turns) length() ir.Affine { return t.to.AddScaled(t.from, -1) }
+func (t loopRange) length() ir.Affine { return t.to.AddScaled(t.from, -1) }
 
-func (t turns) equal(u turns) bool {
+func (t loopRange) equal(u loopRange) bool {
 	return equal(t.from, u.from) && equal(t.to, u.to) && t.limit == u.limit
 }
 
@@ -54,9 +54,10 @@ func needsOf(op *ir.Op) []*need {
 	}
 	if op.Code == ir.StoreSelected || op.Code == ir.LoadBits || op.Code == ir.StoreBits {
 		count := ir.AffineOf(op.Last())
-		return []*need{{op.Base, op.Index, count.Times(op.Width()), []turns{{to: count}}, op.Site}}
+		return []*need{{op.Base, op.Index, count.Times(op.Width()), []loopRange{{to: count}}, op.Site}}
 	}
-	if n := hull(op); n != nil && op.Mask == nil {
+	n := hull(op)
+	if n != nil && op.Mask == nil {
 		return []*need{n}
 	}
 	return nil
@@ -91,7 +92,8 @@ func (n *need) repeat(step int64, times ir.Affine) {
 	n.count = n.count.AddScaled(times.Plus(-1), max(step, -step))
 }
 
-// across returns what n comes to over all turns of the loop whose body is b, or nil if that is not known beforehand.
+// across returns what n comes to over all iterations of the loop whose body is b,
+// or nil if that is not known beforehand.
 func (n *need) across(b *ir.Block) *need {
 	loop := b.Owner
 	if loop == nil || loop.Code != ir.Loop && loop.Code != ir.Strip {
@@ -99,7 +101,7 @@ func (n *need) across(b *ir.Block) *need {
 	}
 	outer, index := *n, loop.Out()
 	step := n.first.Scale(index)
-	t := turns{to: ir.AffineOf(loop.Args[len(loop.Args)-1])}
+	t := loopRange{to: ir.AffineOf(loop.Args[len(loop.Args)-1])}
 	if loop.Code == ir.Loop {
 		t.from = ir.AffineOf(loop.Args[0])
 	} else { // the lanes must step as the strips do, so that it is as if each strip had one
@@ -124,8 +126,8 @@ func (n *need) across(b *ir.Block) *need {
 	return &outer
 }
 
-// cannotOverflow reports whether count stays far below 1<<64 when it is repeated for each turn.
-func (t turns) cannotOverflow(step int64, count ir.Affine) bool {
+// cannotOverflow reports whether count stays far below 1<<64 when it is repeated for each iteration.
+func (t loopRange) cannotOverflow(step int64, count ir.Affine) bool {
 	if !t.from.IsConst() || !within(t.from.Const, maxStep) || !within(t.to.Const, maxStep) {
 		return false
 	}
@@ -148,7 +150,7 @@ func (n *need) dependsOn(b *ir.Block) bool {
 	inside := func(a ir.Affine) bool {
 		return slices.ContainsFunc(a.Terms, func(t ir.Term) bool { return t.Value.Block == b })
 	}
-	endsInside := func(t turns) bool { return inside(t.from) || inside(t.to) }
+	endsInside := func(t loopRange) bool { return inside(t.from) || inside(t.to) }
 	return inside(n.first) || inside(n.count) || slices.ContainsFunc(n.loops, endsInside)
 }
 
@@ -162,10 +164,11 @@ func isCount(a ir.Affine) bool { return a.IsConst() && 0 <= a.Const && a.Const <
 // provedIn reports whether the loops around b keep n within its slice, whatever else they do.
 func (n *need) provedIn(b *ir.Block) bool {
 	for ; b != nil; b = b.Parent {
-		if outer := n.across(b); outer != nil {
+		outer := n.across(b)
+		if outer != nil {
 			n = outer
 		}
-		mayOverflow := slices.ContainsFunc(n.loops, func(t turns) bool { return t.limit != 0 })
+		mayOverflow := slices.ContainsFunc(n.loops, func(t loopRange) bool { return t.limit != 0 })
 		if isCount(n.first) && isCount(n.slack()) && !mayOverflow {
 			return true
 		}
@@ -178,7 +181,7 @@ func (n *need) mergeInto(m *need) bool {
 	apart, longer := n.first.Const-m.first.Const, n.count.Const-m.count.Const
 	parallel := n.param == m.param && n.first.Parallel(m.first) && n.count.Parallel(m.count)
 	near := within(apart, maxStep) && within(longer, maxStep)
-	if !parallel || !near || !slices.EqualFunc(n.loops, m.loops, turns.equal) {
+	if !parallel || !near || !slices.EqualFunc(n.loops, m.loops, loopRange.equal) {
 		return false
 	}
 	m.first, m.count = m.first.Plus(min(apart, 0)), m.count.Plus(max(apart+longer, 0)-min(apart, 0))

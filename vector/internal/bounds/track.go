@@ -76,9 +76,10 @@ func trackOf(op, loop *ir.Op) *track {
 		}
 	case ir.LoadBits, ir.StoreBits:
 	default:
+		all := hull(op)
 		if inStrip {
 			t.follow(op, loop, varying)
-		} else if all := hull(op); all != nil && varying == nil && all.count.IsConst() {
+		} else if all != nil && varying == nil && all.count.IsConst() {
 			t.kind, t.first, t.size = regular, all.first.Times(unit), all.count.Times(unit)
 		}
 	}
@@ -90,7 +91,8 @@ func (t *track) follow(op, loop *ir.Op, varying []ir.Term) {
 	unit, parts := op.Base.Elem.Size(), int64(op.Shape.Family.Parts())
 	stride, span := layout(op)
 	stride = stride.Times(unit)
-	if _, terms := splitTerms(stride, loop); terms != nil || len(varying) != 1 {
+	_, terms := splitTerms(stride, loop)
+	if terms != nil || len(varying) != 1 {
 		return
 	}
 	position, moves := loop.Out(), varying[0]

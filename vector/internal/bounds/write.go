@@ -105,7 +105,7 @@ func (w *writer) outside(n *need, yield func(cond *ir.Value)) {
 
 func (w *writer) require(n *need) { w.requireUnder(n, n.loops) }
 
-func (w *writer) requireUnder(n *need, loops []turns) {
+func (w *writer) requireUnder(n *need, loops []loopRange) {
 	if len(loops) == 0 {
 		for _, t := range n.loops {
 			if t.limit != 0 {
@@ -118,7 +118,7 @@ func (w *writer) requireUnder(n *need, loops []turns) {
 	t, rest := loops[0], func() { w.requireUnder(n, loops[1:]) }
 	overLength := len(n.loops) == 1 && equal(t.from, constant(0)) && isLength(t.to) && t.to.Const == 0
 	if overLength && equal(n.first, t.from) && equal(n.count.Substitute(t.to.Terms[0].Value, t.from), t.from) {
-		rest() // without turns it asks for no elements
+		rest() // without iterations it asks for no elements
 	} else {
 		w.when(w.less(t.from, t.to), rest)
 	}

@@ -5,7 +5,6 @@ package ir
 import (
 	"iter"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/rvasm/rvasm/riscv"
@@ -92,7 +91,15 @@ type Block struct {
 func (b *Block) All() iter.Seq[*Op] { return func(yield func(*Op) bool) { b.walk(yield) } }
 
 func (b *Block) walk(yield func(*Op) bool) bool {
-	return b == nil || !slices.ContainsFunc(b.Ops, func(op *Op) bool { return !yield(op) || !op.Body.walk(yield) || !op.Else.walk(yield) })
+	if b == nil {
+		return true
+	}
+	for _, op := range b.Ops {
+		if !yield(op) || !op.Body.walk(yield) || !op.Else.walk(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // A Value is a scalar, a vector or a mask.

@@ -24,7 +24,8 @@ func Fields(o *riscv.Operand) int {
 
 // ReadsDestination reports whether a Raw operation's first argument is what its destination holds beforehand.
 func ReadsDestination(inst *riscv.Inst) bool {
-	return len(inst.Operands) > 0 && inst.Operands[0].Role == riscv.Use|riscv.Def || strings.HasPrefix(inst.Name, "vslideup.")
+	accumulates := len(inst.Operands) > 0 && inst.Operands[0].Role == riscv.Use|riscv.Def
+	return accumulates || strings.HasPrefix(inst.Name, "vslideup.")
 }
 
 // Extension returns the extension that has one instruction for op, where V takes several; otherwise 0.

@@ -26,7 +26,8 @@ func (sites Sites) Here() *Site {
 		for _, pc := range stack[:runtime.Callers(4, stack[:depth])] {
 			s, known := sites[pc]
 			if !known {
-				if frame, _ := runtime.CallersFrames([]uintptr{pc}).Next(); !strings.HasPrefix(frame.Function, builderPrefix) {
+				frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
+				if !strings.HasPrefix(frame.Function, builderPrefix) {
 					s = &Site{filepath.Base(frame.File), frame.Line}
 				}
 				sites[pc] = s

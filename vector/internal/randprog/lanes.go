@@ -46,10 +46,10 @@ func (g *generator) setLanes() {
 }
 
 // accumulate writes the kind of loop that is pipelined: loads, and then arithmetic on variables.
-func (g *generator) accumulate(turn func(most int, body func()) func(vector.Scalar)) {
+func (g *generator) accumulate(iteration func(most int, body func()) func(vector.Scalar)) {
 	s, e := g.fixed(g.lanes), g.elem()
 	totals := []vector.VecVar{s.Var(s.vec(e)), s.Var(s.vec(e))}
-	g.f.Loop(g.offset(2), g.offset(9), turn(9, func() {
+	g.f.Loop(g.offset(2), g.offset(9), iteration(9, func() {
 		x, y := s.Load(g.place(e, s.n)), s.Load(g.place(e, s.n))
 		s.keep(x)
 		for _, total := range totals {

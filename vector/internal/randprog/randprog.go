@@ -198,7 +198,8 @@ func (g *generator) constant(e vector.Elem) vector.Value {
 		}
 		return vector.Const(pick(g, 0, 1, -1, 0.5, -2.75, 300, large, math.Inf(1), math.NaN(), math.Copysign(0, -1)))
 	}
-	n := pick(g, 0, 1, 2, 7, 15, 16, 17, 31, 32, -1, -16, -17, 2047, 2048, -2048, math.MinInt64, math.MaxInt64, int64(g.Uint64()))
+	n := pick(g, 0, 1, 2, 7, 15, 16, 17, 31, 32, -1, -16, -17, 2047, 2048, -2048,
+		math.MinInt64, math.MaxInt64, int64(g.Uint64()))
 	if g.oneIn(8) {
 		n = 1 << (e.Bits() - 1)
 	}
@@ -280,7 +281,7 @@ func (g *generator) statement() {
 func (g *generator) control() {
 	f := g.f
 	body := func() { g.nested(g.statements) }
-	turn := func(most int, body func()) func(vector.Scalar) {
+	iteration := func(most int, body func()) func(vector.Scalar) {
 		return func(i vector.Scalar) {
 			g.nested(func() {
 				g.indices, g.inLoop = append(slices.Clip(g.indices), bounded{i, most}), true
@@ -308,14 +309,14 @@ func (g *generator) control() {
 		count := f.Var(f.Int(0))
 		f.Forever(func() {
 			f.If(count.Get().Ge(vector.Const(g.IntN(4))), f.Break)
-			turn(4, g.statements)(count.Get())
+			iteration(4, g.statements)(count.Get())
 			f.Set(count, count.Get().Plus(1))
 		})
 	case 4, 5:
-		f.Loop(g.offset(3), g.offset(8), turn(8, g.statements))
+		f.Loop(g.offset(3), g.offset(8), iteration(8, g.statements))
 	case 6:
-		f.Loop(vector.Const(0), f.Scalar("n").Min(vector.Const(5)), turn(5, g.statements))
+		f.Loop(vector.Const(0), f.Scalar("n").Min(vector.Const(5)), iteration(5, g.statements))
 	default:
-		g.accumulate(turn)
+		g.accumulate(iteration)
 	}
 }

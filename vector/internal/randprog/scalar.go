@@ -14,7 +14,8 @@ func signedBitsOf(e vector.Elem) vector.Elem { return ir.Signed(e) }
 func (g *generator) twin(e vector.Elem) vector.Elem {
 	sized := func(e vector.Elem) bool { return e != vector.Int && e != vector.Uint }
 	for sized(e) {
-		if other := pick(g, g.numbers...); sized(other) && other.Bits() == e.Bits() {
+		other := pick(g, g.numbers...)
+		if sized(other) && other.Bits() == e.Bits() {
 			return other
 		}
 	}
@@ -24,7 +25,8 @@ func (g *generator) twin(e vector.Elem) vector.Elem {
 // scalar returns a scalar of type e, mostly one that exists.
 func (g *generator) scalar(e vector.Elem) vector.Scalar {
 	for range 6 {
-		if v := g.scalars[len(g.scalars)-1-g.IntN(1+g.IntN(len(g.scalars)))]; elemOf(v) == e {
+		v := g.scalars[len(g.scalars)-1-g.IntN(1+g.IntN(len(g.scalars)))]
+		if elemOf(v) == e {
 			return g.f.Typed(e, v)
 		}
 	}

@@ -20,7 +20,7 @@ type region struct {
 	setup *block    // runs before it
 	exit  *block    // runs after it
 	index *ir.Value // nil for Forever
-	from  ir.Affine // the index of the first turn
+	from  ir.Affine // the index of the first iteration
 	count *cursor   // the index in a register, if something needs that
 }
 
@@ -31,8 +31,8 @@ type cursor struct {
 	at     ir.Affine
 	vector bool // it serves vector accesses, which have no offset field
 
-	carried bool  // it is made before the loop, and carried from turn to turn
-	first   int64 // at.Const when a turn starts
+	carried bool  // it is made before the loop, and carried from one iteration to the next
+	first   int64 // at.Const when an iteration starts
 	next    vreg  // if a load has made it already, where it points for the next strip
 	step    int64 // what it gains when the index rises by one
 }
@@ -161,7 +161,8 @@ func (r *region) nearest(base *ir.Param, a ir.Affine, want func(*cursor) bool) (
 	distance := func(c *cursor) int64 { return max(a.Const-c.at.Const, c.at.Const-a.Const) }
 	for _, c := range r.cursors {
 		if c.base == base && c.at.Parallel(a) && want(c) {
-			if n++; best == nil || distance(c) < distance(best) {
+			n++
+			if best == nil || distance(c) < distance(best) {
 				best = c
 			}
 		}

@@ -15,8 +15,10 @@ import (
 // allocated. Go reserves X0 to X4, X27 and X31; X8 to X15 compress.
 var preferred = [3][]uint8{
 	{10, 11, 12, 13, 14, 15, 8, 9, 5, 6, 7, 16, 17, 28, 29, 30, 18, 19, 20, 21, 22, 23, 24, 25, 26},
-	{0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29, 30, 31, 8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27},
-	{8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 1, 2, 3, 4, 5, 6, 7, 0},
+	{0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29, 30, 31,
+		8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27},
+	{8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+		1, 2, 3, 4, 5, 6, 7, 0},
 }
 
 // allocate gives each register its place. Scalars that find none go to the frame.
@@ -24,12 +26,12 @@ var preferred = [3][]uint8{
 func (c *Code) allocate(s *scheduler) error {
 	live := c.liveness()
 	for {
-		homeless := c.assign(live, riscv.ClassV, c.byExtent(live))
-		if len(homeless) == 0 {
+		unassigned := c.assign(live, riscv.ClassV, c.byExtent(live))
+		if len(unassigned) == 0 {
 			break
 		}
-		if !s.restrain(live.spans[homeless[0]]) {
-			if err := c.insist(live, homeless); err != nil {
+		if !s.restrain(live.spans[unassigned[0]]) {
+			if err := c.reassign(live, unassigned); err != nil {
 				return err
 			}
 			break
@@ -37,40 +39,42 @@ func (c *Code) allocate(s *scheduler) error {
 		live = c.liveness()
 	}
 	for _, class := range [...]riscv.Class{riscv.ClassX, riscv.ClassF} {
-		homeless := c.assign(live, class, c.byExtent(live))
-		for len(homeless) > 0 {
-			homeless = c.assign(live, class, c.byWorth(live))
-			if slices.ContainsFunc(homeless, func(r vreg) bool { return c.regs[r].pinned }) {
+		unassigned := c.assign(live, class, c.byExtent(live))
+		for len(unassigned) > 0 {
+			unassigned = c.assign(live, class, c.byWorth(live))
+			if slices.ContainsFunc(unassigned, func(r vreg) bool { return c.regs[r].pinned }) {
 				return c.f.Site.Errorf("%s has more vector lengths in use than there are registers", c.f.Name)
 			}
-			c.spill(homeless)
+			c.spill(unassigned)
 			live = c.liveness()
 		}
 	}
 	return nil
 }
 
-// insist assigns the vector registers again and again, each time with those that
+// reassign assigns the vector registers again and again, each time with those that
 // found no room ahead of the rest.
-func (c *Code) insist(live *liveness, homeless []vreg) error {
+func (c *Code) reassign(live *liveness, unassigned []vreg) error {
 	const rounds, ahead = 16, 1 << 40
-	first, extent := homeless[0], c.byExtent(live)
+	first, extent := unassigned[0], c.byExtent(live)
 	misses := make([]float64, len(c.regs))
 	for range rounds {
-		for _, r := range homeless {
+		for _, r := range unassigned {
 			misses[r]++
 		}
-		if homeless = c.assign(live, riscv.ClassV, func(r vreg) float64 { return extent(r) - ahead*misses[r] }); len(homeless) == 0 {
+		unassigned = c.assign(live, riscv.ClassV, func(r vreg) float64 { return extent(r) - ahead*misses[r] })
+		if len(unassigned) == 0 {
 			return nil
 		}
 	}
 	info := c.regs[first]
-	problem := fmt.Sprintf("the free %%w are too scattered for the m%d from %s; most are live here", info.size, strings.ReplaceAll(fmt.Sprint(info.site), "%", "%%"))
+	site := strings.ReplaceAll(fmt.Sprint(info.site), "%", "%%")
+	problem := fmt.Sprintf("the free %%w are too scattered for the m%d from %s; most are live here", info.size, site)
 	return c.tooMany(live, c.busiest(live, first), problem)
 }
 
-// busiest returns the moment in r's life at which the most vector registers are in use.
-func (c *Code) busiest(live *liveness, r vreg) moment {
+// busiest returns the point in r's life at which the most vector registers are in use.
+func (c *Code) busiest(live *liveness, r vreg) point {
 	loads, _ := c.pressure(live)
 	best := live.spans[r][0].start
 	for _, s := range live.spans[r] {
@@ -90,7 +94,8 @@ func (c *Code) byExtent(live *liveness) func(vreg) float64 {
 		spans := live.spans[r]
 		start, end := spans[0].start, spans[len(spans)-1].end
 		rank := -2 * int64(c.regs[r].size)
-		if b := c.blockAt(live, start); len(spans) > 1 || end > live.starts[b.index+1] {
+		b := c.blockAt(live, start)
+		if len(spans) > 1 || end > live.starts[b.index+1] {
 			rank--
 		}
 		return float64(rank<<32 + int64(start))
@@ -110,7 +115,7 @@ func (c *Code) byWorth(live *liveness) func(vreg) float64 {
 		if c.regs[r].pinned {
 			return float64(live.spans[r][0].start) - 1e15
 		}
-		length := moment(0)
+		length := point(0)
 		for _, s := range live.spans[r] {
 			length += s.end - s.start
 		}
@@ -119,7 +124,7 @@ func (c *Code) byWorth(live *liveness) func(vreg) float64 {
 }
 
 // assign places the registers of a class in order of rising key, and returns those that found no room.
-func (c *Code) assign(live *liveness, class riscv.Class, key func(vreg) float64) (homeless []vreg) {
+func (c *Code) assign(live *liveness, class riscv.Class, key func(vreg) float64) (unassigned []vreg) {
 	type ranked struct {
 		reg vreg
 		key float64
@@ -130,7 +135,9 @@ func (c *Code) assign(live *liveness, class riscv.Class, key func(vreg) float64)
 			queue = append(queue, ranked{r, key(r)})
 		}
 	}
-	slices.SortFunc(queue, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.reg, b.reg)) })
+	slices.SortFunc(queue, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.reg, b.reg))
+	})
 	file := make(registerFile, live.starts[len(c.blocks)]+1)
 	if class == riscv.ClassV {
 		file.take(live.spans[v0], 1)
@@ -139,16 +146,16 @@ func (c *Code) assign(live *liveness, class riscv.Class, key func(vreg) float64)
 		info, spans := &c.regs[q.reg], live.spans[q.reg]
 		number, ok := file.bestFit(spans, info, preferred[classIndex(class)])
 		if !ok {
-			homeless = append(homeless, q.reg)
+			unassigned = append(unassigned, q.reg)
 			continue
 		}
 		file.take(spans, (1<<info.size-1)<<number)
 		info.phys = class.Reg(int(number))
 	}
-	return homeless
+	return unassigned
 }
 
-// A registerFile has, for each moment, the set of registers that are taken.
+// A registerFile has, for each point, the set of registers that are taken.
 type registerFile []uint32
 
 func (f registerFile) take(spans []span, set uint32) {
@@ -173,7 +180,8 @@ func (f registerFile) bestFit(spans []span, info *regInfo, numbers []uint8) (uin
 			fitting |= 1 << n
 		}
 	}
-	if end := int(spans[len(spans)-1].end); info.class == riscv.ClassV && bits.OnesCount32(fitting) > 1 {
+	end := int(spans[len(spans)-1].end)
+	if info.class == riscv.ClassV && bits.OnesCount32(fitting) > 1 {
 		for _, set := range f[end:min(end+lookAhead, len(f))] {
 			if set&fitting != 0 {
 				fitting &= set
@@ -219,7 +227,8 @@ func (c *Code) spill(spilled []vreg) {
 			insts = append(insts, in)
 			if place, ok := places[in.dst.reg]; ok {
 				in.dst.reg = standIn(in.dst.reg)
-				insts = append(insts, &inst{as: move(in.dst.reg), src: [4]arg{place, in.dst}, effect: true, site: in.site})
+				store := &inst{as: move(in.dst.reg), src: [4]arg{place, in.dst}, effect: true, site: in.site}
+				insts = append(insts, store)
 			}
 		}
 		b.insts = insts

@@ -20,7 +20,8 @@ type coalescer struct {
 // destination do so in place, with a copy beforehand where the old value lives on.
 func (c *Code) coalesce(live *liveness) {
 	m := &coalescer{Code: c, spans: live.spans, parent: make([]vreg, len(c.regs))}
-	hottest := slices.SortedStableFunc(slices.Values(c.blocks), func(a, b *block) int { return cmp.Compare(b.weight, a.weight) })
+	hotterFirst := func(a, b *block) int { return cmp.Compare(b.weight, a.weight) }
+	hottest := slices.SortedStableFunc(slices.Values(c.blocks), hotterFirst)
 	for _, b := range hottest {
 		for _, in := range b.insts {
 			if in.as == copyAs && in.keep.reg == none && in.isWhole(c) {
@@ -134,7 +135,8 @@ func (c *Code) appendUntied(insts []*inst, in *inst) []*inst {
 		in.dst = reg(c.like(dst.reg))
 	}
 	insts = append(insts, move(in.dst, in.keep), in)
-	if in.keep = in.dst; read {
+	in.keep = in.dst
+	if read {
 		insts = append(insts, move(dst, in.dst))
 	}
 	return insts

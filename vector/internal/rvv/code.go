@@ -115,7 +115,8 @@ type inst struct {
 // reads calls visit with each register that in reads, and whether dst must avoid it.
 func (in *inst) reads(visit func(r *vreg, clash bool)) {
 	for i := range in.src {
-		if a := &in.src[i]; a.reg > zero {
+		a := &in.src[i]
+		if a.reg > zero {
 			visit(&a.reg, a.clash)
 		}
 	}

@@ -52,7 +52,8 @@ func runsOf(insts []*inst) []run {
 		if !in.config.needed() {
 			continue
 		}
-		if n := len(runs) - 1; n >= 0 && !in.setsLength() {
+		n := len(runs) - 1
+		if n >= 0 && !in.setsLength() {
 			if merged, ok := runs[n].config.merge(in.config); ok {
 				runs[n].config = merged
 				continue

@@ -8,8 +8,8 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/ir"
 )
 
-// guessedTurns stands for the turns of a loop whose bounds come at run time.
-const guessedTurns = 8
+// guessedTripCount stands for the iterations of a loop whose bounds come at run time.
+const guessedTripCount = 8
 
 // start makes b the next block, and the current one.
 func (l *selector) start(b *block) *block {
@@ -41,8 +41,8 @@ func (l *selector) control(op *ir.Op) {
 		l.stripLoop(op)
 	case ir.Forever:
 		r := &region{setup: l.cur, exit: &block{weight: l.cur.weight}}
-		top := l.body(op, r, guessedTurns, nil)
-		l.endTurn(r, top, func(*cursor) int64 { return 0 })
+		top := l.body(op, r, guessedTripCount, nil)
+		l.endIteration(r, top, func(*cursor) int64 { return 0 })
 		l.jump(obj.AJMP, top)
 		l.start(r.exit)
 	case ir.If:
@@ -75,13 +75,14 @@ func (l *selector) enter(b *ir.Block, r *region) {
 }
 
 func (l *selector) conditional(op *ir.Op) {
-	if body := op.Body.Ops; op.Else == nil && len(body) == 1 && body[0].Code == ir.Break {
+	body := op.Body.Ops
+	if op.Else == nil && len(body) == 1 && body[0].Code == ir.Break {
 		l.branchIf(op.Args[0], true, l.loopExit())
 		l.next()
 		return
 	}
 	weight := l.cur.weight
-	if body := op.Body.Ops; op.Else == nil && len(body) > 0 && body[len(body)-1].Code == ir.Return {
+	if op.Else == nil && len(body) > 0 && body[len(body)-1].Code == ir.Return {
 		aside, n := &block{weight: 0.5}, len(l.blocks)
 		l.branchIf(op.Args[0], true, aside)
 		l.start(aside)
@@ -108,7 +109,8 @@ func (l *selector) conditional(op *ir.Op) {
 // branchIf branches to target if the bool cond equals want.
 func (l *selector) branchIf(cond *ir.Value, want bool, target *block) {
 	code, x, y, signed := ir.Ne, arg{}, reg(zero), true
-	if def := cond.Def; def != nil && def.Code.Compares() && def.Args[0].Elem.IsInteger() {
+	def := cond.Def
+	if def != nil && def.Code.Compares() && def.Args[0].Elem.IsInteger() {
 		code, x, y, signed = def.Code, l.value(def.Args[0]), l.value(def.Args[1]), def.Args[0].Elem.IsSigned()
 	} else {
 		x = l.value(cond)
@@ -133,11 +135,11 @@ func (l *selector) branchIf(cond *ir.Value, want bool, target *block) {
 }
 
 // body lowers the body of a loop, after whatever begin emits, and returns its first block.
-func (l *selector) body(op *ir.Op, r *region, turns float64, begin func()) *block {
+func (l *selector) body(op *ir.Op, r *region, tripCount float64, begin func()) *block {
 	if len(op.Outs) > 0 {
 		r.index = op.Out()
 	}
-	top := l.start(&block{weight: l.cur.weight * turns})
+	top := l.start(&block{weight: l.cur.weight * tripCount})
 	if begin != nil {
 		begin()
 	}
@@ -145,8 +147,8 @@ func (l *selector) body(op *ir.Op, r *region, turns float64, begin func()) *bloc
 	return top
 }
 
-// endTurn readies each carried cursor for the next turn, adding what gain says.
-func (l *selector) endTurn(r *region, top *block, gain func(*cursor) int64) {
+// endIteration readies each carried cursor for the next iteration, adding what gain says.
+func (l *selector) endIteration(r *region, top *block, gain func(*cursor) int64) {
 	if l.cur.final {
 		l.next()
 	}
@@ -161,21 +163,21 @@ func (l *selector) endTurn(r *region, top *block, gain func(*cursor) int64) {
 
 func (l *selector) countedLoop(op *ir.Op) {
 	from := ir.AffineOf(op.Args[0])
-	turns := ir.AffineOf(op.Args[1]).AddScaled(from, -1)
-	if turns.IsConst() && turns.Const <= 0 {
+	tripCount := ir.AffineOf(op.Args[1]).AddScaled(from, -1)
+	if tripCount.IsConst() && tripCount.Const <= 0 {
 		return
 	}
 	r := &region{setup: l.cur, exit: &block{weight: l.cur.weight}, from: from}
-	count, guess := none, float64(turns.Const)
-	if !turns.IsConst() {
+	count, guess := none, float64(tripCount.Const)
+	if !tripCount.IsConst() {
 		lo, hi := l.value(op.Args[0]), l.value(op.Args[1])
-		count, guess = l.x(riscv.ASUB, hi, lo).reg, guessedTurns
+		count, guess = l.x(riscv.ASUB, hi, lo).reg, guessedTripCount
 		l.branch(riscv.ABGE, r.exit, lo, hi)
 		l.next()
 	}
 	entry, firstReg := l.cur, vreg(len(l.regs))
 	top := l.body(op, r, guess, nil)
-	l.endTurn(r, top, func(c *cursor) int64 { return c.step })
+	l.endIteration(r, top, func(c *cursor) int64 { return c.step })
 	bottom := l.cur
 	if top != bottom || count != none {
 		clear(l.computed)
@@ -184,20 +186,21 @@ func (l *selector) countedLoop(op *ir.Op) {
 	// The test at the bottom compares a cursor with its last value, so it needs no counter.
 	counter := &cursor{step: 1}
 	l.cur = entry
-	if i := slices.IndexFunc(r.cursors, func(c *cursor) bool { return c.step != 0 }); i >= 0 {
+	i := slices.IndexFunc(r.cursors, func(c *cursor) bool { return c.step != 0 })
+	if i >= 0 {
 		counter = r.cursors[i]
 	} else {
 		counter.reg = l.addTo(l.newX(), zero, 0)
 		bottom.insts = append(bottom.insts, l.newInst(riscv.AADDI, reg(counter.reg), reg(counter.reg), imm(1)))
 	}
 	var rest []*inst
-	if top == bottom && (count != none || turns.Const > 1) {
+	if top == bottom && (count != none || tripCount.Const > 1) {
 		rest = l.rotate(entry, top, r.index, firstReg)
 	}
 	peeled := int64(min(len(rest), 1))
 	var distance vreg
 	if count == none {
-		distance = l.loadConstant((turns.Const - peeled) * counter.step)
+		distance = l.loadConstant((tripCount.Const - peeled) * counter.step)
 	} else {
 		distance = l.scaled(l.addTo(l.newX(), count, -peeled), counter.step)
 	}

@@ -71,13 +71,15 @@ func (l *selector) floatToInteger(to, from ir.Elem, x arg) *inst {
 // narrow cuts the integer v, and does a shift or a clamp that comes before in the same instruction.
 func (l *selector) narrow(to ir.Elem, v *ir.Value) arg {
 	from := v.Elem
-	if shift := l.foldable(v, ir.Shr); shift != nil && !shift.Last().IsVector() {
+	shift := l.foldable(v, ir.Shr)
+	if shift != nil && !shift.Last().IsVector() {
 		x := l.vectorValue(shift.Args[0]).clashing()
 		as, distance := l.withOperand(bySign(from, "vnsra.w", "vnsrl.w"), "", shift.Last())
 		return l.cutInteger(to.Bits(), halved(from), l.v(as, halved(from), x, distance))
 	}
 	least, greatest := ir.Limits(to)
-	if below := l.limited(v, ir.Min, greatest); below != nil && from.IsUnsigned() && to.IsUnsigned() {
+	below := l.limited(v, ir.Min, greatest)
+	if below != nil && from.IsUnsigned() && to.IsUnsigned() {
 		return l.convertSaturated(to, below)
 	}
 	inner := l.limited(l.limited(v, ir.Min, greatest), ir.Max, least)

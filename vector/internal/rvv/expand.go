@@ -207,7 +207,8 @@ func (f formula) quotientOfNatural(x *ir.Value, d uint64) *ir.Value {
 		return f.with(ir.Shr, x, shift)
 	}
 	factor := f.fraction(1<<shift, d) + 1
-	if excess := uint64(ir.Wrapped(f.elem, factor*int64(d))); excess <= 1<<shift {
+	excess := uint64(ir.Wrapped(f.elem, factor*int64(d)))
+	if excess <= 1<<shift {
 		return f.with(ir.Shr, f.with(ir.MulHigh, x, factor), shift)
 	}
 	// The factor needs one more bit, which stands for adding x.

@@ -71,8 +71,12 @@ func (l *selector) firstLane(elem ir.Elem, x arg) arg {
 }
 
 var reductions = [...]binaryOp{
-	ir.Add: {"vredsum", "vredsum", "vfredusum"}, ir.Min: {"vredmin", "vredminu", "vfredmin"}, ir.Max: {"vredmax", "vredmaxu", "vfredmax"},
-	ir.And: {"vredand", "vredand", ""}, ir.Or: {"vredor", "vredor", ""}, ir.Xor: {"vredxor", "vredxor", ""},
+	ir.Add: {"vredsum", "vredsum", "vfredusum"},
+	ir.Min: {"vredmin", "vredminu", "vfredmin"},
+	ir.Max: {"vredmax", "vredmaxu", "vfredmax"},
+	ir.And: {"vredand", "vredand", ""},
+	ir.Or:  {"vredor", "vredor", ""},
+	ir.Xor: {"vredxor", "vredxor", ""},
 }
 
 // reduce returns a register whose first lane combines those of x.

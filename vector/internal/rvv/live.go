@@ -9,16 +9,16 @@ import (
 	"github.com/rvasm/rvasm/riscv"
 )
 
-// A moment counts half instructions: number n reads at 2n and writes at 2n+1.
-type moment int32
+// A point is a place in the code. Instruction number n reads at 2n and writes at 2n+1.
+type point int32
 
-// A span is the moments from start to just before end.
-type span struct{ start, end moment }
+// A span is the points from start to just before end.
+type span struct{ start, end point }
 
 // liveness says when each register holds a value that is still needed.
 type liveness struct {
 	spans  [][]span // by vreg, in order
-	starts []moment // by block, and then the end
+	starts []point  // by block, and then the end
 }
 
 // A regSet is a sparse set: its work follows its members, and not the length of the function.
@@ -92,7 +92,7 @@ func (c *Code) liveAtEnds(live *regSet) [][]vreg {
 
 // liveness drops dead instructions, and finds the spans of the registers.
 func (c *Code) liveness() *liveness {
-	l := &liveness{spans: make([][]span, len(c.regs)), starts: make([]moment, len(c.blocks)+1)}
+	l := &liveness{spans: make([][]span, len(c.regs)), starts: make([]point, len(c.blocks)+1)}
 	live := c.newRegSet()
 	atEnd := c.liveAtEnds(live)
 	for i, b := range c.blocks {
@@ -106,16 +106,17 @@ func (c *Code) liveness() *liveness {
 			}
 		}
 		b.insts = b.insts[kept:]
-		l.starts[i+1] = l.starts[i] + 2*moment(len(b.insts))
+		l.starts[i+1] = l.starts[i] + 2*point(len(b.insts))
 	}
 
 	// Going backward, a span is opened as far as its block's start and cut at its definition.
 	first := make([]span, len(c.regs)) // most registers have just one
 	for i, b := range slices.Backward(c.blocks) {
 		start := l.starts[i]
-		open := func(r vreg, end moment) {
+		open := func(r vreg, end point) {
 			s := l.spans[r]
-			if n := len(s) - 1; n >= 0 && s[n].start <= end {
+			n := len(s) - 1
+			if n >= 0 && s[n].start <= end {
 				s[n].start, s[n].end = start, max(end, s[n].end)
 			} else if n < 0 {
 				first[r], l.spans[r] = span{start, end}, first[r:r+1:r+1]
@@ -129,10 +130,11 @@ func (c *Code) liveness() *liveness {
 			}
 		}
 		for n, in := range slices.Backward(b.insts) {
-			now := start + 2*moment(n)
-			if r := in.dst.reg; r != none {
-				open(r, now+2)
-				l.spans[r][len(l.spans[r])-1].start = now + 1
+			now := start + 2*point(n)
+			if in.dst.reg != none {
+				open(in.dst.reg, now+2)
+				spans := l.spans[in.dst.reg]
+				spans[len(spans)-1].start = now + 1
 			}
 			in.reads(func(r *vreg, clash bool) {
 				if clash {
@@ -149,25 +151,25 @@ func (c *Code) liveness() *liveness {
 	return l
 }
 
-// at reports whether r is live at the moment.
-func (l *liveness) at(r vreg, now moment) bool {
+// at reports whether r is live at the point.
+func (l *liveness) at(r vreg, now point) bool {
 	s := l.spans[r]
-	i, _ := slices.BinarySearchFunc(s, now, func(s span, now moment) int { return cmp.Compare(s.end, now+1) })
+	i, _ := slices.BinarySearchFunc(s, now, func(s span, now point) int { return cmp.Compare(s.end, now+1) })
 	return i < len(s) && s[i].start <= now
 }
 
-// A load counts registers of each class: integer, floating-point and vector.
-type load [3]int16
+// A usage counts registers of each class: integer, floating-point and vector.
+type usage [3]int16
 
-func (l load) max(m load) load { return load{max(l[0], m[0]), max(l[1], m[1]), max(l[2], m[2])} }
+func (l usage) max(m usage) usage { return usage{max(l[0], m[0]), max(l[1], m[1]), max(l[2], m[2])} }
 
 func classIndex(class riscv.Class) int { return int(class - riscv.ClassX) }
 
 const vectorClass, vectorRegisters = 2, 32
 
-// pressure returns the registers in use at each moment. Vector registers never spill, so too many is an error.
-func (c *Code) pressure(live *liveness) ([]load, error) {
-	loads := make([]load, live.starts[len(c.blocks)]+1)
+// pressure returns the registers in use at each point. Vector registers never spill, so too many is an error.
+func (c *Code) pressure(live *liveness) ([]usage, error) {
+	loads := make([]usage, live.starts[len(c.blocks)]+1)
 	for r, spans := range live.spans {
 		for _, s := range spans {
 			class, size := classIndex(c.regs[r].class), int16(c.regs[r].size)
@@ -179,15 +181,16 @@ func (c *Code) pressure(live *liveness) ([]load, error) {
 		for class := range loads[now] {
 			loads[now][class] += loads[now-1][class]
 		}
-		if n := loads[now][vectorClass]; n > vectorRegisters {
-			return nil, c.tooMany(live, moment(now), fmt.Sprintf("%d %%w live, %d exist", n, vectorRegisters))
+		n := loads[now][vectorClass]
+		if n > vectorRegisters {
+			return nil, c.tooMany(live, point(now), fmt.Sprintf("%d %%w live, %d exist", n, vectorRegisters))
 		}
 	}
 	return loads, nil
 }
 
-// tooMany reports, at the line of the moment, the vector values that are live then. The problem has a %w.
-func (c *Code) tooMany(live *liveness, now moment, problem string) error {
+// tooMany reports, at the line of the point, the vector values that are live then. The problem has a %w.
+func (c *Code) tooMany(live *liveness, now point, problem string) error {
 	var kinds []string
 	counts := map[string]int{}
 	for r, info := range c.regs {
@@ -196,7 +199,8 @@ func (c *Code) tooMany(live *liveness, now moment, problem string) error {
 			if vreg(r) != v0 {
 				kind = fmt.Sprintf("m%d from %v", info.size, info.site)
 			}
-			if counts[kind]++; counts[kind] == 1 {
+			counts[kind]++
+			if counts[kind] == 1 {
 				kinds = append(kinds, kind)
 			}
 		}
@@ -208,7 +212,7 @@ func (c *Code) tooMany(live *liveness, now moment, problem string) error {
 	return b.insts[(now-live.starts[b.index])/2].site.Errorf(problem+": %s", ErrRegisters, strings.Join(kinds, ", "))
 }
 
-func (c *Code) blockAt(live *liveness, now moment) *block {
+func (c *Code) blockAt(live *liveness, now point) *block {
 	i, _ := slices.BinarySearch(live.starts, now+1)
 	return c.blocks[i-1]
 }

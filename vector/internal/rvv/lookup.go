@@ -51,12 +51,14 @@ func (l *selector) padTables(op *ir.Op) {
 func (l *selector) lookup(op *ir.Op) arg {
 	table, elem, index := op.Args[0], op.Out().Elem, l.vectorValue(op.Args[1])
 	entries := l.padded[table]
-	if greatest, _ := ir.Bound(op.Args[1]); greatest < uint64(table.Shape.Lanes) {
+	greatest, _ := ir.Bound(op.Args[1])
+	if greatest < uint64(table.Shape.Lanes) {
 		entries = l.values[table.ID]
 	}
 	size, pieceSize := l.groupSize(elem), int(l.regs[l.padded[table].reg].size)
 	c := l.wholeGroup(elem, pieceSize)
-	if own := l.config(elem); own.ratio == c.ratio {
+	own := l.config(elem)
+	if own.ratio == c.ratio {
 		c = own
 	}
 	if size < pieceSize {

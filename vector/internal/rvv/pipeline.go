@@ -15,7 +15,7 @@ const maxPipelined = 200
 //
 //	head; loop { tail; head }; tail
 //
-// of it, with one turn fewer. The same instructions run in the same order, so
+// of it, with one iteration fewer. The same instructions run in the same order, so
 // this is always right and reads nothing extra; the gain comes when scheduling
 // then moves the head up into the tail. It returns the last tail, or nil if it
 // left the loop alone. The body made the registers from firstReg on.
@@ -25,7 +25,8 @@ func (l *selector) rotate(entry, body *block, index *ir.Value, firstReg vreg) []
 		if in.effect || in.config.needed() && in.access == nil || in.as == copyAs && in.group != 0 {
 			break
 		}
-		if cut++; in.config.needed() {
+		cut++
+		if in.config.needed() {
 			loads++
 		}
 	}
@@ -40,7 +41,8 @@ func (l *selector) rotate(entry, body *block, index *ir.Value, firstReg vreg) []
 		if in.access != nil {
 			next := *in.access
 			next.index = next.index.Substitute(index, ir.AffineOf(index).Plus(1))
-			if slices.ContainsFunc(next.index.Terms, func(t ir.Term) bool { return t.Value.Block == index.Block && t.Value != index }) {
+			varies := func(t ir.Term) bool { return t.Value.Block == index.Block && t.Value != index }
+			if slices.ContainsFunc(next.index.Terms, varies) {
 				next.count = 0
 			}
 			in.access = &next
@@ -53,8 +55,9 @@ func (l *selector) rotate(entry, body *block, index *ir.Value, firstReg vreg) []
 	last := make([]*inst, len(tail))
 	for i, in := range tail {
 		in.reads(func(r *vreg, _ bool) { carried[*r] = carried[*r] || renamed[*r] == none })
-		if r := in.dst.reg; r >= firstReg && !carried[r] && renamed[r] == none {
-			renamed[r] = l.like(r)
+		result := in.dst.reg
+		if result >= firstReg && !carried[result] && renamed[result] == none {
+			renamed[result] = l.like(result)
 		}
 		last[i] = new(*in)
 		last[i].rename(func(r vreg) vreg { return max(r, renamed[r]) })

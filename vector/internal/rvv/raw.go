@@ -13,7 +13,8 @@ func (l *selector) raw(op *ir.Op) {
 	var dst, keep arg
 	if len(operands) > 0 && operands[0].Role&riscv.Def != 0 {
 		dst, keep = l.rawDestination(op, &operands[0])
-		if operands = operands[1:]; ir.ReadsDestination(row) {
+		operands = operands[1:]
+		if ir.ReadsDestination(row) {
 			args = args[1:]
 		}
 	}
@@ -41,7 +42,8 @@ func (l *selector) raw(op *ir.Op) {
 		in = l.emit(op.Raw.As, dst, src...)
 	} else {
 		in = l.emitVector(op.Raw.As, ir.Resized(ir.Uint8, op.Raw.SEW.Bits()), dst, src...)
-		if in.config.loose = op.Raw.AnySEW; op.Mask != nil {
+		in.config.loose = op.Raw.AnySEW
+		if op.Mask != nil {
 			in.config.keeps = riscv.MA
 		}
 	}
@@ -51,7 +53,8 @@ func (l *selector) raw(op *ir.Op) {
 		in.access = barrier()
 	}
 	if len(op.Outs) > 0 && row.Operands[0].Class == riscv.ClassX {
-		if elem := op.Out().Elem; elem == ir.Bool {
+		elem := op.Out().Elem
+		if elem == ir.Bool {
 			l.values[op.Out().ID] = l.x(riscv.ASLTU, reg(zero), dst)
 		} else {
 			l.values[op.Out().ID] = l.extend(elem, dst)
@@ -107,7 +110,9 @@ func (l *selector) rawSource(o *riscv.Operand, args []*ir.Value) arg {
 }
 
 func (l *selector) checkWhole(o *riscv.Operand, elem ir.Elem) {
-	if size := l.groupSize(elem); o.Shape == riscv.ShapeWhole && size != int(o.Count) {
-		l.fail(l.op.Site.Errorf("the instruction takes %d whole %w, and these lanes take %d", o.Count, ErrRegisters, size))
+	size := l.groupSize(elem)
+	if o.Shape == riscv.ShapeWhole && size != int(o.Count) {
+		const problem = "the instruction takes %d whole %w, and these lanes take %d"
+		l.fail(l.op.Site.Errorf(problem, o.Count, ErrRegisters, size))
 	}
 }

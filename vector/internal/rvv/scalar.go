@@ -116,7 +116,8 @@ func (l *selector) integerScalar(op *ir.Op) arg {
 		y = l.x(riscv.AANDI, y, imm(int64(elem.Bits()-1)))
 	}
 	as := [...]obj.As{
-		ir.Add: riscv.AADD, ir.Sub: riscv.ASUB, ir.Mul: riscv.AMUL, ir.And: riscv.AAND, ir.Or: riscv.AOR, ir.Xor: riscv.AXOR,
+		ir.Add: riscv.AADD, ir.Sub: riscv.ASUB, ir.Mul: riscv.AMUL,
+		ir.And: riscv.AAND, ir.Or: riscv.AOR, ir.Xor: riscv.AXOR,
 		ir.Div: bySign(elem, riscv.ADIV, riscv.ADIVU), ir.Rem: bySign(elem, riscv.AREM, riscv.AREMU),
 		ir.Shl: riscv.ASLL, ir.Shr: bySign(elem, riscv.ASRA, riscv.ASRL),
 	}[op.Code]
@@ -164,8 +165,9 @@ func formatOf(elem ir.Elem) string {
 }
 
 var floatMnemonics = [...]string{
-	ir.Add: "fadd", ir.Sub: "fsub", ir.Mul: "fmul", ir.Div: "fdiv", ir.Min: "fmin", ir.Max: "fmax", ir.CopySign: "fsgnj",
-	ir.Neg: "fsgnjn", ir.Abs: "fsgnjx", ir.Sqrt: "fsqrt", ir.Eq: "feq", ir.Ne: "feq", ir.Lt: "flt", ir.Le: "fle",
+	ir.Add: "fadd", ir.Sub: "fsub", ir.Mul: "fmul", ir.Div: "fdiv", ir.Min: "fmin", ir.Max: "fmax",
+	ir.CopySign: "fsgnj", ir.Neg: "fsgnjn", ir.Abs: "fsgnjx", ir.Sqrt: "fsqrt",
+	ir.Eq: "feq", ir.Ne: "feq", ir.Lt: "flt", ir.Le: "fle",
 }
 
 func (l *selector) floatScalar(op *ir.Op) arg {
@@ -173,7 +175,8 @@ func (l *selector) floatScalar(op *ir.Op) arg {
 	if op.Code == ir.Sqrt {
 		src = src[:1]
 	}
-	result := l.emit(l.named(floatMnemonics[op.Code]+formatOf(op.Args[0].Elem)), reg(l.newScalar(op.Out().Elem)), src...).dst
+	as := l.named(floatMnemonics[op.Code] + formatOf(op.Args[0].Elem))
+	result := l.emit(as, reg(l.newScalar(op.Out().Elem)), src...).dst
 	if op.Code == ir.Ne {
 		return l.x(riscv.AXORI, result, imm(1))
 	}

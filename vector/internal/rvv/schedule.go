@@ -31,7 +31,9 @@ const integerLoadLead = 4
 // use, in a block that has peak of them as it stands. It leaves some scalar ones
 // over, since allocation does not pack them perfectly, but always grants a few
 // addresses: what lives through a loop unused can wait in the frame.
-func budgetFor(peak load) load { return load{max(20, peak[0]+4), max(24, peak[1]+2), vectorRegisters} }
+func budgetFor(peak usage) usage {
+	return usage{max(20, peak[0]+4), max(24, peak[1]+2), vectorRegisters}
+}
 
 // A node is an instruction of the block that is being scheduled.
 type node struct {
@@ -43,8 +45,8 @@ type node struct {
 	run           int32 // which vector state it needs; -1 for none
 	done          bool
 	isSlowProduct bool
-	births        load // the registers that it brings into use
-	peak          load // those in use at it, if the waiting instructions issue in their order
+	defines       usage // the registers that it brings into use
+	peak          usage // those in use at it, if the waiting instructions issue in their order
 }
 
 type edge struct{ to, latency, next int32 }
@@ -54,12 +56,12 @@ type edge struct{ to, latency, next int32 }
 type scheduler struct {
 	*Code
 	live     *liveness // as before scheduling, like pressure
-	pressure []load
+	pressure []usage
 
 	inBatch bool // the last integer instruction was a slow product
 
 	insts []*inst
-	start moment
+	start point
 	nodes []node
 	edges []edge
 	runs  []int32 // the unscheduled instructions of each run
@@ -68,12 +70,13 @@ type scheduler struct {
 	writer  []int32   // by vreg: 1 + the last node that wrote it
 	readers [][]int32 // by vreg: the nodes that read it since
 	pipe    pipeline
-	budget  load
+	budget  usage
 }
 
 // schedule orders each block. The scheduler that it returns can do one again.
-func (c *Code) schedule(live *liveness, pressure []load) *scheduler {
-	s := &scheduler{Code: c, live: live, pressure: pressure, writer: make([]int32, len(c.regs)), readers: make([][]int32, len(c.regs))}
+func (c *Code) schedule(live *liveness, pressure []usage) *scheduler {
+	s := &scheduler{Code: c, live: live, pressure: pressure}
+	s.writer, s.readers = make([]int32, len(c.regs)), make([][]int32, len(c.regs))
 	for _, b := range c.blocks {
 		b.source = b.insts
 		s.block(b)
@@ -122,9 +125,9 @@ func (s *scheduler) restrain(spans []span) bool {
 	return changed
 }
 
-func (s *scheduler) describe(pressure []load) {
+func (s *scheduler) describe(pressure []usage) {
 	s.nodes, s.runs = s.nodes[:0], s.runs[:0]
-	runs, peak := runsOf(s.insts), load{}
+	runs, peak := runsOf(s.insts), usage{}
 	for i, in := range s.insts {
 		n := node{Timing: s.timingOf(in), firstOut: -1, run: -1, peak: pressure[2*i].max(pressure[2*i+1])}
 		n.isSlowProduct = in.class() == target.IntegerMultiply && n.Unit == target.IntegerUnit && n.Latency > 2*n.Busy
@@ -135,8 +138,9 @@ func (s *scheduler) describe(pressure []load) {
 			n.run = int32(len(s.runs) - 1)
 			s.runs[n.run]++
 		}
-		if r := in.dst.reg; r != none && !s.live.at(r, s.start+2*moment(i)) {
-			n.births[classIndex(s.regs[r].class)] = int16(s.regs[r].size)
+		r := in.dst.reg
+		if r != none && !s.live.at(r, s.start+2*point(i)) {
+			n.defines[classIndex(s.regs[r].class)] = int16(s.regs[r].size)
 		}
 		s.nodes, peak = append(s.nodes, n), peak.max(n.peak)
 	}
@@ -158,16 +162,19 @@ func (s *scheduler) link() {
 	for i, in := range s.insts {
 		i := int32(i)
 		in.reads(func(r *vreg, _ bool) {
-			if w := s.writer[*r] - 1; w >= 0 {
+			w := s.writer[*r] - 1
+			if w >= 0 {
 				s.depend(w, i, s.nodes[w].Latency)
 			}
 			s.readers[*r] = append(s.readers[*r], i)
 		})
-		if r := in.dst.reg; r != none {
+		r := in.dst.reg
+		if r != none {
 			for _, reader := range s.readers[r] {
 				s.depend(reader, i, 0)
 			}
-			if w := s.writer[r] - 1; w >= 0 {
+			w := s.writer[r] - 1
+			if w >= 0 {
 				s.depend(w, i, 0)
 			}
 			s.writer[r], s.readers[r] = i+1, s.readers[r][:0]
@@ -201,7 +208,8 @@ func (s *scheduler) setDeadlines() {
 	busiest := target.Unit(slices.Index(work[:], slices.Max(work[:])))
 	now := int32(0)
 	for i := range s.nodes {
-		if n := &s.nodes[i]; n.Unit == busiest {
+		n := &s.nodes[i]
+		if n.Unit == busiest {
 			n.deadline = now
 			now += max(n.Busy, 1)
 		} else {
@@ -249,7 +257,7 @@ func (s *scheduler) order() []*inst {
 // findReady lists the instructions that may issue next. The oldest always may.
 func (s *scheduler) findReady(oldest, run int32) {
 	s.ready = s.ready[:0]
-	var passed load // the peak among the waiting instructions so far
+	var passed usage // the peak among the waiting instructions so far
 	for i := oldest; i < min(oldest+window, int32(len(s.nodes))); i++ {
 		n := &s.nodes[i]
 		if n.done {
@@ -261,26 +269,27 @@ func (s *scheduler) findReady(oldest, run int32) {
 		// An earlier load has the first claim to a free group.
 		peak := n.peak
 		if n.Unit == target.MemoryUnit {
-			peak[vectorClass] += n.births[vectorClass]
+			peak[vectorClass] += n.defines[vectorClass]
 		}
 		passed = passed.max(peak)
 	}
 }
 
-func (s *scheduler) fits(i, oldest int32, passed load) bool {
-	for class, births := range s.nodes[i].births {
-		if births > 0 && passed[class]+births > s.budget[class] && passed[class]+births-s.deaths(i, oldest)[class] > s.budget[class] {
+func (s *scheduler) fits(i, oldest int32, passed usage) bool {
+	for class, defines := range s.nodes[i].defines {
+		excess := passed[class] + defines - s.budget[class]
+		if defines > 0 && excess > 0 && excess > s.kills(i, oldest)[class] {
 			return false
 		}
 	}
 	return true
 }
 
-// deaths returns the registers that would come free at once if node i issued now.
-func (s *scheduler) deaths(i, oldest int32) (freed load) {
+// kills returns the registers that would come free at once if node i issued now.
+func (s *scheduler) kills(i, oldest int32) (freed usage) {
 	in, seen := s.insts[i], none
 	in.reads(func(r *vreg, _ bool) {
-		if *r == seen || s.live.at(*r, s.start+2*moment(i)+1) {
+		if *r == seen || s.live.at(*r, s.start+2*point(i)+1) {
 			return
 		}
 		seen = *r
@@ -295,7 +304,8 @@ func (s *scheduler) deaths(i, oldest int32) (freed load) {
 }
 
 func (in *inst) usesReg(r vreg) bool {
-	return in.src[0].reg == r || in.src[1].reg == r || in.src[2].reg == r || in.src[3].reg == r || in.keep.reg == r || in.config.length == r
+	return in.src[0].reg == r || in.src[1].reg == r || in.src[2].reg == r || in.src[3].reg == r ||
+		in.keep.reg == r || in.config.length == r
 }
 
 // batchProducts narrows the ready instructions down, such that integer products issue together.
@@ -340,7 +350,8 @@ func (s *scheduler) choose() int32 {
 			continue
 		}
 		after := s.pipe
-		if after.issue(n.Timing, cycle); after.earliest(urgent.Timing, urgent.ready) == due {
+		after.issue(n.Timing, cycle)
+		if after.earliest(urgent.Timing, urgent.ready) == due {
 			best, soonest = i, cycle
 		}
 	}
@@ -349,13 +360,13 @@ func (s *scheduler) choose() int32 {
 
 // lead returns how many cycles early node i may issue.
 func (s *scheduler) lead(i int32) int32 {
-	births := s.nodes[i].births
+	defines := s.nodes[i].defines
 	switch {
-	case births[vectorClass] > 0:
+	case defines[vectorClass] > 0:
 		return vectorLead
-	case births[0] > 0 && s.insts[i].access != nil:
+	case defines[0] > 0 && s.insts[i].access != nil:
 		return integerLoadLead
-	case births != load{}:
+	case defines != usage{}:
 		return scalarLead
 	}
 	return math.MaxInt32
@@ -364,10 +375,10 @@ func (s *scheduler) lead(i int32) int32 {
 func (s *scheduler) issue(i, oldest int32) {
 	n := &s.nodes[i]
 	if i != oldest {
-		freed := s.deaths(i, oldest)
+		freed := s.kills(i, oldest)
 		for k := oldest; k < i; k++ {
 			for class := range freed {
-				s.nodes[k].peak[class] += n.births[class] - freed[class]
+				s.nodes[k].peak[class] += n.defines[class] - freed[class]
 			}
 		}
 	}

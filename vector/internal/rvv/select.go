@@ -59,7 +59,8 @@ func selectInsts(f *ir.Func, core *target.Core, how attempt) (*Code, error) {
 	l.layOutSlots()
 	l.start(&block{weight: 1})
 	l.block(f.Body)
-	if n := len(f.Body.Ops); len(f.Results) == 0 && (n == 0 || f.Body.Ops[n-1].Code != ir.Return) {
+	n := len(f.Body.Ops)
+	if len(f.Results) == 0 && (n == 0 || f.Body.Ops[n-1].Code != ir.Return) {
 		l.jump(obj.ARET, nil)
 	}
 	l.blocks = append(l.blocks, l.cold...)
@@ -210,14 +211,23 @@ func (l *selector) assign(op *ir.Op) {
 // onlyDefinition returns the last instruction, if that made r, which holds v, in the
 // lanes of the operation and for its use alone. It can then write the variable itself.
 func (l *selector) onlyDefinition(v *ir.Value, r arg) *inst {
-	if len(l.cur.insts) == 0 || v.IsVector() && (v.Kind != ir.Temp || v.Uses > 1 || v.Def.Code == ir.Raw || slices.Contains(l.done, v.Def) || v.Shape != l.op.Shape) {
+	if len(l.cur.insts) == 0 || l.shared[r.reg] || v.IsVector() && !l.isJustComputed(v) {
 		return nil
 	}
 	last := l.cur.insts[len(l.cur.insts)-1]
-	if last.dst != r || l.shared[r.reg] || !last.config.needed() || last.keep.reg == r.reg || int(l.regs[r.reg].size) != l.groupSize(v.Elem) {
+	writesAll := last.dst == r && int(l.regs[r.reg].size) == l.groupSize(v.Elem)
+	if !writesAll || !last.config.needed() || last.keep.reg == r.reg {
 		return nil
 	}
 	return last
+}
+
+// isJustComputed reports whether the vector v serves only the operation in hand, and has its lanes.
+func (l *selector) isJustComputed(v *ir.Value) bool {
+	if v.Kind != ir.Temp || v.Uses > 1 || v.Shape != l.op.Shape {
+		return false
+	}
+	return v.Def.Code != ir.Raw && !slices.Contains(l.done, v.Def)
 }
 
 // canKeepTail reports whether in can leave the lanes of dst that the operation does not cover.

@@ -26,7 +26,7 @@ func (l *selector) stripLoop(op *ir.Op) {
 	s := &stripLoop{l, r, op, left, map[int64]vreg{}}
 	state := l.looseState(op.Shape.Family)
 	first, length := len(l.blocks), none
-	top := l.body(op, r, guessedTurns, func() {
+	top := l.body(op, r, guessedTripCount, func() {
 		wanted := left
 		if op.Shape.Family.Group > 1 { // of up to two full strips, the machine may grant any half
 			wanted = l.lesser(left, l.maxLength(state))
@@ -38,7 +38,8 @@ func (l *selector) stripLoop(op *ir.Op) {
 	l.emit(riscv.ASUB, reg(left), reg(left), reg(length))
 	l.branch(riscv.ABNE, top, reg(left), reg(zero))
 
-	if head := leadingLoads(op); l.overlaps && head != nil {
+	head := leadingLoads(op)
+	if l.overlaps && head != nil {
 		general := slices.Clone(l.blocks[first:])
 		l.blocks, l.overlapped = l.blocks[:first], true
 		l.full = op.Shape
@@ -59,7 +60,7 @@ func (s *stripLoop) gain(length vreg, step int64) vreg {
 
 // advance moves the cursors past a strip.
 func (s *stripLoop) advance(top *block, length vreg) {
-	s.endTurn(s.own, top, func(*cursor) int64 { return 0 })
+	s.endIteration(s.own, top, func(*cursor) int64 { return 0 })
 	s.own.cursors = slices.DeleteFunc(s.own.cursors, func(c *cursor) bool { return !c.carried })
 	for _, c := range s.own.cursors {
 		switch {
@@ -121,8 +122,8 @@ func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 	l.values[s.loop.Outs[1].ID] = reg(length)
 	even := s.load(head, none)
 	top := l.start(&block{weight: general.weight * 2})
-	odd := s.turnLoadingAhead(head, even, top, length)
-	next := s.turnLoadingAhead(head, odd, top, length)
+	odd := s.iterationLoadingAhead(head, even, top, length)
+	next := s.iterationLoadingAhead(head, odd, top, length)
 	for i, r := range next {
 		if r.part == 0 {
 			l.emit(copyAs, even[i], r).group = l.regs[r.reg].size
@@ -131,7 +132,7 @@ func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 	l.emit(riscv.ASUB, reg(s.left), reg(s.left), reg(pair))
 	l.branch(riscv.ABGE, top, reg(s.left), least)
 	l.start(&block{weight: s.own.setup.weight})
-	s.turn(head, even, &block{}, length)
+	s.iteration(head, even, &block{}, length)
 	l.emit(riscv.ASUB, reg(s.left), reg(s.left), reg(length))
 	l.branch(riscv.ABEQ, s.own.exit, reg(s.left), reg(zero))
 	if len(s.own.cursors) != cursors { // the general loop would not advance the new ones
@@ -139,12 +140,12 @@ func (s *stripLoop) overlap(head []*ir.Op, length vreg, general *block) {
 	}
 }
 
-// turnLoadingAhead lowers one full strip and the leading loads of the next, whose results it returns.
-func (s *stripLoop) turnLoadingAhead(head []*ir.Op, loaded []arg, top *block, length vreg) []arg {
+// iterationLoadingAhead lowers one full strip and the leading loads of the next, whose results it returns.
+func (s *stripLoop) iterationLoadingAhead(head []*ir.Op, loaded []arg, top *block, length vreg) []arg {
 	b, start := s.cur, len(s.cur.insts)
 	results := s.load(head, length)
 	loads := len(b.insts) - start
-	s.turn(head, loaded, top, length)
+	s.iteration(head, loaded, top, length)
 	staggerLoads(b.insts[start:], loads)
 	return results
 }
@@ -181,7 +182,8 @@ func (s *stripLoop) load(head []*ir.Op, ahead vreg) (results []arg) {
 	l := s.selector
 	l.region = s.own
 	for _, op := range head {
-		if l.op = op; ahead != none {
+		l.op = op
+		if ahead != none {
 			l.ahead = s.gain(ahead, op.Index.Scale(s.own.index)*op.Base.Elem.Size())
 		}
 		l.vectorAccess(op)
@@ -190,12 +192,12 @@ func (s *stripLoop) load(head []*ir.Op, ahead vreg) (results []arg) {
 		}
 	}
 	l.op, l.ahead = s.loop, none
-	l.endTurn(s.own, &block{}, func(*cursor) int64 { return 0 })
+	l.endIteration(s.own, &block{}, func(*cursor) int64 { return 0 })
 	return results
 }
 
-// turn lowers the body of one full strip, whose leading loads gave the values loaded.
-func (s *stripLoop) turn(head []*ir.Op, loaded []arg, top *block, length vreg) {
+// iteration lowers the body of one full strip, whose leading loads gave the values loaded.
+func (s *stripLoop) iteration(head []*ir.Op, loaded []arg, top *block, length vreg) {
 	l := s.selector
 	for _, op := range head {
 		for _, v := range op.Outs {

@@ -109,7 +109,7 @@ func (l *selector) vector(op *ir.Op) {
 		result = l.mulAdd(op)
 	case op.Args[0].Elem == ir.Bool:
 		x, y := l.vectorValue(op.Args[0]), l.vectorValue(op.Args[len(op.Args)-1])
-		result = l.v([...]obj.As{ir.And: riscv.AVMANDMM, ir.Or: riscv.AVMORMM, ir.Xor: riscv.AVMXORMM, ir.Not: riscv.AVMNANDMM}[op.Code], ir.Bool, x, y)
+		result = l.v(maskOps[op.Code], ir.Bool, x, y)
 	case len(op.Args) == 1:
 		result = l.unary(op.Code, op.Args[0])
 	default:
@@ -185,6 +185,10 @@ func (l *selector) extreme(op *ir.Op) arg {
 	return l.v(as, elem, x, unlessNaN(y, x))
 }
 
+var maskOps = [...]obj.As{
+	ir.And: riscv.AVMANDMM, ir.Or: riscv.AVMORMM, ir.Xor: riscv.AVMXORMM, ir.Not: riscv.AVMNANDMM,
+}
+
 // A binaryOp has the stems of an operation's mnemonics.
 type binaryOp struct{ signed, unsigned, float string }
 
@@ -220,9 +224,10 @@ func (l *selector) binary(code ir.Code, result ir.Elem, x, y *ir.Value) arg {
 	elem := y.Elem
 	stem := binaryOps[code].stem(elem)
 	if !x.IsVector() && y.IsVector() {
+		reversed := reversedOps[code].stem(elem)
 		if code.Commutes() {
 			x, y = y, x
-		} else if reversed := reversedOps[code].stem(elem); reversed != "" {
+		} else if reversed != "" {
 			x, y, stem = y, x, reversed
 		}
 	}
@@ -241,13 +246,22 @@ func (l *selector) withOperand(prefix, suffix string, y *ir.Value) (obj.As, arg)
 	case y.Elem.IsFloat():
 		return l.named(prefix + "f" + suffix), l.value(y)
 	case y.Kind == ir.Const:
-		if as := riscv.LookupGNU(prefix + "i" + suffix); as != obj.AXXX && !riscv.Info(as).Is(riscv.Pseudo) && riscv.Info(as).Base == obj.AXXX {
-			if least, greatest, _ := riscv.Info(as).Operand(riscv.ClassImm).Range(); least <= y.Bits && y.Bits <= greatest {
-				return as, imm(y.Bits)
-			}
+		as := riscv.LookupGNU(prefix + "i" + suffix)
+		if takesImmediate(as, y.Bits) {
+			return as, imm(y.Bits)
 		}
 	}
 	return l.named(prefix + "x" + suffix), l.value(y)
+}
+
+// takesImmediate reports whether as is a machine instruction whose immediate can be n.
+func takesImmediate(as obj.As, n int64) bool {
+	row := riscv.Info(as)
+	if as == obj.AXXX || row.Is(riscv.Pseudo) || row.Base != obj.AXXX {
+		return false
+	}
+	least, greatest, _ := row.Operand(riscv.ClassImm).Range()
+	return least <= n && n <= greatest
 }
 
 func (l *selector) selectVector(op *ir.Op) arg {

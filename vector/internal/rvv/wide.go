@@ -22,11 +22,12 @@ func (l *selector) foldable(v *ir.Value, codes ...ir.Code) *ir.Op {
 
 // add lowers x + y. A widening product is exact, so one instruction for both changes no result.
 func (l *selector) add(x, y *ir.Value) arg {
-	if product := l.foldable(y, ir.MulWide); product != nil && x.IsVector() {
-		return l.mulAddWide(product.Args[0], product.Args[1], x)
+	product, sum := l.foldable(y, ir.MulWide), x
+	if product == nil {
+		product, sum = l.foldable(x, ir.MulWide), y
 	}
-	if product := l.foldable(x, ir.MulWide); product != nil && y.IsVector() {
-		return l.mulAddWide(product.Args[0], product.Args[1], y)
+	if product != nil && sum.IsVector() {
+		return l.mulAddWide(product.Args[0], product.Args[1], sum)
 	}
 	return l.binary(ir.Add, x.Elem, x, y)
 }

@@ -42,5 +42,6 @@ func carrylessMul(c calculation) (string, []string) {
 	if c.code == ir.CarrylessMulHigh {
 		shifted = c.args[0] + " >> 1 >> (63 - i)"
 	}
-	return "uint64(0)", []string{fmt.Sprintf("for i := range 64 {\n\t%s ^= %s & -(%s >> i & 1)\n}", c.out, shifted, c.args[1])}
+	loop := fmt.Sprintf("for i := range 64 {\n\t%s ^= %s & -(%s >> i & 1)\n}", c.out, shifted, c.args[1])
+	return "uint64(0)", []string{loop}
 }

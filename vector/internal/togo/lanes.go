@@ -22,7 +22,8 @@ func (l *lowering) acrossLanes(op *ir.Op) {
 			steps[lane] = guarded(l.value(op.Args[0], lane), name(out, 0)+"++")
 			if op.Code == ir.FirstSet {
 				fromEnd := n - 1 - lane
-				first, steps[lane] = "-1", guarded(l.value(op.Args[0], fromEnd), fmt.Sprint(name(out, 0), " = ", fromEnd))
+				first = "-1"
+				steps[lane] = guarded(l.value(op.Args[0], fromEnd), fmt.Sprint(name(out, 0), " = ", fromEnd))
 			}
 		}
 		l.define(out, 0, first, steps...)

@@ -64,7 +64,8 @@ func (l *lowering) element(op *ir.Op, elem ir.Elem, at place) string {
 		expr = l.bind(expr) // the compiler might refuse it
 	}
 	if base.HasLength() && base == base.Declared() && elem == base.Elem {
-		if base.Form == ir.Array || base.Form == ir.Buffer { // as a slice, so that a constant index past its end compiles
+		if base.Form == ir.Array || base.Form == ir.Buffer {
+			// As a slice, so that a constant index past its end compiles.
 			return fmt.Sprintf("%s[:][%s]", l.variable(base), expr)
 		}
 		return fmt.Sprintf("%s[%s]", l.variable(base), expr)
@@ -74,12 +75,14 @@ func (l *lowering) element(op *ir.Op, elem ir.Elem, at place) string {
 		size = "int(unsafe.Sizeof(0))"
 	}
 	bytes := fmt.Sprintf("(%s)*%s", expr, size)
-	if c := index.Const; !index.IsConst() && c != 0 && max(c, -c) <= maxConstantIndex {
+	c := index.Const
+	if !index.IsConst() && c != 0 && max(c, -c) <= maxConstantIndex {
 		// Only a constant that is added last becomes an instruction's displacement.
 		index.Const = 0
 		bytes = fmt.Sprintf("(%s)*%s+%d*%[2]s", l.affine(index)+extra, size, c)
 	}
-	if rest := base.Declared().Elem.Size() - elem.Size(); op.Checked && rest > 0 {
+	rest := base.Declared().Elem.Size() - elem.Size()
+	if op.Checked && rest > 0 {
 		bytes = fmt.Sprintf("(%s)^(%d*%s)", bytes, rest, l.use(bigEndian)) // the parts of an element are little-endian
 	}
 	return fmt.Sprintf("*(*%s)(unsafe.Add(%s, %s))", elem.GoName(), l.pointer(base), bytes)

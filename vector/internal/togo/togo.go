@@ -53,7 +53,8 @@ func Lower(f *ir.Func, name string) (decl string, imports []string) {
 		}
 	}
 	b.WriteString("}\n")
-	return b.String(), slices.DeleteFunc([]string{"math", "math/bits", "unsafe"}, func(p string) bool { return !used[p] })
+	imports = []string{"math", "math/bits", "unsafe"}
+	return b.String(), slices.DeleteFunc(imports, func(p string) bool { return !used[p] })
 }
 
 func paramName(p *ir.Param) string { return p.Name + "_" }

@@ -20,7 +20,9 @@ var cases = []struct {
 	built, loop func(x []int32, a, b int)
 }{
 	{"fill", fill, func(x []int32, a, b int) { until(a, func(i int) { x[b+i] = 1 }) }},
-	{"triples", triples, func(x []int32, a, b int) { until(a, func(i int) { x[b+3*i], x[b+3*i+1], x[b+3*i+2] = 1, 1, 1 }) }},
+	{"triples", triples, func(x []int32, a, b int) {
+		until(a, func(i int) { x[b+3*i], x[b+3*i+1], x[b+3*i+2] = 1, 1, 1 })
+	}},
 	{"backward", backward, func(x []int32, a, b int) { until(a, func(i int) { x[b-2*i] = 1 }) }},
 	{"strided", strided, func(x []int32, a, b int) { until(a, func(i int) { x[i*b] = 1 }) }},
 	{"masked", masked, func(x []int32, a, b int) { until(max(min(a, b), 2)-2, func(i int) { x[i] = 1 }) }},
@@ -47,7 +49,8 @@ func run(fn func([]int32, int, int), n, a, b int) (memory []int32, failure any) 
 	memory = make([]int32, margin+n+margin)
 	x := memory[margin:][:n]
 	defer func() {
-		if failure = recover(); failure != nil {
+		failure = recover()
+		if failure != nil {
 			clear(x)
 		}
 	}()
@@ -57,11 +60,13 @@ func run(fn func([]int32, int, int), n, a, b int) (memory []int32, failure any) 
 
 func main() {
 	fmt.Println(Backend())
-	numbers := []int{math.MinInt64, -1 << 62, -4, -3, -1, 0, 1, 2, 3, 5, 6, 8, 9, 10, 13, 39, 40, 41, 1<<61 + 1, 1<<62 + 1, math.MaxInt64}
+	numbers := []int{math.MinInt64, -1 << 62, -4, -3, -1, 0, 1, 2, 3, 5, 6, 8, 9, 10, 13, 39, 40, 41, 1<<61 + 1,
+		1<<62 + 1, math.MaxInt64}
 	for _, c := range cases {
 		for _, a := range numbers {
 			for _, b := range numbers {
-				endless := a > 1000 && (c.name == "masked" && b < 1000 || c.name == "rows" && b <= 0 || c.name == "strided" && b == 0)
+				endless := a > 1000 && (c.name == "masked" && b < 1000 ||
+					c.name == "rows" && b <= 0 || c.name == "strided" && b == 0)
 				if endless || c.name == "strided" && b == math.MinInt64 {
 					continue
 				}

@@ -26,6 +26,8 @@ type data[T number] struct {
 	isFloat16  bool
 }
 
+var edges = []float64{math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 1 << 31, 1 << 63}
+
 var buffers []buffer
 
 func newData[T number](rng *rand.Rand) []T { return newBuffer[T](rng, size).now }
@@ -48,7 +50,8 @@ func newBools(rng *rand.Rand) []bool {
 	return unsafe.Slice((*bool)(unsafe.Pointer(&d.now[0])), size)
 }
 
-// guarded returns n elements that end at a page which cannot be touched. If they fill their pages, they start at one too.
+// guarded returns n elements that end at a page which cannot be touched.
+// If they fill their pages, they start at one too.
 func guarded[T number](n int) []T {
 	page, bytes := os.Getpagesize(), n*int(unsafe.Sizeof(T(0)))
 	end := page + (bytes+page-1)/page*page
@@ -68,7 +71,7 @@ func newBuffer[T number](rng *rand.Rand, n int) *data[T] {
 		case !isFloat:
 			d.first[i] = T(rng.Int64() >> rng.IntN(64) * int64(rng.IntN(3)-1))
 		case rng.IntN(12) == 0:
-			d.first[i] = T([]float64{math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 1 << 31, 1 << 63}[rng.IntN(7)])
+			d.first[i] = T(edges[rng.IntN(len(edges))])
 		default:
 			d.first[i] = T(math.Ldexp(float64(rng.Int64N(1<<50)-1<<49), rng.IntN(70)-52))
 		}
@@ -114,10 +117,13 @@ func main() {
 	defer out.Flush()
 	fmt.Fprintln(out, Backend())
 	rng := rand.New(rand.NewPCG(1, 2))
-	i8, i16, i32, i64, is := newData[int8](rng), newData[int16](rng), newData[int32](rng), newData[int64](rng), newData[int](rng)
-	u8, u16, u32, u64, us := newData[uint8](rng), newData[uint16](rng), newData[uint32](rng), newData[uint64](rng), newData[uint](rng)
+	i8, i16, i32, i64, is := newData[int8](rng), newData[int16](rng), newData[int32](rng), newData[int64](rng),
+		newData[int](rng)
+	u8, u16, u32, u64, us := newData[uint8](rng), newData[uint16](rng), newData[uint32](rng), newData[uint64](rng),
+		newData[uint](rng)
 	f32, f64 := newData[float32](rng), newData[float64](rng)
-	f16, bools, raw, array := newFloat16s(rng), newBools(rng), newBuffer[uint8](rng, 8*size+64).now, newData[uint32](rng)
+	f16, bools, raw, array := newFloat16s(rng), newBools(rng), newBuffer[uint8](rng, 8*size+64).now,
+		newData[uint32](rng)
 	for _, fn := range funcs {
 		out.Flush() // should it crash
 		for _, c := range [][3]int{
@@ -132,8 +138,10 @@ func main() {
 			// What a failed call stores within the slices depends on the length of the strips.
 			from := end
 			if succeeds(func() {
-				ok, sum, x := fn.call(n, m, n%2 == 0, i8[k], u16[k], u32[k], f32[k], f64[k], i8[:end], i16[:end], i32, i64[:end], is[:end],
-					u8[:end], u16[:end], u32[:end], u64[:end], us[:end], f32[:end], f64, i16[:end], f32[:end], &i32[0], &f64[0],
+				ok, sum, x := fn.call(n, m, n%2 == 0, i8[k], u16[k], u32[k], f32[k], f64[k],
+					i8[:end], i16[:end], i32, i64[:end], is[:end],
+					u8[:end], u16[:end], u32[:end], u64[:end], us[:end],
+					f32[:end], f64, i16[:end], f32[:end], &i32[0], &f64[0],
 					f16[:end], bools[:end], f16[k], raw, (*[size]uint32)(array))
 				fmt.Fprint(out, ok, sum, x)
 			}) {
@@ -142,7 +150,8 @@ func main() {
 				panic("a check failed although the slices are long enough")
 			}
 			for i, b := range buffers {
-				if whole := i == 2 || i == 11 || i >= 14; from == 0 && end > 0 || !whole {
+				whole := i == 2 || i == 11 || i >= 14
+				if from == 0 && end > 0 || !whole {
 					fmt.Fprintf(out, " %x", b.hash(from))
 				}
 			}
@@ -154,8 +163,10 @@ func main() {
 // succeeds reports whether call passes its checks. Go's own must never be the ones to fail.
 func succeeds(call func()) (ok bool) {
 	defer func() {
-		if r := recover(); r != nil {
-			if _, ours := r.(string); !ours {
+		r := recover()
+		if r != nil {
+			_, ours := r.(string)
+			if !ours {
 				panic(r)
 			}
 		}

@@ -1,4 +1,5 @@
-// This program prints where functions of raw instructions, which a test generates beside it, differ from their fallbacks.
+// This program prints where functions of raw instructions, which a test generates beside it,
+// differ from their fallbacks.
 package main
 
 import (
@@ -53,12 +54,14 @@ func lengthLoop(text *uint8) (n int) {
 // checkLength takes texts that end just before a page that cannot be read.
 func checkLength() {
 	size := syscall.Getpagesize()
-	pages, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	pages, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE,
+		syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil || syscall.Mprotect(pages[size:], syscall.PROT_NONE) != nil {
 		panic("no guard page")
 	}
 	for n := range 1500 {
-		if got := length(&pages[size-1-n]); got != n {
+		got := length(&pages[size-1-n])
+		if got != n {
 			fmt.Println("length gives", got, "for", n)
 		}
 		pages[size-2-n] = 1
@@ -66,11 +69,13 @@ func checkLength() {
 }
 
 func checkStrings() {
-	if n := countEqual("banana", "bandana", 10); n != 13 {
+	n := countEqual("banana", "bandana", 10)
+	if n != 13 {
 		fmt.Println("countEqual gives", n)
 	}
 	defer func() {
-		if r := recover(); r != "main.countEqual: index out of range for b with length 3" {
+		r := recover()
+		if r != "main.countEqual: index out of range for b with length 3" {
 			fmt.Println("a short string gives", r)
 		}
 	}()
@@ -94,7 +99,8 @@ func main() {
 		got, want := data(1), data(1)
 		fallbacks = nil
 		pair[0](got, data(7))
-		if ran, should := len(fallbacks) > 0, Backend() != "rvv" || i == 2 && machineExtensions&zvkb == 0; ran != should {
+		ran, should := len(fallbacks) > 0, Backend() != "rvv" || i == 2 && machineExtensions&zvkb == 0
+		if ran != should {
 			fmt.Println("function", i, "ran the fallbacks", fallbacks)
 		}
 		if pair[1](want, data(7)); !slices.Equal(got, want) {
@@ -103,7 +109,8 @@ func main() {
 	}
 	copy(table[:], data(11))
 	n, got := pairs(&table[0]), table
-	if copy(table[:], data(11)); n != pairsLoop(nil) || got != table {
+	copy(table[:], data(11))
+	if n != pairsLoop(nil) || got != table {
 		fmt.Println("pairs gives", n, got)
 	}
 }
