@@ -82,6 +82,15 @@ func TestBytes(t *testing.T) {
 		s.Store(f.Slice("x"), s.LoadIndexed(table, s.Load(f.Slice("x"))))
 	})
 
+	for _, elem := range []string{"uint8", "uint16"} {
+		f = p.Func(fmt.Sprintf("translate_%s(x, table []%[1]s)", elem))
+		x := f.Slice("x")
+		f.Strip(x.Len(), func(s vector.Strip) {
+			s.Store(x, s.LoadIndexed(f.Slice("table"), s.Shr(s.Load(x), vector.Const(x.Elem().Size()-1))))
+		})
+		require.NoError(t, f.ForTHead().Allocate())
+	}
+
 	f = p.Func("secondByte(x []uint32) uint8")
 	f.Return(f.Load(f.Slice("x").As(vector.Uint8).Skip(1)))
 

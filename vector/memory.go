@@ -114,13 +114,19 @@ func (s Strip) StoreIndexed(x Slice, index, v Value) {
 	s.store(ir.StoreIndexed, x, v, s.indices(x, index))
 }
 
-// indices returns index in a type that also holds its offsets in bytes: an unsigned one, or int64.
+// indices returns index in a type that also holds its offsets in bytes:
+// the narrowest unsigned one, or else a signed one.
 func (s Strip) indices(x Slice, index Value) *ir.Value {
 	args, elem := s.f.operands(s.shape, index)
 	s.f.require(integers(), elem)
+	greatest, natural := ir.Bound(args[0])
+	reach := min(greatest, math.MaxUint32+1) * uint64(x.elem.Size())
 	wide := Int64
-	if greatest, ok := ir.Bound(args[0]); ok && greatest <= math.MaxUint32 {
-		needed := max(bits.Len64(greatest*uint64(x.elem.Size())), elem.Bits())
+	switch {
+	case s.f.target.Dialect == THead && elem.Bits() <= 32 && !x.isChecked() && (!natural || reach > math.MaxInt32):
+		wide = Int32 // RVV 0.7.1 has no wider lanes; see LoadIndexed
+	case natural && greatest <= math.MaxUint32:
+		needed := max(bits.Len64(reach), elem.Bits())
 		wide = ir.Resized(Uint8, 1<<bits.Len(uint(needed-1)))
 	}
 	return s.f.compute(s.shape, ir.Convert, wide, args[0])

@@ -6,6 +6,7 @@ import (
 	"github.com/rvasm/rvasm/obj"
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
+	"github.com/rvasm/rvasm/vector/internal/target"
 )
 
 // maskedBy appends the operation's mask, if it has one.
@@ -43,12 +44,8 @@ func (l *selector) accessLanes(op *ir.Op) {
 	case op.Code == ir.LoadStrided || op.Code == ir.StoreStrided:
 		mode, strideOrOffsets = "se", []arg{reg(l.sum(ir.AffineOf(op.Last()).Times(elem.Size())))}
 	case indexed:
-		index := op.Last()
-		offsets := l.vectorValue(index)
-		if elem.Size() > 1 {
-			offsets = l.v(riscv.AVSLLVI, index.Elem, offsets, imm(int64(log2(int(elem.Size())))))
-		}
-		mode, width, strideOrOffsets = "oxei", index.Elem.Bits(), []arg{offsets.clashing()}
+		offsets, offsetType := l.offsets(op)
+		mode, width, strideOrOffsets = "oxei", offsetType.Bits(), []arg{offsets.clashing()}
 		if op.Code == ir.LoadIndexed {
 			mode = "uxei"
 		}
@@ -67,6 +64,21 @@ func (l *selector) accessLanes(op *ir.Op) {
 	if op.Unaligned {
 		l.moveAsBytes(in, op)
 	}
+}
+
+// offsets returns the byte offsets of an indexed access, and their type.
+func (l *selector) offsets(op *ir.Op) (arg, ir.Elem) {
+	index, size := op.Last(), uint64(op.Elem.Size())
+	offsets, elem := l.vectorValue(index), index.Elem
+	greatest, _ := ir.Bound(index)
+	mayLookNegative := elem.IsUnsigned() && elem.Bits() < 64 && greatest*size >= 1<<(elem.Bits()-1)
+	if mayLookNegative && l.core.Dialect == target.THead { // RVV 0.7.1 extends the sign of an offset
+		offsets, elem = l.extendInteger(2*elem.Bits(), elem, offsets), doubled(elem)
+	}
+	if size > 1 {
+		offsets = l.v(riscv.AVSLLVI, elem, offsets, imm(int64(log2(int(size)))))
+	}
+	return offsets, elem
 }
 
 // loadAddress returns the address of a load, which may be for a strip further on.

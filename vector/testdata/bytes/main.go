@@ -17,7 +17,7 @@ func expect(what string, got, want any) {
 	}
 }
 
-func random[T uint8 | int16 | uint32](n int) []T {
+func random[T uint8 | int16 | uint16 | uint32](n int) []T {
 	x := make([]T, n)
 	for i := range x {
 		x[i] = T(rng.Uint32())
@@ -75,12 +75,25 @@ func checkWords(n int) {
 	}
 }
 
+// checkTranslation takes offsets that fill their type.
+func checkTranslation[T uint8 | uint16](translate func(x, table []T), n, shift, entries int) {
+	x, table := random[T](n), random[T](entries)
+	want := make([]T, n)
+	for i := range x {
+		want[i] = table[x[i]>>shift]
+	}
+	translate(x, table)
+	expect("translate", x, want)
+}
+
 func main() {
 	runtime.LockOSThread() // vxrm belongs to the thread
 	fmt.Println(Backend())
 	for _, n := range []int{0, 1, 7, 8, 9, 36, 70, 135, 300, 1100} {
 		checkBitmaps(n)
 		checkWords(n)
+		checkTranslation(translate_uint8, n, 0, 1<<8)
+		checkTranslation(translate_uint16, n, 1, 1<<15)
 
 		x, y := random[uint8](n), random[uint8](n)
 		want := slices.Clone(x)
