@@ -40,7 +40,8 @@ func runModel(c *command, args []string) error {
 	fs.StringVar(&f.pkg, "pkg", "", "the `name` of the Go package, or the start of the C functions' names")
 	fs.StringVar(&f.output, "o", "", "the `folder` to write the package into, or a file that ends in .o or .s")
 	fs.Func("for", "make vector code only for these cores or dialects, as in `x60,p670`", f.addMachines)
-	fs.StringVar(&f.generate.Weights, "weights", "", "write the weights to `file`, which the package opens when it runs")
+	fs.StringVar(&f.generate.Weights, "weights", "",
+		"write the weights to `file`, which the package opens when it runs")
 	fs.BoolVar(&f.explain, "explain", false, "print a table of the kernels")
 	fs.StringVar(&f.dot, "dot", "", "write the fused graph to `file`, for Graphviz")
 	if err := c.parse(fs, args); err != nil {

@@ -23,12 +23,14 @@ func (f *graphFlags) register(fs *flag.FlagSet) {
 	f.options.Shapes = map[string][]int{}
 	f.options.Ranges = map[string][]graph.Range{}
 	f.options.Values = map[string]string{}
-	fs.Func("shape", "give an input's open dimensions, as `INPUT=1,3,224,224`, or ranges as INPUT=1..8,1..512; may be repeated",
+	fs.Func("shape", "give an input's open dimensions, as `INPUT=1,3,224,224` or INPUT=1,1..512; may be repeated",
 		f.addShape)
 	fs.Func("set", "fix an input's value, as `INPUT=16000`, so that it is no argument; may be repeated", f.addValue)
-	fs.Var((*listFlag)(&f.options.Outputs), "output", "compute this `tensor` in place of the model's outputs; may be repeated")
+	fs.Var((*listFlag)(&f.options.Outputs), "output",
+		"compute this `tensor` in place of the model's outputs; may be repeated")
 	fs.Func("precision", "`fp32`, or fp16 to compute in float16 where the machine has Zvfh", f.setPrecision)
-	fs.BoolVar(&f.options.Direct, "direct", false, "never convolve by Winograd's algorithm, which is faster but rounds more")
+	fs.BoolVar(&f.options.Direct, "direct", false,
+		"never convolve by Winograd's algorithm, which is faster but rounds more")
 }
 
 // cutAssignment splits NAME=VALUE. An input's name may itself hold an equals sign.
@@ -87,12 +89,17 @@ func parseLengths(text string) (least, most int, err error) {
 	return least, most, nil
 }
 
+func (f *graphFlags) isFixed(input string) bool {
+	_, ok := f.options.Values[input]
+	return ok
+}
+
 func (f *graphFlags) addValue(arg string) error {
 	name, value, ok := cutAssignment(arg)
 	if !ok {
 		return errors.New("want INPUT=16000")
 	}
-	if _, given := f.options.Values[name]; given {
+	if f.isFixed(name) {
 		return fmt.Errorf("%q already has a value", name)
 	}
 	f.options.Values[name] = value

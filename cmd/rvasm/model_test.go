@@ -25,19 +25,21 @@ func chainModel(first, second string) []byte {
 	}
 	shape := field(2, field(1, field(2, "batch"))+field(1, "\x08\x04"))
 	input := field(11, field(1, "x=y")+field(2, field(1, "\x08\x01"+shape)))
-	return []byte("\x08\x08" + field(7, node(first, "x=y", "a")+node(second, "a", "b")+input+field(12, field(1, "b"))) + field(8, "\x10\x11"))
+	graph := node(first, "x=y", "a") + node(second, "a", "b") + input + field(12, field(1, "b"))
+	return []byte("\x08\x08" + field(7, graph) + field(8, "\x10\x11"))
 }
 
 func TestModelScripts(t *testing.T) {
 	lenet, err := os.ReadFile("../../testdata/lenet.onnx")
 	require.NoError(t, err)
-	params := testscript.Params{Dir: "testdata/model", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+	params := testscript.Params{Dir: "testdata/model", RequireExplicitExec: true}
+	params.Setup = func(env *testscript.Env) error {
 		write := func(name string, data []byte) error {
 			return os.WriteFile(filepath.Join(env.WorkDir, name), data, 0o666)
 		}
 		return errors.Join(write("lenet.onnx", lenet), write("cut.onnx", lenet[:1000]),
 			write("open.onnx", chainModel("Relu", "Neg")), write("odd.onnx", chainModel("Det", "Unique")))
-	}}
+	}
 	require.NoError(t, gotooltest.Setup(&params))
 	testscript.Run(t, params)
 }

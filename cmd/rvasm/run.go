@@ -52,7 +52,8 @@ func runRun(c *command, args []string) error {
 	var r modelRun
 	fs := c.flags()
 	r.register(fs)
-	fs.StringVar(&r.where.CPU, "cpu", "", "run under QEMU as this `core`: x60, x280, p670 or c906 (default this machine)")
+	fs.StringVar(&r.where.CPU, "cpu", "",
+		"run under QEMU as this `core`: x60, x280, p670 or c906 (default this machine)")
 	fs.StringVar(&r.outDir, "o", "", "write each output into `folder`, as NAME.npy")
 	if err := c.parse(fs, args); err != nil {
 		return err
@@ -92,7 +93,7 @@ func isDir(path string) bool {
 func (r *modelRun) inputNames() []string {
 	var names []string
 	for _, in := range r.graph.Inputs {
-		if _, fixed := r.options.Values[in.Name]; !fixed {
+		if !r.isFixed(in.Name) {
 			names = append(names, in.Name)
 		}
 	}
@@ -183,7 +184,7 @@ func (r *modelRun) withoutFixed(tensors []*graph.Tensor) []*graph.Tensor {
 	}
 	var kept []*graph.Tensor
 	for i, in := range r.graph.Inputs {
-		if _, fixed := r.options.Values[in.Name]; !fixed {
+		if !r.isFixed(in.Name) {
 			kept = append(kept, tensors[i])
 		}
 	}
@@ -194,7 +195,8 @@ func (r *modelRun) withoutFixed(tensors []*graph.Tensor) []*graph.Tensor {
 func (r *modelRun) run(ctx context.Context, inputs []*graph.Tensor) (modelrun.Result, error) {
 	names := r.inputNames()
 	if len(inputs) != len(names) {
-		return modelrun.Result{}, fmt.Errorf("%s: the model has the inputs %q, and %d are given", r.path, names, len(inputs))
+		err := fmt.Errorf("%s: the model has the inputs %q, and %d are given", r.path, names, len(inputs))
+		return modelrun.Result{}, err
 	}
 	shapes := maps.Clone(r.options.Shapes)
 	for i, name := range names {

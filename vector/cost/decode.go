@@ -36,7 +36,8 @@ func decodeBlock(b *block) ([]action, error) {
 		if err != nil {
 			return nil, err
 		}
-		if act := actionOf(p, address); act != nil {
+		act := actionOf(p, address)
+		if act != nil {
 			actions = append(actions, act)
 		}
 		address += uint64(p.Size)

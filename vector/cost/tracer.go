@@ -88,7 +88,9 @@ func (t *tracer) locate(executable string) error {
 }
 
 // trace runs the program, and calls visit with each region. If follow is not nil, it gets each block within them.
-func (t *tracer) trace(ctx context.Context, cpu CPU, args []string, follow func(*block), visit func(*region) error) error {
+func (t *tracer) trace(
+	ctx context.Context, cpu CPU, args []string, follow func(*block), visit func(*region) error,
+) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	logging := []string{"-d", "in_asm,exec,nochain", "-dfilter", t.filter, "-D", "/dev/stdout", t.executable}

@@ -33,7 +33,8 @@ type standalones struct {
 
 func newStandalones(t *testing.T) standalones {
 	s := standalones{
-		conv: kernel.NewConv(kernel.ConvShape{Height: 9, Width: 10, InChannels: 8, OutChannels: 24, Size: [2]int{3, 3}, Pad: [4]int{1, 1, 1, 1}, Pool: [2]int{2, 2}}),
+		conv: kernel.NewConv(kernel.ConvShape{Height: 9, Width: 10, InChannels: 8, OutChannels: 24, Size: [2]int{3, 3},
+			Pad: [4]int{1, 1, 1, 1}, Pool: [2]int{2, 2}}),
 		many: kernel.NewMatMul(5, 3, 7).TransposeA().TransposeB(),
 	}
 	s.conv.Bias, s.conv.Epilogue.Expr, s.many.Epilogue.Expr = true, kernel.Relu(kernel.Result()), kernel.Result()
@@ -89,7 +90,8 @@ func TestFromC(t *testing.T) {
 	require.NoError(t, kernel.WriteC(in("conv.o"), "conv", s.conv))
 	require.NoError(t, kernel.WriteC(in("many.s"), "many", s.many))
 	build := func(flags ...string) {
-		asmtest.GCC.Run(t, append(flags, "-O2", "-Wall", "-Werror", "-Wl,--fatal-warnings", "-I", dir, "-o", in("main"), "testdata/standalone/main.c", in("conv.o"), in("many.s"))...)
+		asmtest.GCC.Run(t, append(flags, "-O2", "-Wall", "-Werror", "-Wl,--fatal-warnings", "-I", dir, "-o", in("main"),
+			"testdata/standalone/main.c", in("conv.o"), in("many.s"))...)
 	}
 	build()
 	for _, cpu := range asmtest.CPUs()[1:] {
@@ -138,7 +140,8 @@ true
 func TestFromGo(t *testing.T) {
 	main, err := os.ReadFile("testdata/standalone/main.go")
 	require.NoError(t, err)
-	s, dir := newStandalones(t), asmtest.WriteFiles(t, map[string]string{"go.mod": "module m\ngo 1.26\n", "main.go": string(main)})
+	s, dir := newStandalones(t), asmtest.WriteFiles(t,
+		map[string]string{"go.mod": "module m\ngo 1.26\n", "main.go": string(main)})
 	require.NoError(t, kernel.WriteGo(filepath.Join(dir, "conv"), "conv", s.conv))
 	require.NoError(t, kernel.WriteGo(filepath.Join(dir, "many"), "many", s.many))
 	exe := asmtest.Build(t, dir)
@@ -184,5 +187,6 @@ func benchmarkGenerate(b *testing.B, op kernel.Op) {
 func BenchmarkGenerateMatMul64(b *testing.B) { benchmarkGenerate(b, kernel.NewMatMul(64, 64, 64)) }
 
 func BenchmarkGenerateConv3x3(b *testing.B) {
-	benchmarkGenerate(b, kernel.NewConv(kernel.ConvShape{Height: 28, Width: 28, InChannels: 64, OutChannels: 64, Size: [2]int{3, 3}, Pad: [4]int{1, 1, 1, 1}}))
+	benchmarkGenerate(b, kernel.NewConv(kernel.ConvShape{Height: 28, Width: 28, InChannels: 64, OutChannels: 64,
+		Size: [2]int{3, 3}, Pad: [4]int{1, 1, 1, 1}}))
 }

@@ -28,9 +28,12 @@ func BenchmarkGenerateResNet50(b *testing.B) {
 type layer struct{ side, in, out, size, pad, pool int }
 
 func (l layer) node(n *modeltest.Net, x string) string {
-	x = n.Op("Conv", modeltest.With{"pads": modeltest.List(l.pad, l.pad, l.pad, l.pad)}, x, n.Weights(l.in*l.size*l.size, l.out, l.in, l.size, l.size), n.Weights(1, l.out))
-	if x = n.Op("Relu", nil, x); l.pool > 1 {
-		x = n.Op("MaxPool", modeltest.With{"kernel_shape": modeltest.List(l.pool, l.pool), "strides": modeltest.List(l.pool, l.pool)}, x)
+	x = n.Op("Conv", modeltest.With{"pads": modeltest.List(l.pad, l.pad, l.pad, l.pad)}, x,
+		n.Weights(l.in*l.size*l.size, l.out, l.in, l.size, l.size), n.Weights(1, l.out))
+	x = n.Op("Relu", nil, x)
+	if l.pool > 1 {
+		x = n.Op("MaxPool", modeltest.With{"kernel_shape": modeltest.List(l.pool, l.pool),
+			"strides": modeltest.List(l.pool, l.pool)}, x)
 	}
 	return x
 }
@@ -85,12 +88,14 @@ func BenchmarkGoBackend(b *testing.B) {
 // network takes and gives channels-last images, as the naive loops do.
 func network(n *modeltest.Net, layers []layer) *graph.Graph {
 	first := layers[0]
-	x := n.Op("Transpose", modeltest.With{"perm": modeltest.List(0, 3, 1, 2)}, n.Input("x", 1, first.side, first.side, first.in))
+	x := n.Op("Transpose", modeltest.With{"perm": modeltest.List(0, 3, 1, 2)},
+		n.Input("x", 1, first.side, first.side, first.in))
 	for _, l := range layers {
 		if l.side > 1 {
 			x = l.node(n, x)
 		} else {
-			x = n.Op("Relu", nil, n.Op("Gemm", nil, n.Op("Flatten", nil, x), n.Weights(l.in, l.in, l.out), n.Weights(1, l.out)))
+			x = n.Op("Relu", nil,
+				n.Op("Gemm", nil, n.Op("Flatten", nil, x), n.Weights(l.in, l.in, l.out), n.Weights(1, l.out)))
 		}
 	}
 	if layers[len(layers)-1].side > 1 {
@@ -103,7 +108,8 @@ func network(n *modeltest.Net, layers []layer) *graph.Graph {
 func timeGenerated(b *testing.B, g *graph.Graph) float64 {
 	dir := newModule(b)
 	generate(b, dir, "net", g)
-	output := asmtest.Output(b, hostGo(b, dir, "test", "-tags=purego", "-run=^$", "-bench=Run", "-benchtime=1x", "-count=200", "./net"))
+	output := asmtest.Output(b,
+		hostGo(b, dir, "test", "-tags=purego", "-run=^$", "-bench=Run", "-benchtime=1x", "-count=200", "./net"))
 	var times []float64
 	for _, match := range regexp.MustCompile(`([0-9.]+) ns/op`).FindAllStringSubmatch(output, -1) {
 		ns, err := strconv.ParseFloat(match[1], 64)

@@ -40,8 +40,10 @@ func (r *Report) Explain() string {
 		} else {
 			name += fmt.Sprint(" =", k.Same)
 		}
-		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t", i, name, k.Shape, k.Types, cmp.Or(k.Algorithm, "-"), cmp.Or(k.Tile, "-"))
-		fmt.Fprintf(w, "%d\t%d\t%d\t%d\t%s\n", k.MulAdds, k.OutputBytes, k.Packed, k.Scratch, strings.Join(k.Nodes, ", "))
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t", i, name, k.Shape, k.Types, cmp.Or(k.Algorithm, "-"),
+			cmp.Or(k.Tile, "-"))
+		fmt.Fprintf(w, "%d\t%d\t%d\t%d\t%s\n", k.MulAdds, k.OutputBytes, k.Packed, k.Scratch,
+			strings.Join(k.Nodes, ", "))
 	}
 	w.Flush()
 	fmt.Fprintf(&text, "\n%d kernels (%d distinct), %d multiply-adds. ", len(v.Kernels), distinct, mulAdds)

@@ -67,7 +67,8 @@ func (m *Model) port(p exec.Port, param string, params []string) port {
 func (m *Model) Files() ([]outfile.File, error) { return m.files(weightsHeader(m.model.Weights)) }
 
 func (m *Model) files(header []byte) ([]outfile.File, error) {
-	set, err := template.New("").Funcs(template.FuncMap{"quote": strconv.QuoteToASCII}).ParseFS(templates, "templates/*")
+	funcs := template.FuncMap{"quote": strconv.QuoteToASCII}
+	set, err := template.New("").Funcs(funcs).ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}

@@ -78,7 +78,8 @@ func (o Options) BuildC(name string, p *graph.Program) (*Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	code, err := cobject.Build(name, p, cobject.Config{Generator: outfile.Model, Machines: machines, Progress: o.Progress})
+	config := cobject.Config{Generator: outfile.Model, Machines: machines, Progress: o.Progress}
+	code, err := cobject.Build(name, p, config)
 	if err != nil {
 		return nil, err
 	}

@@ -145,7 +145,8 @@ func TestAPI(t *testing.T) {
 
 	t.Run("host", func(t *testing.T) { asmtest.Output(t, hostGo(t, dir, "test", "-vet=all", "-cpu=4")) })
 	t.Run("race", func(t *testing.T) {
-		if strings.TrimSpace(asmtest.Output(t, hostGo(t, dir, "env", "CGO_ENABLED"))) != "1" || runtime.GOARCH == "riscv64" {
+		cgo := strings.TrimSpace(asmtest.Output(t, hostGo(t, dir, "env", "CGO_ENABLED")))
+		if cgo != "1" || runtime.GOARCH == "riscv64" {
 			t.Skip("the race detector needs a C compiler")
 		}
 		asmtest.Output(t, hostGo(t, dir, "test", "-race", "-cpu=4", "-run=Threads|Concurrent"))

@@ -77,7 +77,8 @@ func (c *cModel) write(t *testing.T, name string, machines ...string) string {
 }
 
 func (c *cModel) link(t *testing.T, flags ...string) string {
-	asmtest.GCC.Run(t, append([]string{"-Wall", "-Werror", "-Wl,--fatal-warnings", "-o", c.in("main"), c.in("main.c")}, flags...)...)
+	asmtest.GCC.Run(t, append([]string{"-Wall", "-Werror", "-Wl,--fatal-warnings", "-o", c.in("main"), c.in("main.c")},
+		flags...)...)
 	return c.in("main")
 }
 
@@ -104,7 +105,8 @@ func TestObjectLinksInEveryWay(t *testing.T) {
 	require.NoError(t, os.Symlink(asmtest.LLD.Path(t), c.in("lld/ld.lld")))
 	for name, linker := range map[string][]string{"ld": nil, "lld": {"-fuse-ld=lld", "-B", c.in("lld")}} {
 		t.Run(name, func(t *testing.T) {
-			shared := []string{"-shared", "-nostdlib", "-Wl,--no-undefined,-z,text,--fatal-warnings", "-o", c.in("net.so"), object}
+			shared := []string{"-shared", "-nostdlib", "-Wl,--no-undefined,-z,text,--fatal-warnings", "-o",
+				c.in("net.so"), object}
 			asmtest.GCC.Run(t, append(shared, linker...)...)
 			for _, flags := range [][]string{{"-static", object}, {"-fpie", "-pie", object}, {c.in("net.so")}} {
 				c.link(t, append(flags, linker...)...)

@@ -33,7 +33,8 @@ const (
 type horner struct{ elementwise.Map }
 
 func (horner) Traits() op.Traits {
-	return op.Traits{Name: "horner", Inputs: []op.Port{{Name: "state"}, {Name: "rows"}}, Outputs: []op.Port{{Name: "out"}}}
+	return op.Traits{Name: "horner", Inputs: []op.Port{{Name: "state"}, {Name: "rows"}},
+		Outputs: []op.Port{{Name: "out"}}}
 }
 
 func (horner) Plan(p *tile.Planner, c op.Call) {
@@ -42,7 +43,8 @@ func (horner) Plan(p *tile.Planner, c op.Call) {
 	row := rows.Drop(0)
 	row.Place.Shift = tensor.Shift{By: tensor.Counter, Stride: rows.Strides[0]}
 	old := expr.Operand(0, float)
-	next := tile.Epilogue{Expr: expr.Add(expr.Add(old, old), expr.Operand(1, float)), Operands: []tensor.Tensor{out, row}}
+	next := tile.Epilogue{Expr: expr.Add(expr.Add(old, old), expr.Operand(1, float)),
+		Operands: []tensor.Tensor{out, row}}
 	p.Loop(rows.Shape[0], rows.Length(0), func() { elementwise.Compute(p, "Turn", out, next) })
 }
 
@@ -96,7 +98,8 @@ func openKernels(n, kept, written, fault tensor.Variable, one int64) []model.Ker
 	copying := func(t tensor.Tensor) op.Call {
 		return op.Call{Op: elementwise.Map{}, Expr: expr.Operand(0, t.Type), Operands: tensors{t}, Out: tensors{t}}
 	}
-	rows, state, scalar := tensor.Dense(float, mostRows, width).WithLength(0, n), tensor.Dense(float, width), tensor.Dense(vector.Int64)
+	rows := tensor.Dense(float, mostRows, width).WithLength(0, n)
+	state, scalar := tensor.Dense(float, width), tensor.Dense(vector.Int64)
 	table := tensor.Dense(float, tableRows, width).Pick(tensor.NewAxis, 1, 0)
 	ids := tensor.Dense(vector.Int64, mostRows, 1, 1).WithLength(0, n)
 	ones := tensor.Dense(vector.Int8, tableRows).WithLength(0, written)
@@ -115,7 +118,8 @@ func openKernels(n, kept, written, fault tensor.Variable, one int64) []model.Ker
 		},
 		{Call: copying(tensor.Dense(vector.Bool, mostRows).WithLength(0, kept)), In: refs{in(1)}, Out: refs{out(1)}},
 		{Call: first, In: refs{in(0)}, Out: refs{model.VariableRef(written)}},
-		{Call: op.Call{Op: elementwise.Map{}, Expr: expr.Const(vector.Int8, tensor.Int(one)), Out: tensors{ones}}, Out: refs{out(2)}},
+		{Call: op.Call{Op: elementwise.Map{}, Expr: expr.Const(vector.Int8, tensor.Int(one)), Out: tensors{ones}},
+			Out: refs{out(2)}},
 	}
 	for i := range kernels {
 		kernels[i].Same = i
@@ -126,14 +130,17 @@ func openKernels(n, kept, written, fault tensor.Variable, one int64) []model.Ker
 // TestOpenModelFromGo runs testdata/open/open_test.go and the generated tests, with the weights in a file.
 func TestOpenModelFromGo(t *testing.T) {
 	dir := filepath.Join(newModule(t), "net")
-	m, err := modelpkg.Options{For: []string{"x60", "c906"}, Weights: filepath.Join(dir, "net.weights")}.Build("net", openModel())
+	options := modelpkg.Options{For: []string{"x60", "c906"}, Weights: filepath.Join(dir, "net.weights")}
+	m, err := options.Build("net", openModel())
 	require.NoError(t, err)
 	require.NoError(t, m.Write(dir))
 	assert.NoFileExists(t, filepath.Join(dir, "weights.bin"))
-	assert.Regexp(t, "Under RVV 0.7.1, these kernels run wholly or partly in their Go form:\n  .* of .*int64", m.Explain())
+	assert.Regexp(t, "Under RVV 0.7.1, these kernels run wholly or partly in their Go form:\n  .* of .*int64",
+		m.Explain())
 	assert.Contains(t, readFile(t, filepath.Join(dir, "model.go")),
 		"Run(inputIds []int64, mask []bool, state, next []float32, kept []bool, ones []int8, nothing []float32) error")
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "open_test.go"), []byte(readFile(t, "testdata/open/open_test.go")), 0o666))
+	tests := readFile(t, "testdata/open/open_test.go")
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "open_test.go"), []byte(tests), 0o666))
 
 	asmtest.Output(t, hostGo(t, dir, "test", "-vet=all", "-cpu=4", "-bench=.", "-benchtime=1x"))
 	program := asmtest.BuildTest(t, dir, asmtest.THeadCPU().BuildFlags()...)
@@ -171,7 +178,8 @@ func TestOpenModelFromC(t *testing.T) {
 	require.NoError(t, object.Write(filepath.Join(dir, "net.o")))
 	link := func(flags ...string) string {
 		program := filepath.Join(t.TempDir(), "main")
-		flags = append(flags, "-Wall", "-Werror", "-I", dir, "-o", program, "testdata/open/main.c", filepath.Join(dir, "net.o"))
+		flags = append(flags, "-Wall", "-Werror", "-I", dir, "-o", program, "testdata/open/main.c",
+			filepath.Join(dir, "net.o"))
 		asmtest.GCC.Run(t, flags...)
 		return program
 	}

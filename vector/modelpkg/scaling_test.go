@@ -41,8 +41,12 @@ func BenchmarkScaling(b *testing.B) {
 		name string
 		grow growth
 	}{
-		{"products", chain(func(n *modeltest.Net, x string) string { return n.Op("MatMul", nil, x, n.Weights(8, 8, 8)) })},
-		{"elementwise", chain(func(n *modeltest.Net, x string) string { return n.Op("Add", nil, n.Op("Abs", nil, x), x) })},
+		{"products", chain(func(n *modeltest.Net, x string) string {
+			return n.Op("MatMul", nil, x, n.Weights(8, 8, 8))
+		})},
+		{"elementwise", chain(func(n *modeltest.Net, x string) string {
+			return n.Op("Add", nil, n.Op("Abs", nil, x), x)
+		})},
 		{"views", chain(func(n *modeltest.Net, x string) string { return n.Op("Transpose", nil, x) })},
 		{"outputs", fan("", nil)},
 		{"sum", fan("Sum", nil)},

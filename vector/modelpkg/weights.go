@@ -30,7 +30,8 @@ func weightsHeader(weights []byte) []byte {
 
 // writeWeights replaces the weights' own file, once it is complete and writePackage has succeeded.
 func (m *Model) writeWeights(header []byte, writePackage func() error) error {
-	if extension := filepath.Ext(m.weights); extension == ".go" || extension == ".s" {
+	extension := filepath.Ext(m.weights)
+	if extension == ".go" || extension == ".s" {
 		return fmt.Errorf("%s: the weights cannot have the name of a source file", m.weights)
 	}
 	if err := checkOwn(m.weights, weightsStart); err != nil {

@@ -32,7 +32,7 @@ type Options struct {
 
 // Check returns an error if the CPU is unknown.
 func (o Options) Check() error {
-	if _, known := target.LookupCore(o.CPU); known || o.CPU == "" {
+	if _, ok := target.LookupCore(o.CPU); ok || o.CPU == "" {
 		return nil
 	}
 	var names []string

@@ -46,8 +46,10 @@ func DecodeNPY(file []byte) (*graph.Tensor, error) {
 		return nil, err
 	}
 	size := h.typ.Size()
-	if need := graph.Count(h.shape) * size; len(data) != need {
-		return nil, fmt.Errorf("the file has %d bytes of data, and the shape %v of %v needs %d", len(data), h.shape, h.typ, need)
+	need := graph.Count(h.shape) * size
+	if len(data) != need {
+		return nil, fmt.Errorf("the file has %d bytes of data, and the shape %v of %v needs %d", len(data), h.shape,
+			h.typ, need)
 	}
 	t := &graph.Tensor{Type: h.typ, Shape: h.shape, Data: slices.Clone(data)}
 	if h.columnMajor {
@@ -102,7 +104,9 @@ func parseNPYHeader(dictionary string) (npyHeader, error) {
 	if known < 0 {
 		return npyHeader{}, errors.New("the array holds neither real numbers nor bools")
 	}
-	h := npyHeader{typ: npyTypes[known].typ, shape: []int{}, bigEndian: descr[1] == ">", columnMajor: order[1] == "True"}
+	h := npyHeader{typ: npyTypes[known].typ, shape: []int{}}
+	h.bigEndian = descr[1] == ">"
+	h.columnMajor = order[1] == "True"
 	count := 1
 	for length := range strings.FieldsFuncSeq(shape[1], func(r rune) bool { return r < '0' || r > '9' }) {
 		n, err := strconv.Atoi(length)

@@ -26,8 +26,10 @@ func floats(x ...float32) *graph.Tensor { return tensorOf(graph.Float32, []int{l
 func TestNPYInEachOrder(t *testing.T) {
 	want := tensorOf(graph.Int16, []int{2, 3}, []int16{1, 2, 3, 4, 5, 6})
 	for _, file := range [][]byte{
-		npy("{'descr': '<i2', 'fortran_order': False, 'shape': (2, 3), }\n", "\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00"),
-		npy("{'descr': '>i2', 'fortran_order': True, 'shape': (2L, 3L), }\n", "\x00\x01\x00\x04\x00\x02\x00\x05\x00\x03\x00\x06"),
+		npy("{'descr': '<i2', 'fortran_order': False, 'shape': (2, 3), }\n",
+			"\x01\x00\x02\x00\x03\x00\x04\x00\x05\x00\x06\x00"),
+		npy("{'descr': '>i2', 'fortran_order': True, 'shape': (2L, 3L), }\n",
+			"\x00\x01\x00\x04\x00\x02\x00\x05\x00\x03\x00\x06"),
 		modelrun.EncodeNPY(want),
 	} {
 		got, err := modelrun.DecodeNPY(file)

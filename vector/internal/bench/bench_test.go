@@ -34,7 +34,8 @@ func TestRewrite(t *testing.T) {
 
 	text, err := os.ReadFile(page)
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)^above\n.*two +\| 1,005 +\| peer 4,020 \| 4.00x.*geometric mean[ |]+2.00x.*below\n$`, string(text))
+	assert.Regexp(t, `(?s)^above\n.*two +\| 1,005 +\| peer 4,020 \| 4.00x.*geometric mean[ |]+2.00x.*below\n$`,
+		string(text))
 	assert.NotContains(t, string(text), "stale")
 	svg, err := os.ReadFile(filepath.Join(filepath.Dir(page), "page.svg"))
 	require.NoError(t, err)

@@ -67,7 +67,8 @@ func chart(rows []row) string {
 	bottom := top + len(rows)*pitch
 
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">`+"\n", width, bottom+24)
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d"`, width, bottom+24)
+	svg.WriteString(` font-family="sans-serif" font-size="12">` + "\n")
 	box := func(x, y int, width float64, height int, colour string) {
 		fmt.Fprintf(&svg, `<rect x="%d" y="%d" width="%.1f" height="%d" fill="%s"/>`+"\n", x, y, width, height, colour)
 	}
@@ -75,7 +76,8 @@ func chart(rows []row) string {
 		fmt.Fprintf(&svg, `<text x="%d" y="%d"%s>%s</text>`+"\n", x, y, style, text)
 	}
 	box(0, 0, width, bottom+24, "white")
-	label(left, 22, ` font-size="14" font-weight="bold"`, "Modelled cycles of the best peer over rvasm's (longer is better)")
+	label(left, 22, ` font-size="14" font-weight="bold"`,
+		"Modelled cycles of the best peer over rvasm's (longer is better)")
 	for i, cpu := range cost.CPUs() {
 		box(left+130*i, 36, bar, bar, colours[i])
 		label(left+130*i+16, 46, "", cpu.Name)
@@ -88,7 +90,8 @@ func chart(rows []row) string {
 		label(left-8, y+20, ` text-anchor="end"`, r.name)
 		for i, c := range r.results {
 			box(left, y+i*bar, scale*c.speedup(), bar-1, colours[i])
-			label(max(left+int(scale*c.speedup()), even)+4, y+i*bar+9, ` font-size="10"`, fmt.Sprintf("%.2fx", c.speedup()))
+			label(max(left+int(scale*c.speedup()), even)+4, y+i*bar+9, ` font-size="10"`,
+				fmt.Sprintf("%.2fx", c.speedup()))
 		}
 	}
 	return svg.String() + "</svg>\n"

@@ -39,8 +39,9 @@ func (b *builder) checkEstimate() error {
 		}
 		estimate += code * int64(len(all)) / int64(samples)
 		if estimate > maxCode {
-			return fmt.Errorf("the model has %d distinct kernels, whose code would take some %d MiB or more for one target, "+
-				"and the limit is %d MiB; cut the model into parts", len(b.distinct), estimate>>20, maxCode>>20)
+			return fmt.Errorf("the model has %d distinct kernels, whose code would take some %d MiB "+
+				"or more for one target, and the limit is %d MiB; cut the model into parts",
+				len(b.distinct), estimate>>20, maxCode>>20)
 		}
 	}
 	return nil

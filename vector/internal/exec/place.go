@@ -51,7 +51,8 @@ func residentExtents(m *model.Model) []Extent {
 	sizes := map[int]int{} // by the offset of each tensor
 	for _, k := range slices.Concat(m.Kernels, m.HalfKernels) {
 		for i, t := range k.Call.Reads() {
-			if r := k.In[i]; r.Space == model.WeightSpace && r.Offset < m.Resident {
+			r := k.In[i]
+			if r.Space == model.WeightSpace && r.Offset < m.Resident {
 				e := extentOf(t, r)
 				sizes[e.Offset] = e.ElementSize
 			}

@@ -88,7 +88,7 @@ const lineBytes = 28
 
 func (p *part) add(f *vector.Func, inGo bool) (size int, err error) {
 	if inGo {
-		return 0, fmt.Errorf("%v cannot express it, and an object for C has no plain Go to stand in", f.Target().Dialect)
+		return 0, fmt.Errorf("%v cannot express it, and an object for C has no plain Go", f.Target().Dialect)
 	}
 	sym := p.sym(f.Name())
 	if err := f.Progs(p.ctxt, sym); err != nil {

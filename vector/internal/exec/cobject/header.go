@@ -122,7 +122,7 @@ func (h *header) declareKernel() {
 		h.declare("void", h.packCall(), "float *packed", h.packParams, "")
 		buffers = "const float *packed, " + buffers
 	}
-	h.printf("\n/* Computes out, which must overlap no other argument. Calls at the same time need a scratch each. */\n")
+	h.printf("\n/* Computes out, which must overlap no other argument. Calls at once need a scratch each. */\n")
 	h.declare("void", h.runCall(), buffers, h.runParams, "")
 }
 

@@ -98,6 +98,14 @@ func ElementType(t tensor.Type) string {
 	return t.String()
 }
 
+const methodText = `func (%s) %s(%s) error {
+	%s.turn.Lock()
+	%serr := %[4]s.%[6]s()
+	%[4]s.turn.Unlock()
+	return err
+}
+`
+
 // Method returns a method that takes a slice for each port, under the given names, and passes them to the
 // method run or pack of the instance that is the receiver's field. The receiver is as in "m *Model".
 func Method(receiver, name, callee string, ports []exec.Port, params []string) string {
@@ -113,6 +121,5 @@ func Method(receiver, name, callee string, ports []exec.Port, params []string) s
 		}
 		fmt.Fprintf(&body, "%s.buffers[firstArgument+%d] = bufferOf(%s)\n", instance, i, params[i])
 	}
-	const text = "func (%s) %s(%s) error {\n%s.turn.Lock()\n%serr := %[4]s.%[6]s()\n%[4]s.turn.Unlock()\nreturn err\n}\n"
-	return fmt.Sprintf(text, receiver, name, &signature, instance, &body, callee)
+	return fmt.Sprintf(methodText, receiver, name, &signature, instance, &body, callee)
 }

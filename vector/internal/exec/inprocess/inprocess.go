@@ -29,7 +29,7 @@ func Load(name string, m *model.Model) (*Program, error) {
 	var funcs []*vector.Func
 	keep := func(f *vector.Func, inGo bool) (size int, err error) {
 		if inGo {
-			return 0, fmt.Errorf("this machine's vector instructions cannot express the kernel: %w", errors.ErrUnsupported)
+			return 0, fmt.Errorf("this machine's dialect cannot express the kernel: %w", errors.ErrUnsupported)
 		}
 		funcs = append(funcs, f)
 		return 0, nil

@@ -45,7 +45,8 @@ func NewIn(source func(size int) []byte, p *exec.Program, v *exec.Variant, bind 
 }
 
 func newInstance(allocate func(int) *memory, p *exec.Program, v *exec.Variant, bind Binder) (*Instance, error) {
-	if ports := max(len(p.Ports), len(p.PackPorts)); ports > MaxPorts {
+	ports := max(len(p.Ports), len(p.PackPorts))
+	if ports > MaxPorts {
 		return nil, fmt.Errorf("%s takes %d tensors, and the limit is %d", p.Name, ports, MaxPorts)
 	}
 	plan := &plan{name: v.Target.Name(), packed: v.Packed, arena: v.Arena, run: bind.steps(v.Run, nil)}

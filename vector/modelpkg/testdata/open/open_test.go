@@ -51,7 +51,8 @@ func TestShapesAndLoops(t *testing.T) {
 				t.Errorf("the state after %v is %v, want %v", want.ids, c.state[0], want.next)
 			}
 			ones := int(want.ids[0])
-			shapes := []Tensor{{"kept", []int{want.kept}, want.kept}, {"ones", []int{ones}, ones}, {"nothing", []int{0, 3}, 0}}
+			shapes := []Tensor{{"kept", []int{want.kept}, want.kept}, {"ones", []int{ones}, ones},
+				{"nothing", []int{0, 3}, 0}}
 			if got := m.Outputs()[1:]; !reflect.DeepEqual(got, shapes) || slices.Index(c.kept[:], false) != want.kept {
 				t.Errorf("the outputs are %v with %v, want %v", got, c.kept, shapes)
 			}
@@ -95,7 +96,8 @@ func TestErrors(t *testing.T) {
 	ids, mask, both := []int64{1, 2}, make([]bool, 2), make([]float32, width+1)
 	expect(m.Run(ids, mask, both[1:], both[:width], c.kept[:], c.ones[:], nil), `output "next" overlaps "state"`)
 	expect(m.Run(ids, mask, c.state, c.state, mask, c.ones[:], nil), `output "kept" overlaps "mask"`)
-	expect(m.Run(ids, mask, c.state, c.state, c.kept[:], c.ones[:8], nil), `"ones" has length 8, but its shape [9] needs 9`)
+	expect(m.Run(ids, mask, c.state, c.state, c.kept[:], c.ones[:8], nil),
+		`"ones" has length 8, but its shape [9] needs 9`)
 
 	weights, err := os.ReadFile(WeightsFile)
 	must(t, err)
