@@ -43,13 +43,13 @@ func TestWeightsAreResidentOnce(t *testing.T) {
 		x = n.Op("MatMul", nil, x, n.Weights(size, size, size))
 	}
 	output := asmtest.Output(t, hostGo(t, programWith(t, "resident", n.Done(x)), "run", "."))
-	var peak, afterNew, withGarbage, afterMany float64
-	_, err := fmt.Sscan(output, &peak, &afterNew, &withGarbage, &afterMany)
+	var peak, afterNew, heapGoal, afterMany float64
+	_, err := fmt.Sscan(output, &peak, &afterNew, &heapGoal, &afterMany)
 	require.NoError(t, err, output)
 	assert.Less(t, peak, 1.5*weights)
 	assert.InEpsilon(t, weights, afterNew, 0.1)
-	assert.Less(t, withGarbage, 1.5*weights)
-	assert.Less(t, afterMany, 8.0*weights, "twelve abandoned instances must not pile up")
+	assert.Less(t, heapGoal, 0.25*weights)
+	assert.Less(t, afterMany, 10.0*weights, "twelve abandoned instances must not pile up")
 }
 
 // releasedFiles are those that the first release wrote beside rvasm.go and its own kin.

@@ -1,10 +1,11 @@
-// This program prints by how many bytes it has grown: at the most within New, after
-// it, at the most while making garbage, and at the most while abandoning instances.
+// This program prints four sizes in bytes: its growth at the most within New and after it, the size
+// to which the collector lets garbage grow, and its growth at the most while it abandons instances.
 package main
 
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 
 	"check/net"
@@ -17,17 +18,15 @@ func status(field string) (bytes int) {
 	return bytes << 10
 }
 
-var garbage []byte
-
 func main() {
 	before := status("VmRSS")
 	m := net.New()
 	fmt.Println(status("VmHWM")-before, status("VmRSS")-before)
 
-	for range 5000 {
-		garbage = []byte(strings.Repeat("x", 1<<14))
-	}
-	fmt.Println(status("VmHWM") - before)
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	fmt.Println(stats.NextGC)
 
 	for range 12 {
 		net.New()
