@@ -103,6 +103,7 @@ type inst struct {
 	raw    bool   // the user named it, so its constants may not fit
 	// truncates makes it round toward zero, by way of frm: vfcvt.rtz aborts QEMU 7.2.
 	truncates bool
+	trails    bool // it is a load that hides behind the vector instruction before it, and so must not pass that
 	rounds    bool // its result depends on vxrm
 	dst       arg
 	src       [4]arg

@@ -159,6 +159,7 @@ func (s *scheduler) depend(from, to, latency int32) {
 func (s *scheduler) link() {
 	s.edges = s.edges[:0]
 	var accesses, stores []int32
+	lastVector := int32(-1)
 	for i, in := range s.insts {
 		i := int32(i)
 		in.reads(func(r *vreg, _ bool) {
@@ -178,6 +179,12 @@ func (s *scheduler) link() {
 				s.depend(w, i, 0)
 			}
 			s.writer[r], s.readers[r] = i+1, s.readers[r][:0]
+		}
+		if in.trails && lastVector >= 0 {
+			s.depend(lastVector, i, 0)
+		}
+		if in.config.needed() {
+			lastVector = i
 		}
 		if in.access == nil {
 			continue

@@ -171,7 +171,7 @@ func staggerLoads(insts []*inst, n int) {
 	for i, load := range slices.Backward(loads) {
 		from, to := slices.Index(insts, load), slices.Index(insts, leaders[i*len(leaders)/len(loads)])
 		copy(insts[from:], insts[from+1:to+1])
-		insts[to] = load
+		insts[to], load.trails = load, true
 	}
 }
 
