@@ -40,7 +40,7 @@ func damage(r *rand.Rand, g *graph.Graph) {
 		n.Op, n.Attributes = oneOf(r, strings.Fields(`Expand Tile Range Where Equal Shape ConstantOfShape DequantizeLinear Upsample Floor Sum ReduceProd
 			Reshape Flatten Squeeze Unsqueeze Gather Slice Split Pad CumSum MatMul Gemm Conv ConvTranspose Pow Clip Div Softmax ReduceMax
 			ScatterND Trilu Mod Size CastLike If Mean ReduceMin ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish
-			OneHot IsInf Not Sign Sin Less And ReduceL2 ReduceMean`)...), nil
+			OneHot IsInf Not Sign Sin Less And ReduceL2 ReduceMean LSTM GRU Attention RotaryEmbedding`)...), nil
 	case 3:
 		in := &g.Inputs[r.IntN(len(g.Inputs))]
 		in.Shape = oneOf(r, []int{}, []int{1}, in.Shape[min(1, len(in.Shape)):], append([]int{1}, in.Shape...))

@@ -69,3 +69,20 @@ func TestBadIndicesAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, message)
 	}
 }
+
+func TestAssignmentsToSlicesAreCopies(t *testing.T) {
+	for _, c := range []struct {
+		tuples []int64
+		copies bool
+		want   []float32
+	}{
+		{[]int64{0, 1, 0, 2, 1, 1, -1, -1}, true, []float32{1, 7, 8, 4, 9, 10}},
+		{[]int64{0, 1, 1, 1, 0, 2, 1, 2}, false, []float32{1, 7, 9, 4, 8, 10}},
+	} {
+		n := modeltest.NewNet(17, 1)
+		at := n.Constant(modeltest.Tensor([]int{4, 2}, c.tuples...))
+		p := compile(t, n.Done(n.Op("ScatterND", nil, n.Input("x", 2, 3), at, n.Floats([]int{4}, 7, 8, 9, 10))))
+		assert.Equal(t, c.want, run(p, []float32{1, 2, 3, 4, 5, 6}))
+		assert.Equal(t, c.copies, kinds(p) == "Map Map", kinds(p))
+	}
+}

@@ -136,9 +136,10 @@ func continuedIndex(i, size int, mode string) int {
 	}
 }
 
-// surround returns a tensor of the given shape with x in it and fill elsewhere.
+// surround returns a tensor of the given shape with x in it, and elsewhere fill, which broadcasts to that shape.
 func (c *compiler) surround(x view, dims []dim, before []int, fill view) view {
-	out := newShaped(x.elem, dims, x)
+	fill = fill.broadcastTo(dims)
+	out := newShaped(x.elem, dims, x, fill)
 	var parts []*task
 	rest := out
 	for _, axis := range out.order() {
@@ -146,10 +147,11 @@ func (c *compiler) surround(x view, dims []dim, before []int, fill view) view {
 			continue
 		}
 		end := before[axis] + x.shape[axis]
+		between := func(v view, first, end int) view { return v.slice(axis, first, end-first, 1) }
 		parts = append(parts,
-			copyTask(rest.slice(axis, 0, before[axis], 1), fill),
-			copyTask(rest.slice(axis, end, dims[axis].most-end, 1), fill))
-		rest = rest.slice(axis, before[axis], x.shape[axis], 1)
+			copyTask(between(rest, 0, before[axis]), between(fill, 0, before[axis])),
+			copyTask(between(rest, end, dims[axis].most), between(fill, end, dims[axis].most)))
+		rest, fill = between(rest, before[axis], end), between(fill, before[axis], end)
 	}
 	c.emit(append(parts, copyTask(rest, x))...)
 	return out

@@ -198,7 +198,7 @@ func (v view) index(axis, i int) int {
 }
 
 // scatterKnown lowers a ScatterND that replaces at constant indices, which is
-// how PyTorch writes an assignment to a slice, to a gather from both tensors.
+// how PyTorch writes an assignment to a slice, to copies or to a gather from both tensors.
 func (n *call) scatterKnown() view {
 	x, at, updates := n.input(0), n.input(1), n.input(2)
 	needRank(at, 1, MaxRank)
@@ -208,6 +208,9 @@ func (n *call) scatterKnown() view {
 		refuse("indices of shape %v and updates of shape %v do not fit shape %v", at.shape, updates.shape, x.shape)
 	}
 	rows, width := Count(x.shape[:depth]), Count(x.shape[depth:])
+	if corner, size, ok := x.box(n.integers(1), depth); ok {
+		return n.surround(n.reshape(updates, size), x.dims(), corner, x)
+	}
 	n.spend(rows)
 	sources, update := upTo(rows), rows
 	for index := range slices.Chunk(n.integers(1), depth) {
@@ -219,6 +222,31 @@ func (n *call) scatterKnown() view {
 	}
 	both := n.join(0, []view{n.reshape(x, []int{rows, width}), n.reshape(updates, []int{update - rows, width})})
 	return n.reshape(n.take(both, 0, sources), x.shape)
+}
+
+// box reports whether some tuples of indices into the leading axes of v name a box, in row-major order.
+// It returns the box's first corner and its size along all axes.
+func (v view) box(tuples []int, depth int) (corner, size []int, ok bool) {
+	if len(tuples) == 0 || v.count() == 0 {
+		return nil, nil, false
+	}
+	corner, size = make([]int, v.rank()), slices.Clone(v.shape)
+	for axis := range depth {
+		corner[axis] = v.index(axis, tuples[axis])
+		size[axis] = v.index(axis, tuples[len(tuples)-depth+axis]) - corner[axis] + 1
+	}
+	if Count(size[:depth])*depth != len(tuples) {
+		return nil, nil, false
+	}
+	for within := range tensor.Indices(size[:depth]...) {
+		for axis, i := range within {
+			if v.index(axis, tuples[axis]) != corner[axis]+i {
+				return nil, nil, false
+			}
+		}
+		tuples = tuples[depth:]
+	}
+	return corner, size, true
 }
 
 // maxRuns is the number of slices up to which copying each beats a table of indices.
