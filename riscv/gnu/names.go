@@ -80,7 +80,10 @@ func (t *nameTable) fill(slot *nameSlot, key nameKey, s *Symbol) {
 
 func (t *nameTable) grow() {
 	old := t.slots
-	t.slots = obj.Prefault(make([]nameSlot, 2*len(old)))
+	// Larger steps leave less garbage, while the table still fits in a cache.
+	const cachedSlots = 64 << 10
+	size := max(2*len(old), min(4*len(old), cachedSlots))
+	t.slots = obj.Prefault(make([]nameSlot, size))
 	mask := uint64(len(t.slots) - 1)
 	for _, s := range old {
 		if s.symbol == nil {
