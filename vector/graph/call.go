@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rvasm/rvasm/vector"
 	"github.com/rvasm/rvasm/vector/internal/symbolic"
@@ -33,7 +34,7 @@ func (n *call) value(i int) value {
 	if v.refused {
 		refuse("%w", errRefusedInput)
 	}
-	if v.isOpen() && !slices.Contains(takeRanges, n.node.Op) {
+	if v.isOpen() && !slices.Contains(strings.Fields(takeRanges), n.node.Op) {
 		needFixed(v.view, "of an operator that takes no ranges", upTo(v.rank())...)
 	}
 	return v

@@ -1,10 +1,8 @@
 package graph
 
-import "strings"
-
 // takeRanges lists the operators whose lowerings keep track of open axes: they work with [view.dims], [newShaped]
 // and the like in place of a view's largest shape. Any other is refused an input that has one.
-var takeRanges = strings.Fields(`
+const takeRanges = `
 	Add Sub Mul Div Mod Pow Sum Mean Min Max Neg Abs Sign Floor Ceil Round Sqrt Reciprocal Exp Log Erf Sin Cos
 	Equal Less LessOrEqual Greater GreaterOrEqual IsNaN IsInf Not And Or Xor BitwiseNot BitwiseAnd BitwiseOr
 	BitwiseXor Where Trilu OneHot Cast CastLike Relu Sigmoid Tanh HardSwish HardSigmoid LeakyRelu Elu Celu Selu
@@ -18,4 +16,4 @@ var takeRanges = strings.Fields(`
 	com.microsoft.DequantizeLinear com.microsoft.QGemm com.microsoft.QLinearAdd com.microsoft.QLinearMul
 	com.microsoft.QLinearSigmoid com.microsoft.QLinearLeakyRelu com.microsoft.QLinearSoftmax
 	com.microsoft.QLinearConcat com.microsoft.QLinearAveragePool com.microsoft.QLinearGlobalAveragePool Constant
-	ConstantOfShape Shape Size Range If RNN GRU LSTM Attention RotaryEmbedding Einsum`)
+	ConstantOfShape Shape Size Range If RNN GRU LSTM Attention RotaryEmbedding Einsum`
