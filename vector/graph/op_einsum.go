@@ -34,7 +34,8 @@ func (n *call) einsum() view {
 		factor := n.labelAxes(x, terms[i])
 		factor = n.sumUnless(factor, func(l label) bool { return later(l) || product.has(l) })
 		if i > 0 {
-			factor = n.contract(n.sumUnless(product, func(l label) bool { return later(l) || factor.has(l) }), factor, later)
+			product = n.sumUnless(product, func(l label) bool { return later(l) || factor.has(l) })
+			factor = n.contract(product, factor, later)
 		}
 		product = factor
 	}
@@ -177,8 +178,9 @@ func (c *compiler) contract(a, b labelled, needed func(label) bool) labelled {
 	batch = append(batch, own[:len(own)-len(rows)]...)
 	matrices := func(x labelled, down, across []label) view {
 		v := x.arranged(slices.Concat(batch, down, across))
-		dims, middle := v.dims(), len(batch)+len(down)
-		return c.reshapeTo(v, append(v.dims()[:len(batch)], merged(dims[len(batch):middle]...), merged(dims[middle:]...)))
+		height := merged(x.arranged(down).dims()...)
+		width := merged(x.arranged(across).dims()...)
+		return c.reshapeTo(v, append(v.dims()[:len(batch)], height, width))
 	}
 	if _, ok := c.agreeAll(a.arranged(inner).dims(), b.arranged(inner).dims()); !ok {
 		refuse("shapes %v and %v differ along the axes named %q", a.dims(), b.dims(), inner)

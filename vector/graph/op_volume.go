@@ -63,7 +63,8 @@ func (c *compiler) convolveVolumeTransposed(x, w view, bias []view, groups int, 
 		if p.Size > 0 {
 			taps := p.taps(w, depthAxis)
 			taps = taps.split(slices.Concat([]int{groups, w.shape[0] / groups}, taps.shape[1:])...)
-			taps = c.reshape(taps.transpose(0, 3, 1, 2, 4, 5), []int{w.shape[0] * p.Size, w.shape[1], w.shape[3], w.shape[4]})
+			taps = taps.transpose(0, 3, 1, 2, 4, 5)
+			taps = c.reshape(taps, []int{w.shape[0] * p.Size, w.shape[1], w.shape[3], w.shape[4]})
 			images := c.convolveTransposed(c.planesUnder(x, p.Window, groups), taps, bias, groups, windows[1:])
 			part = stacked(images, x, p.Out)
 		}

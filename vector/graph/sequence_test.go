@@ -1,7 +1,6 @@
 package graph_test
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,7 +22,7 @@ func TestAttentionHidesKeys(t *testing.T) {
 		{"only padding", nil, nil, 0, []float32{0, 0}},
 		{"causal, up to the padding", with{"is_causal": graph.Int(1)}, nil, 3, []float32{1.5, 2}},
 		{"a short mask", nil, of(false, true, true), 4, []float32{2.5, 2.5}},
-		{"under a cap", with{"softcap": graph.Float(1)}, of[float32](-math.MaxFloat32, -1e4, 0, 0), 4, []float32{3.5, 3.5}},
+		{"under a cap", with{"softcap": graph.Float(1)}, of[float32](-3e38, -1e4, 0, 0), 4, []float32{3.5, 3.5}},
 	} {
 		n := modeltest.NewNet(24, 1)
 		queries, values, mask := n.Floats([]int{1, 1, 2, 1}, 0, 0), n.Input("values", 1, 1, 4, 1), ""

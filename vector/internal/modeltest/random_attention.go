@@ -173,7 +173,8 @@ func (g *generator) spelledAttention(q value) value {
 	if boolean {
 		weights = g.Op("Where", nil, g.Op("IsNaN", nil, weights), g.Floats(nil, 0), weights)
 	}
-	_, out := weighted(tabulate("", products.shape, func(i []int) float64 { return products.at(i...)/2 + bias.at(i...) }), v)
+	masked := tabulate("", products.shape, func(i []int) float64 { return products.at(i...)/2 + bias.at(i...) })
+	_, out := weighted(masked, v)
 	flat = flat && g.oneIn(2)
 	out.name = product(weights, v.name, products.shape, v.shape, out.shape)
 	return out

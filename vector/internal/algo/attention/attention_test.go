@@ -33,7 +33,8 @@ func (n sizes) sample(r optest.Sampler, mask int, open bool) optest.Case {
 	var batch, queries, keys tensor.Variable
 	if open {
 		batch, queries, keys = openBatch, openQueries, openKeys
-		c.Variables = map[tensor.Variable]int{batch: r.UpTo(n.batch), queries: r.UpTo(n.queries), keys: r.IntN(n.keys + 1)}
+		c.Variables = map[tensor.Variable]int{batch: r.UpTo(n.batch), queries: r.UpTo(n.queries)}
+		c.Variables[keys] = r.IntN(n.keys + 1)
 	}
 	matrices := func(t tensor.Type, rows, columns int, length tensor.Variable) tensor.Tensor {
 		return r.Layout(t, n.batch, n.heads, rows, columns).WithLength(0, batch).WithLength(2, length)

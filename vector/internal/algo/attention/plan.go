@@ -128,7 +128,7 @@ func (j job) build() {
 	}
 }
 
-// valuesCollide reports whether the rows of a chunk of values lie in so few sets of the first cache that they evict each other.
+// valuesCollide reports whether the rows of a chunk of values crowd into a few sets of the first cache.
 func (j job) valuesCollide() bool {
 	apart := j.values.Strides[j.rowAxis()] * tensor.Size(j.values.Type)
 	return apart != 0 && j.Core.L1Bytes/min(apart&-apart, j.Core.WayBytes()) < 2*j.chunk

@@ -121,7 +121,8 @@ func (j job) pass(name string, body func(units), more ...tensor.Tensor) {
 			Axes:      []tile.Axis{tile.CutAlong(h, 0, 1), tile.Cut(j.hidden, v.Lanes(budget.Group(widestGroup)))},
 			Cycles:    work * float64(h.Shape[0]*tensor.CeilDiv(j.hidden, v.Lanes(1))),
 			Body: func(s tile.Stage, at []tile.Tile) {
-				units{job: j, s: s, v: s.Lanes(at[1].Size), sequence: at[0].Scalar, first: at[1].Scalar}.unlessEnded(body)
+				u := units{job: j, s: s, v: s.Lanes(at[1].Size), sequence: at[0].Scalar, first: at[1].Scalar}
+				u.unlessEnded(body)
 			},
 		}
 		return []tile.Method{{Cycles: nest.Cycles, Build: func() { j.Emit(nest) }}}
