@@ -66,15 +66,13 @@ func (b block) run(lanes int) {
 		return
 	}
 	b.repeat(b.s.Int(b.columns()), func(column vector.Scalar) { b.store(b.sums, column, zero) })
-	if known {
-		b.s.Over(tile.Cut(n, b.chunk), b.s.Int(0), func(t tile.Tile) {
-			b.take(chunk{first: t.Scalar, count: b.s.Int(t.Size)})
-		})
-	} else {
-		b.s.Loop(b.s.Int(0), keys.Plus(b.chunk-1).Div(vector.Const(b.chunk)), func(i vector.Scalar) {
-			first := i.Times(b.chunk)
-			b.take(chunk{first: first, count: keys.Sub(first).Min(vector.Const(b.chunk))})
-		})
+	whole, size := keys.Div(vector.Const(b.chunk)), b.s.Int(b.chunk)
+	b.s.Loop(b.s.Int(0), whole, func(i vector.Scalar) { b.take(chunk{first: i.Times(b.chunk), count: size}) })
+	rest := chunk{first: whole.Times(b.chunk), count: keys.Sub(whole.Times(b.chunk))}
+	if !known {
+		b.s.If(rest.count.Gt(vector.Const(0)), func() { b.take(rest) })
+	} else if n%b.chunk > 0 {
+		b.take(chunk{first: b.s.Int(n - n%b.chunk), count: b.s.Int(n % b.chunk)})
 	}
 	b.finish()
 }
