@@ -19,6 +19,8 @@ import (
 	"github.com/rvasm/rvasm/asmtest"
 )
 
+const functionTests = "Base64|Hex|UTF8|Dot|Grey|ChaCha20"
+
 // TestEmulated runs the tests of this file on RISC-V machines.
 func TestEmulated(t *testing.T) {
 	if runtime.GOARCH == "riscv64" {
@@ -35,10 +37,20 @@ func TestEmulated(t *testing.T) {
 			binaries[flags] = asmtest.BuildTest(t, ".", cpu.BuildFlags()...)
 		}
 		t.Run(cpu.String(), func(t *testing.T) {
-			out := cpu.Run(t, binaries[flags], "-test.v", "-test.run=Backend|Base64|Hex|UTF8|Dot|Grey|ChaCha20")
+			out := cpu.Run(t, binaries[flags], "-test.v", "-test.run=Backend|"+functionTests)
 			assert.Contains(t, out, "--- PASS: TestBackend")
 		})
 	}
+}
+
+// TestWithShortInts runs the Go forms where an int has 32 bits.
+func TestWithShortInts(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("this machine may not run programs for 386")
+	}
+	cmd := asmtest.Go.Command(t, "test", "-run="+functionTests, ".")
+	cmd.Env = append(cmd.Environ(), "GOARCH=386")
+	assert.NotContains(t, asmtest.Output(t, cmd), "no tests to run")
 }
 
 func TestBackend(t *testing.T) {

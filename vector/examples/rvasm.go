@@ -530,18 +530,17 @@ func chaCha20Go(dst_ []uint8, src_ []uint8, key_ *[32]uint8, nonce_ *[12]uint8, 
 		t3 := int(0)
 		v278 := t3 < v39
 		if v278 {
-			t4 := int([...]int64{281474976710656}[0])
-			v280 := uint64(t4)
-			v281 := uint64(v39)
-			v282 := v280 < v281
-			if v282 {
+			v280 := uint64(v39)
+			t4 := uint64(281474976710656)
+			v281 := t4 < v280
+			if v281 {
 				return int(-1)
 			}
 			t5 := int(512)
-			v285 := uint64(t5)
-			v287 := uint64((v39 * 16))
-			v288 := v285 < v287
-			if v288 {
+			v284 := uint64(t5)
+			v286 := uint64((v39 * 16))
+			v287 := v284 < v286
+			if v287 {
 				return int(-1)
 			}
 		}
@@ -809,71 +808,71 @@ func chaCha20Go(dst_ []uint8, src_ []uint8, key_ *[32]uint8, nonce_ *[12]uint8, 
 			local2[:][v40*16+15] = v238
 		}
 		t7 := int(0)
-		v291 := t7 < v31
-		if v291 {
-			v292 := uint64(len(src_))
-			v294 := uint64((v24 * 2048))
-			v295 := v292 < v294
-			if v295 {
+		v290 := t7 < v31
+		if v290 {
+			v291 := uint64(len(src_))
+			v293 := uint64((v24 * 2048))
+			v294 := v291 < v293
+			if v294 {
 				return int(2)
 			}
-			v298 := uint64((len(src_) + v24*-2048))
-			v299 := uint64(v31)
-			v300 := v298 < v299
-			if v300 {
+			v297 := uint64((len(src_) + v24*-2048))
+			v298 := uint64(v31)
+			v299 := v297 < v298
+			if v299 {
 				return int(2)
 			}
 		}
 		t8 := int(0)
-		v303 := t8 < v31
-		if v303 {
+		v302 := t8 < v31
+		if v302 {
 			t9 := int(2048)
-			v305 := uint64(t9)
-			v306 := uint64(v31)
-			v307 := v305 < v306
-			if v307 {
+			v304 := uint64(t9)
+			v305 := uint64(v31)
+			v306 := v304 < v305
+			if v306 {
 				return int(-1)
 			}
 		}
 		t10 := int(0)
-		v310 := t10 < v31
-		if v310 {
-			v311 := uint64(len(dst_))
-			v313 := uint64((v24 * 2048))
-			v314 := v311 < v313
-			if v314 {
+		v309 := t10 < v31
+		if v309 {
+			v310 := uint64(len(dst_))
+			v312 := uint64((v24 * 2048))
+			v313 := v310 < v312
+			if v313 {
 				return int(1)
 			}
-			v317 := uint64((len(dst_) + v24*-2048))
-			v318 := uint64(v31)
-			v319 := v317 < v318
-			if v319 {
+			v316 := uint64((len(dst_) + v24*-2048))
+			v317 := uint64(v31)
+			v318 := v316 < v317
+			if v318 {
 				return int(1)
 			}
 		}
-		v321 := int(uintptr(unsafe.Pointer(unsafe.SliceData(dst_))))
-		v322 := int(uintptr(unsafe.Pointer(unsafe.SliceData(src_))))
-		v323 := v321 - v322
-		v325 := uint64((len(dst_) + v323))
-		v327 := uint64((len(dst_) + len(src_)))
-		v328 := v325 < v327
-		if v328 {
+		v320 := int(uintptr(unsafe.Pointer(unsafe.SliceData(dst_))))
+		v321 := int(uintptr(unsafe.Pointer(unsafe.SliceData(src_))))
+		v322 := v320 - v321
+		v324 := uint64((len(dst_) + v322))
+		v326 := uint64((len(dst_) + len(src_)))
+		v327 := v324 < v326
+		if v327 {
 			t11 := int(1)
-			v330 := t11 < v31
-			if v330 {
-				v331 := int(uintptr(unsafe.Pointer(unsafe.SliceData(dst_))))
-				v332 := int(uintptr(unsafe.Pointer(unsafe.SliceData(src_))))
-				v333 := v331 - v332
+			v329 := t11 < v31
+			if v329 {
+				v330 := int(uintptr(unsafe.Pointer(unsafe.SliceData(dst_))))
+				v331 := int(uintptr(unsafe.Pointer(unsafe.SliceData(src_))))
+				v332 := v330 - v331
 				t12 := int(-1)
-				v336 := t12 < (v333 - 1)
-				v339 := (v333 - 1) < int(1)
+				v335 := t12 < (v332 - 1)
+				v338 := (v332 - 1) < int(1)
 				t13 := int(-1)
-				v342 := t13 < (v31*-1 + v333 + 1)
-				v343 := v336 || v342
-				v346 := (v31*-1 + v333 + 1) < int(1)
-				v347 := v339 || v346
-				if v343 {
-					if v347 {
+				v341 := t13 < (v31*-1 + v332 + 1)
+				v342 := v335 || v341
+				v345 := (v31*-1 + v332 + 1) < int(1)
+				v346 := v338 || v345
+				if v342 {
+					if v346 {
 						if true {
 							return int(-2)
 						}
@@ -883,7 +882,7 @@ func chaCha20Go(dst_ []uint8, src_ []uint8, key_ *[32]uint8, nonce_ *[12]uint8, 
 		}
 		for v271 := 0; v271 < v31; v271++ {
 			v273 := src_[v24*2048+v271]
-			v275 := *(*uint8)(unsafe.Add(unsafe.Pointer(local2), ((v271)*1)^(3*bigEndian)))
+			v275 := *(*uint8)(unsafe.Pointer(&unsafe.Slice((*uint8)(unsafe.Pointer(local2)), int(2048))[((v271)*1)^(3*bigEndian)]))
 			v276 := v273 ^ v275
 			dst_[v24*2048+v271] = v276
 		}

@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -30,8 +31,19 @@ func (w *writer) int(n int64) *ir.Value { return w.NewConst(ir.Int, n) }
 
 // above returns x > y, with negative numbers above all others.
 func (w *writer) above(x, y ir.Affine) *ir.Value {
-	unsigned := func(a ir.Affine) *ir.Value { return w.scalar(ir.Convert, ir.Uint64, w.NewSum(a)) }
-	return w.scalar(ir.Lt, ir.Bool, unsigned(y), unsigned(x))
+	return w.scalar(ir.Lt, ir.Bool, w.unsigned(y), w.unsigned(x))
+}
+
+// unsigned returns a as a uint64. It adds a large constant at that width, since an int may have 32 bits in Go.
+func (w *writer) unsigned(a ir.Affine) *ir.Value {
+	if within(a.Const, math.MaxInt32) {
+		return w.scalar(ir.Convert, ir.Uint64, w.NewSum(a))
+	}
+	large := w.NewConst(ir.Uint64, a.Const)
+	if a.IsConst() {
+		return large
+	}
+	return w.scalar(ir.Add, ir.Uint64, w.unsigned(a.Plus(-a.Const)), large)
 }
 
 // when writes body under a condition.

@@ -85,6 +85,10 @@ func (l *lowering) element(op *ir.Op, elem ir.Elem, at place) string {
 	if op.Checked && rest > 0 {
 		bytes = fmt.Sprintf("(%s)^(%d*%s)", bytes, rest, l.use(bigEndian)) // the parts of an element are little-endian
 	}
+	if op.Checked { // Go checks it again, as it does other elements, in case an int of 32 bits has wrapped around
+		all := fmt.Sprintf("unsafe.Slice((*uint8)(%s), %s)", l.pointer(base), l.value(base.Value, 0))
+		return fmt.Sprintf("*(*%s)(unsafe.Pointer(&%s[%s]))", elem.GoName(), all, bytes)
+	}
 	return fmt.Sprintf("*(*%s)(unsafe.Add(%s, %s))", elem.GoName(), l.pointer(base), bytes)
 }
 
