@@ -171,8 +171,14 @@ func (g *generator) matMul(x value) value {
 	}
 	k, n := x.shape[last], g.between(1, 20)
 	b := g.operand(append(slices.Clone(x.shape[g.between(0, last-1):last-1]), k, n)...)
-	return tabulate(g.Op("MatMul", nil, x.name, b.name), with(x.shape, last, n), func(i []int) (dot float64) {
-		for j := range k {
+	return multiplied(g.Op("MatMul", nil, x.name, b.name), x, b)
+}
+
+// multiplied returns the products of the matrices of x and b, whose leading axes broadcast to those of x.
+func multiplied(name string, x, b value) value {
+	last := x.rank() - 1
+	return tabulate(name, with(x.shape, last, b.shape[b.rank()-1]), func(i []int) (dot float64) {
+		for j := range x.shape[last] {
 			dot += x.at(with(i, last, j)...) * b.at(with(i, last-1, j)...)
 		}
 		return dot
