@@ -76,8 +76,8 @@ func parseLengths(text string) (least, most int, err error) {
 	from, to, isRange := strings.Cut(text, "..")
 	if !isRange {
 		most, err = strconv.Atoi(text)
-		if err != nil || most < 1 {
-			return 0, 0, fmt.Errorf("%q is not a positive integer", text)
+		if err != nil || most < 0 {
+			return 0, 0, fmt.Errorf("%q is not a length", text)
 		}
 		return most, most, nil
 	}

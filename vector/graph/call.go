@@ -62,14 +62,20 @@ func (n *call) floating(i int) view {
 	return v
 }
 
-// float returns a float32 input that has elements.
-func (n *call) float(i int) view {
+// floatOrEmpty returns a float32 input.
+func (n *call) floatOrEmpty(i int) view {
 	v := n.input(i)
 	if v.elem != vector.Float32 {
 		refuse("input %q is %v; only float32 and float16 are supported", n.node.Inputs[i], v.elem)
 	}
+	return v
+}
+
+// float returns a float32 input that has elements.
+func (n *call) float(i int) view {
+	v := n.floatOrEmpty(i)
 	if v.count() == 0 {
-		refuse("input %q of shape %v is empty", n.node.Inputs[i], v.shape)
+		refuse("input %q of shape %v is empty", n.node.Inputs[i], v.dims())
 	}
 	return v
 }

@@ -69,11 +69,16 @@ func TestDamagedGraphs(t *testing.T) {
 	}
 	for seed := range graphs {
 		g, r := modeltest.Random(seed, 1+int(seed%4)).Graph, rand.New(rand.NewPCG(seed, 1))
+		var options graph.Options
+		if seed%3 == 0 {
+			open := modeltest.RandomOpen(seed, 1+int(seed%4))
+			g, options.Ranges = open.Graph, open.Ranges
+		}
 		for range 1 + r.IntN(4) {
 			damage(r, g)
 		}
 		require.NotPanics(t, func() {
-			if p, err := graph.Compile(g, graph.Options{}); err != nil {
+			if p, err := graph.Compile(g, options); err != nil {
 				refused++
 			} else {
 				modeltest.CheckBounds(p)

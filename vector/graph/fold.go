@@ -17,6 +17,10 @@ const (
 	foldPerWeight = 6
 )
 
+// maxOpenFold is the most elements that a result with open axes may have, as a mask of 512 by 512 does. A larger
+// one would be a weight that the file does not hold, and of which most runs need only a small part.
+const maxOpenFold = 1 << 18
+
 func (c *compiler) allowance() int { return foldAllowance + foldPerWeight*c.weights }
 
 // afford takes work from the allowance, if there is enough left.
@@ -42,6 +46,9 @@ func (c *compiler) fold(tasks []*task) bool {
 	var work int64
 	for _, t := range tasks {
 		if slices.ContainsFunc(t.reads(), func(v view) bool { return !v.isConstant() }) || !t.ignoresLengths() {
+			return false
+		}
+		if t.out[0].isOpen() && t.out[0].size > maxOpenFold {
 			return false
 		}
 		work += max(t.op.Work(t.closed().call()), int64(t.out[0].count()))

@@ -8,7 +8,7 @@ import (
 )
 
 func (n *call) gemm() view {
-	a, b := value{view: n.float(0), unmerged: n.value(0).unmerged}, n.float(1)
+	a, b := value{view: n.floatOrEmpty(0), unmerged: n.value(0).unmerged}, n.floatOrEmpty(1)
 	needRank(a.view, 2, 2)
 	needRank(b, 2, 2)
 	if !n.since(7) {
@@ -24,7 +24,7 @@ func (n *call) gemm() view {
 	if !n.has(2) || beta == 0 {
 		return n.byRows(a, b, func(a value) view { return n.scale(n.product(a, b), alpha) })
 	}
-	addend := n.scale(n.float(2), beta)
+	addend := n.scale(n.floatOrEmpty(2), beta)
 	needRank(addend, 0, 2)
 	multiplyAdd := func(a value) view {
 		product := n.scale(n.product(a, b), alpha)
@@ -43,7 +43,7 @@ func (n *call) gemm() view {
 // byRows returns multiply(a), which treats each row of a alike. If a reshape merged open axes to make
 // those rows, it multiplies them as they were before. Then a reshape that parts them again needs no copy either.
 func (n *call) byRows(a value, b view, multiply func(a value) view) view {
-	if a.unmerged == nil || a.rank() != 2 || b.rank() != 2 {
+	if a.unmerged == nil || a.rank() != 2 || b.rank() != 2 || a.count() == 0 {
 		return multiply(a)
 	}
 	source := *a.unmerged
@@ -69,7 +69,7 @@ func rowStart(source view, row dim) (first int, ok bool) {
 }
 
 func (n *call) matMul() view {
-	a, b := value{view: n.float(0), unmerged: n.value(0).unmerged}, n.float(1)
+	a, b := value{view: n.floatOrEmpty(0), unmerged: n.value(0).unmerged}, n.floatOrEmpty(1)
 	needRank(a.view, 1, MaxRank)
 	needRank(b, 1, MaxRank)
 	oneRow, oneColumn := a.rank() == 1, b.rank() == 1
@@ -100,12 +100,15 @@ func (c *compiler) product(x value, b view) view {
 	if !ok {
 		refuse("shapes %v and %v cannot be multiplied", a.dims(), b.dims())
 	}
-	if x.unmerged != nil && b.isConstant() && b.rank() == 2 && !b.isOpen() {
+	if x.unmerged != nil && b.isConstant() && b.rank() == 2 && !b.isOpen() && a.count() > 0 {
 		a, b = c.reorderRows(a, *x.unmerged, b)
 		m = a.dim(a.rank() - 2)
 	}
 	batch := c.broadcastDims(a.dims()[:a.rank()-2], b.dims()[:b.rank()-2])
 	matrices := func(rows, columns dim) []dim { return slices.Concat(batch, []dim{rows, columns}) }
+	if k.is(0) {
+		return scalar(0).broadcastTo(matrices(m, n))
+	}
 	out := rowMajor(a.elem, largest(matrices(m, n))).opened(matrices(m, n))
 	in := []view{a.broadcastTo(matrices(m, k)), b.broadcastTo(matrices(k, n))}
 	c.emit(&task{op: gemm.MatMul{}, in: in, out: []view{out}})

@@ -33,7 +33,7 @@ func axesFrom(axis int, x view) []int { return upTo(x.rank())[axisOf(axis, x.ran
 
 func softmax(op rows.Softmax) func(*call) view {
 	return func(n *call) view {
-		x, axes := n.float(0), []int(nil)
+		x, axes := n.floatOrEmpty(0), []int(nil)
 		if n.since(13) {
 			axes = axesFrom(n.int("axis", -1), x)[:1]
 		} else {
@@ -131,7 +131,7 @@ func (n *call) standardize(x view, axes []int) view {
 
 func (n *call) layerNorm() view {
 	n.checkStashType()
-	x := n.float(0)
+	x := n.floatOrEmpty(0)
 	axes := axesFrom(n.int("axis", -1), x)
 	if n.wants(1) || n.wants(2) {
 		mean := n.mean(x, axes)
@@ -149,7 +149,7 @@ func (n *call) layerNorm() view {
 
 func (n *call) rmsNorm() view {
 	n.checkStashType()
-	x := n.float(0)
+	x := n.floatOrEmpty(0)
 	axes := axesFrom(n.int("axis", -1), x)
 	epsilon := n.epsilon()
 	normalize := func() view {

@@ -40,7 +40,7 @@ func (n *call) pad() view {
 		}
 		before, after := dimOf(first).most, dimOf(last).most
 		kept := x.shape[axis] + min(before, 0) + min(after, 0)
-		if kept < 1 {
+		if kept < 0 || kept == 0 && mode != "constant" && max(before, after) > 0 {
 			refuse("pads %v leave nothing of shape %v", pads, n.input(0).dims())
 		}
 		x = x.slice(axis, max(-before, 0), kept, 1)
@@ -58,7 +58,7 @@ func (n *call) pad() view {
 	if mode != "constant" {
 		return n.continued(x, largest(dims), before, mode)
 	}
-	if fill.isConstant() && fill.first() == (tensor.Number{}) {
+	if x.count() > 0 && fill.isConstant() && fill.first() == (tensor.Number{}) {
 		n.results[0].padding = &padding{n.node, x, before}
 	}
 	return n.surround(x, dims, before, fill)

@@ -198,15 +198,46 @@ func FuzzModel(f *testing.F) {
 		chosen := n.Op("Where", nil, n.Op("Equal", nil, x, k), x, k)
 		f.Add(modeltest.Encode(n.Done(n.Op("Cast", modeltest.With{"to": graph.Int(graph.Int8)}, chosen))))
 	}
+	for seed := range uint64(200) {
+		c := modeltest.RandomOpen(seed, 1+int(seed%3))
+		for i, in := range c.Graph.Inputs {
+			for _, r := range c.Ranges[in.Name] {
+				if r.Min < r.Max {
+					r.Max = -1
+				}
+				c.Graph.Inputs[i].Shape = append(c.Graph.Inputs[i].Shape, r.Max)
+			}
+		}
+		if file := modeltest.Encode(c.Graph); len(file) < 1500 {
+			f.Add(file)
+		}
+	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		g, err := onnx.Decode(file, nil)
 		if err != nil {
 			return
 		}
-		if p, err := graph.Compile(g, graph.Options{}); err == nil {
-			modeltest.CheckBounds(p)
+		for _, options := range []graph.Options{{}, {Ranges: rangesFor(g, 0)}, {Ranges: rangesFor(g, 1)}} {
+			if p, err := graph.Compile(g, options); err == nil {
+				modeltest.CheckBounds(p)
+			}
 		}
 	})
+}
+
+// rangesFor gives a short range to each open dimension of g's inputs.
+func rangesFor(g *graph.Graph, least int) map[string][]graph.Range {
+	ranges := map[string][]graph.Range{}
+	for _, in := range g.Inputs {
+		for _, n := range in.Shape {
+			r := graph.Range{Min: n, Max: n}
+			if n < 1 {
+				r = graph.Range{Min: least, Max: 4}
+			}
+			ranges[in.Name] = append(ranges[in.Name], r)
+		}
+	}
+	return ranges
 }
 
 func BenchmarkDecode(b *testing.B) {

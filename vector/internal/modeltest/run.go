@@ -19,7 +19,7 @@ type Result struct {
 }
 
 // InterpretAt is like [InterpretBytes] for inputs of the given shapes, by name. One that is
-// left out has its largest. The error is the message of a condition that does not hold.
+// left out has its largest. The error is the message of a condition that does not hold, or of a fault.
 func InterpretAt(p *graph.Program, shapes map[string][]int, inputs [][]byte) (Result, error) {
 	return newRun(p, shapes).interpret(inputs, func(op.Op, op.Arrays) {})
 }
@@ -154,6 +154,11 @@ func (r run) interpret(inputs [][]byte, visit func(op.Op, op.Arrays)) (result Re
 		shape := r.present(port.Shape, port.Open)
 		result.Shapes = append(result.Shapes, shape)
 		result.Outputs[i] = result.Outputs[i][:tensor.Product(shape...)*tensor.Size(port.Type)]
+	}
+	for i, v := range r.Variables {
+		if v.Kind == model.Fault && r.get(tensor.FirstVariable+tensor.Variable(i)) != 0 {
+			return result, errors.New(v.Message)
+		}
 	}
 	return result, nil
 }

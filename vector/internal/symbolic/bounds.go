@@ -40,7 +40,9 @@ func (a interval) over(divisor float64) interval {
 	return interval{min(low, high), max(low, high)}
 }
 
-func (a interval) within(b interval) interval { return interval{max(a.low, b.low), min(a.high, b.high)} }
+func (a interval) within(b interval) interval {
+	return interval{max(a.low, b.low), min(a.high, b.high)}
+}
 
 // Bounds returns numbers that x is never below and never above.
 func (x Int) Bounds() (low, high int64) {

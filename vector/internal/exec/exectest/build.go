@@ -51,6 +51,10 @@ func build(t *testing.T, jobs []Job, machines ...vector.Target) *built {
 		return b.parts[target].add
 	}
 	for i, job := range jobs {
+		if i > 0 && job.Model == jobs[i-1].Model && job.Built == nil {
+			b.programs = append(b.programs, b.programs[i-1])
+			continue
+		}
 		name := fmt.Sprint("case", i)
 		p, err := exec.Build(name, job.Model, exec.Options{Machines: machines, NewSink: newSink, Prefix: name})
 		require.NoError(t, err, "case %d: %s", i, job.Label)
