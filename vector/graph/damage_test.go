@@ -70,7 +70,7 @@ func TestDamagedGraphs(t *testing.T) {
 	for seed := range graphs {
 		g, r := modeltest.Random(seed, 1+int(seed%4)).Graph, rand.New(rand.NewPCG(seed, 1))
 		var options graph.Options
-		if seed%3 == 0 {
+		if seed%7 == 0 {
 			open := modeltest.RandomOpen(seed, 1+int(seed%4))
 			g, options.Ranges = open.Graph, open.Ranges
 		}

@@ -51,7 +51,7 @@ func (d dim) least() int {
 
 func (d dim) String() string {
 	if d.isOpen() {
-		return fmt.Sprint(d.least(), "..", d.most)
+		return Range{d.least(), d.most}.String()
 	}
 	return strconv.Itoa(d.most)
 }

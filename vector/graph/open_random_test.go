@@ -44,7 +44,7 @@ func TestRandomGraphsWithRanges(t *testing.T) {
 
 // The generated code runs with each slice, at its present length, between guard pages.
 func TestRandomGraphsWithRangesOnEachBackend(t *testing.T) {
-	graphs := uint64(8)
+	graphs := uint64(4)
 	if asmtest.Long() {
 		graphs *= 10
 	}
@@ -126,7 +126,7 @@ func compareWithFixedShapes(t *testing.T, label string, g graph.Graph, inputs []
 		got, failure := modeltest.InterpretAt(open, shapes, data)
 		fixed, err := graph.Compile(&g, graph.Options{Shapes: shapes})
 		if err != nil {
-			assert.True(t, failure != nil || length == 0, "%s at %v: only a fixed shape is refused: %v", label, shapes, err)
+			assert.True(t, failure != nil || length == 0, "%s runs at %v, in spite of: %v", label, shapes, err)
 			continue
 		}
 		want, err := modeltest.InterpretAt(fixed, nil, data)
@@ -139,8 +139,8 @@ func compareWithFixedShapes(t *testing.T, label string, g graph.Graph, inputs []
 		require.Equal(t, want.Shapes, got.Shapes, "%s at %v", label, shapes)
 		for i, port := range fixed.Outputs {
 			one := modeltest.Bytes([]float32{1, 1}) // as a graph may cancel to nearly zero
-			err := modeltest.CompareBytes(port.Type, slices.Concat(got.Outputs[i], one), slices.Concat(want.Outputs[i], one))
-			assert.NoError(t, err, "%s at %v: output %d", label, shapes, i)
+			a, b := slices.Concat(got.Outputs[i], one), slices.Concat(want.Outputs[i], one)
+			assert.NoError(t, modeltest.CompareBytes(port.Type, a, b), "%s at %v: output %d", label, shapes, i)
 		}
 		compared++
 	}

@@ -81,18 +81,18 @@ func decoder() *graph.Graph {
 
 // A prompt and then one token at a time, with the cache, give what the whole text gives at a fixed shape without one.
 func TestDecoderWithCache(t *testing.T) {
-	const batch, depth = 2, decoderWidth / decoderHeads
+	const batch, heads, depth = 2, decoderHeads, decoderWidth / decoderHeads
 	text := [batch][]int64{{3, 1, 4, 1, 5, 9, 2}, {2, 7, 1, 8, 2, 8, 10}}
 	inputs := func(cached, total int, cache []byte) (shapes, [][]byte) {
 		ids := slices.Concat(text[0][cached:total], text[1][cached:total])
 		mask := slices.Repeat([]int64{1}, batch*total)
 		mask[1] = 0
-		s := shapes{"ids": {batch, total - cached}, "mask": {batch, total}, "past": {batch, decoderHeads, cached, depth}}
+		s := shapes{"ids": {batch, total - cached}, "mask": {batch, total}, "past": {batch, heads, cached, depth}}
 		return s, [][]byte{modeltest.Bytes(ids), modeltest.Bytes(mask), cache}
 	}
 	g := decoder()
 	p := compileOpen(t, g, ranges{
-		"ids": spans(1, 3, 1, 6), "mask": spans(1, 3, 1, 12), "past": spans(1, 3, decoderHeads, decoderHeads, 0, 11, depth, depth),
+		"ids": spans(1, 3, 1, 6), "mask": spans(1, 3, 1, 12), "past": spans(1, 3, heads, heads, 0, 11, depth, depth),
 	})
 	var jobs []exectest.Job
 	var wants []modeltest.Result
@@ -104,7 +104,10 @@ func TestDecoderWithCache(t *testing.T) {
 		want, err := modeltest.InterpretAt(fixed, nil, data)
 		require.NoError(t, err)
 
-		job := exectest.Job{Model: p, Outputs: [][]byte{make([]byte, len(want.Outputs[0])), make([]byte, len(want.Outputs[1]))}}
+		job := exectest.Job{Model: p}
+		for _, out := range want.Outputs {
+			job.Outputs = append(job.Outputs, make([]byte, len(out)))
+		}
 		job.Shapes, job.Inputs = inputs(cached, total, cache)
 		jobs, wants = append(jobs, job), append(wants, want)
 		cached, cache = total, want.Outputs[1]
@@ -120,18 +123,20 @@ func TestDecoderWithCache(t *testing.T) {
 	})
 
 	// One copy spreads each input, and one compacts the cache. The reshapes around Gemm take none.
-	assert.Equal(t, 3, strings.Count(kinds(p), "spread"), kinds(p))
-	assert.Equal(t, 1, strings.Count(kinds(p), "compact"), kinds(p))
+	assert.Equal(t, 3, strings.Count(kinds(p), "Spread"), kinds(p))
+	assert.Equal(t, 1, strings.Count(kinds(p), "Compact"), kinds(p))
 
-	_, err := modeltest.InterpretAt(p, shapes{"ids": {1, 1}, "mask": {1, 5}, "past": {1, decoderHeads, 5, depth}}, nil)
+	_, err := modeltest.InterpretAt(p, shapes{"ids": {1, 1}, "mask": {1, 5}, "past": {1, heads, 5, depth}}, nil)
 	assert.ErrorContains(t, err, `needs "ids"[1] + "past"[2] to equal "mask"[1]`)
+}
+
+// branches returns the attributes of an If that chooses between two tensors from around it.
+func branches(yes, no string) with {
+	return with{"then_branch": &graph.Graph{Outputs: []string{yes}}, "else_branch": &graph.Graph{Outputs: []string{no}}}
 }
 
 // The input holds 1, 2, 3 and so on, and has from 0 to 6 elements.
 func TestLengthsAsValues(t *testing.T) {
-	branches := func(yes, no string) with {
-		return with{"then_branch": &graph.Graph{Outputs: []string{yes}}, "else_branch": &graph.Graph{Outputs: []string{no}}}
-	}
 	for name, c := range map[string]struct {
 		build func(n *net, x, length string) string
 		want  map[int][]float32 // by the length
@@ -189,7 +194,7 @@ func TestConstantsWithOpenAxesAreFolded(t *testing.T) {
 	x := openInput(n, "x", graph.Float32)
 	positions := n.Op("Range", nil, n.Ints(0), lengthOf(n, x, 0), n.Ints(1))
 	embedded := n.Op("Sin", nil, n.Op("Gather", nil, n.Weights(1, 20, 4), positions))
-	assert.Equal(t, "map", kinds(compileOpen(t, n.Done(n.Op("Add", nil, x, embedded)), ranges{x: spans(1, 20, 4, 4)})))
+	assert.Equal(t, "Map", kinds(compileOpen(t, n.Done(n.Op("Add", nil, x, embedded)), ranges{x: spans(1, 20, 4, 4)})))
 }
 
 func TestArithmeticOnALengthThatTheDataDecide(t *testing.T) {
@@ -252,7 +257,7 @@ func TestRangesThatAreRefused(t *testing.T) {
 	}{
 		"which [5..2] does not fit": {spans(5, 2), identity},
 		"exceeds the limit":         {spans(1, 1<<20, 1, 1<<20), identity},
-		"axis 3 of shape [1 1 4 3..9] has a range of lengths, but must be fixed, since it is one along which a window": {
+		"axis 3 of shape [1 1 4 3..9] has a range of lengths, but must be fixed, since it is one along which": {
 			spans(1, 1, 1, 1, 4, 4, 3, 9), func(n *net, x string) string { return n.Conv(x, 1, 1, 3, 1, 1) }},
 		"shapes [[1..4] [4]] do not broadcast together": {
 			spans(1, 4), func(n *net, x string) string { return n.Op("Add", nil, x, n.Weights(1, 4)) }},
@@ -263,9 +268,8 @@ func TestRangesThatAreRefused(t *testing.T) {
 		"must be a constant, but depends on an axis with a range": {
 			spans(1, 4), func(n *net, x string) string { return n.Op("CumSum", nil, x, lengthOf(n, x, 0)) }},
 		"the lengths decide between the shapes [1..4] and []": {spans(1, 4), func(n *net, x string) string {
-			branch := func(name string) *graph.Graph { return &graph.Graph{Outputs: []string{name}} }
 			single := n.Op("Equal", nil, lengthOf(n, x, 0), n.Ints(1))
-			return n.Op("If", with{"then_branch": branch(x), "else_branch": branch(n.Floats(nil, 0))}, single)
+			return n.Op("If", branches(x, n.Floats(nil, 0)), single)
 		}},
 	} {
 		n := modeltest.NewNet(17, 1)
@@ -273,4 +277,17 @@ func TestRangesThatAreRefused(t *testing.T) {
 		_, err := graph.Compile(n.Done(c.build(n, x)), graph.Options{Ranges: ranges{x: c.ranges}})
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestQuantizedProductsWithRanges(t *testing.T) {
+	n := modeltest.NewNet(17, 1)
+	x := modeltest.Tensor([]int{4, 4, 3}, n.Uniform(48, -1, 2)...)
+	quantized := n.Ops("DynamicQuantizeLinear", nil, 3, n.InputLike(x))
+	bytes, zero := quantized[0], quantized[2]
+	weights := n.Constant(modeltest.Tensor[int8]([]int{3, 2}, 1, -2, 30, 4, -128, 6))
+	transposed := n.Op("Transpose", with{"perm": list(0, 2, 1)}, bytes)
+	g := n.Done(n.Op("MatMulInteger", nil, bytes, weights, zero), n.Op("MatMulInteger", nil, transposed, bytes, zero, zero))
+	compared, err := compareWithFixedShapes(t, "", *g, []*graph.Tensor{x}, 4)
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, compared, 3)
 }

@@ -39,6 +39,7 @@ func (c *compiler) listKernels(inUse []int) (kernels []model.Kernel) {
 	first := map[string]int{}
 	writers := map[*buffer][]int{}
 	for i, t := range c.tasks {
+		t.checkLengths()
 		call := t.call()
 		key := call.Key()
 		if _, seen := first[key]; !seen {

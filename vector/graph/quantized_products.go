@@ -117,7 +117,7 @@ func (c *compiler) weightSums(t *task, weights, zero view) (view, bool) {
 		}
 	} else {
 		for weights.rank() > 2 && !weights.varies(0) {
-			weights = weights.slice(0, 0, 1, 1).split(weights.shape[1:]...)
+			weights = weights.window(0, 0, fixed(1), 1).dropAxis(0)
 			axis--
 		}
 		if weights.rank() > 2 {

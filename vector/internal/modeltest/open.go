@@ -248,8 +248,8 @@ func (g *openGenerator) length(x series, axis int) string {
 	case 0:
 		return g.Op("Shape", With{"start": graph.Int(axis), "end": graph.Int(axis + 1)}, x.name)
 	case 1:
-		floats := g.Op("Cast", With{"to": graph.Int(graph.Float32)}, shape)
-		return g.Op("Cast", With{"to": graph.Int(graph.Int64)}, g.Op("Slice", nil, floats, g.Ints(axis), g.Ints(axis+1)))
+		floats := g.castTo(graph.Float32, shape)
+		return g.castTo(graph.Int64, g.Op("Slice", nil, floats, g.Ints(axis), g.Ints(axis+1)))
 	}
 	index := g.Constant(Tensor(nil, int64(axis-x.rank())))
 	return g.Op("Unsqueeze", nil, g.Op("Gather", nil, shape, index), g.Ints(0))

@@ -167,8 +167,8 @@ func (g *openGenerator) half(x series) series {
 	size := g.length(x, axis)
 	middle := g.Op("Div", nil, size, g.Ints(2))
 	if g.oneIn(2) {
-		scaled := g.Op("Mul", nil, g.Op("Cast", With{"to": graph.Int(graph.Float32)}, size), g.Floats(nil, 0.5))
-		middle = g.Op("Cast", With{"to": graph.Int(graph.Int64)}, g.Op("Floor", nil, scaled))
+		scaled := g.Op("Mul", nil, g.castTo(graph.Float32, size), g.Floats(nil, 0.5))
+		middle = g.castTo(graph.Int64, g.Op("Floor", nil, scaled))
 	}
 	names := g.Ops("Split", With{"axis": graph.Int(axis)}, 2, x.name, g.shape(middle, g.Op("Sub", nil, size, middle)))
 	if g.oneIn(2) {

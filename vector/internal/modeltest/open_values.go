@@ -34,7 +34,7 @@ func (g *openGenerator) cast(x series) series {
 	if x.rounded {
 		return series{}
 	}
-	x.elem = pick(g.generator, graph.Float32, graph.Float32, graph.Float32, graph.Int64, graph.Int32, graph.Int8, graph.Bool)
+	x.elem = pick(g.generator, graph.Float32, graph.Float32, graph.Int64, graph.Int32, graph.Int8, graph.Bool)
 	return x.each(g.castTo(x.elem, x.name), func(_ int, _ []int, v float64) float64 {
 		switch x.elem {
 		case graph.Float32:
@@ -85,7 +85,8 @@ func (g *openGenerator) triangle(x series) series {
 		return series{}
 	}
 	diagonal := g.Op("Sub", nil, g.length(x, last), g.length(x, last-1))
-	return x.each(g.Op("Trilu", With{"upper": graph.Int(0)}, x.name, diagonal), func(run int, i []int, v float64) float64 {
+	name := g.Op("Trilu", With{"upper": graph.Int(0)}, x.name, diagonal)
+	return x.each(name, func(run int, i []int, v float64) float64 {
 		shape := x.runs[run].shape
 		return v * float64(flag(i[last]-i[last-1] <= shape[last]-shape[last-1]))
 	})
@@ -130,15 +131,18 @@ func (g *openGenerator) normalize(x series) series {
 	}
 	x.rounded = true
 	if g.oneIn(2) {
-		return x.each(g.Op("Softmax", With{"axis": graph.Int(axis)}, x.name), func(run int, i []int, v float64) float64 {
+		name := g.Op("Softmax", With{"axis": graph.Int(axis)}, x.name)
+		return x.each(name, func(run int, i []int, v float64) float64 {
 			return math.Exp(v) / sum(along(x.runs[run], i, axis), math.Exp)
 		})
 	}
-	name := g.Op("LayerNormalization", With{"axis": graph.Int(axis), "epsilon": graph.Float(0.125)}, x.name, g.Floats(nil, 1))
+	attributes := With{"axis": graph.Int(axis), "epsilon": graph.Float(0.125)}
+	name := g.Op("LayerNormalization", attributes, x.name, g.Floats(nil, 1))
 	return x.each(name, func(run int, i []int, v float64) float64 {
 		row := along(x.runs[run], i, axes...)
 		m := mean(row)
-		return (v - m) / math.Sqrt(sum(row, func(v float64) float64 { return (v - m) * (v - m) })/float64(len(row))+0.125)
+		variance := sum(row, func(v float64) float64 { return (v - m) * (v - m) }) / float64(len(row))
+		return (v - m) / math.Sqrt(variance+0.125)
 	})
 }
 

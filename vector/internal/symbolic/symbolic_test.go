@@ -107,7 +107,7 @@ func TestRandomFormulas(t *testing.T) {
 		all := values(m, axes)
 		for i, f := range formulas {
 			low, high := f.Bounds()
-			require.True(t, low <= f.value && f.value <= high, "seed %d: %v is %d, not in %d..%d", seed, f.Int, f.value, low, high)
+			require.True(t, low <= f.value && f.value <= high, "seed %d: %v is out of its bounds", seed, f.Int)
 			require.Equal(t, f.value, all[variables[i]], "seed %d: %v", seed, f.Int)
 		}
 		for _, c := range m.Conditions {
