@@ -119,14 +119,6 @@ func (c *compiler) schedule(t *task) {
 	c.tasks = append(c.tasks, t)
 }
 
-// newLike is newShaped where no axis is open.
-func newLike(elem tensor.Type, shape []int, args ...view) view {
-	for _, v := range args {
-		needFixed(v, "of an operator that takes no ranges", upTo(v.rank())...)
-	}
-	return newShaped(elem, each(shape, fixed), args...)
-}
-
 // newShaped returns a buffer for a result that is computed from args. It lies in
 // memory as the largest of them does, and as one of the arena does in a tie.
 // That carries the channels-last order of convolutions through the graph.

@@ -8,9 +8,6 @@ import (
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 )
 
-// reshape is like reshapeTo, for a shape in which each open axis of v stands as it is, at its largest.
-func (v view) reshape(shape []int) (_ view, ok bool) { return v.reshapeTo(v.carried(shape)) }
-
 // reshapeTo gives v another shape with as many elements, if strides can express that.
 func (v view) reshapeTo(dims []dim) (_ view, ok bool) {
 	from, dims, ok := v.aligned(dims)
