@@ -171,6 +171,13 @@ func TestLengthsAsValues(t *testing.T) {
 		"an If that the length decides": {func(n *net, x, length string) string {
 			return n.Op("If", branches(x, n.Op("Neg", nil, x)), n.Op("Equal", nil, length, n.Ints(1)))
 		}, map[int][]float32{1: {1}, 2: {-1, -2}}},
+		"an assignment to a slice": {func(n *net, x, length string) string {
+			half := n.Op("Div", nil, length, n.Ints(2))
+			places := n.Op("Slice", nil, n.Op("Range", nil, n.Ints(0), length, n.Ints(1)), n.Ints(0), half)
+			whole := n.Op("Slice", nil, n.Op("Shape", nil, x), n.Ints(1), n.Ints(math.MaxInt))
+			updates := n.Op("Expand", nil, n.Floats(nil, 9), joined(n, 0, n.Op("Shape", nil, places), whole))
+			return n.Op("ScatterND", nil, x, n.Op("Reshape", nil, places, n.Ints(-1, 1)), updates)
+		}, map[int][]float32{1: {1}, 5: {9, 9, 3, 4, 5}}},
 		"a sum of a constant": {func(n *net, _, length string) string {
 			return n.Op("ReduceSum", nil, n.Op("Slice", nil, n.Floats([]int{4}, 1, 2, 4, 8), n.Ints(0), length))
 		}, map[int][]float32{0: {0}, 3: {7}, 6: {15}}},
