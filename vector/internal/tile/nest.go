@@ -23,6 +23,8 @@ type Nest struct {
 	Enter func(s Stage, at []Tile)
 	// WholeUnits makes each combination of tiles a unit, however small.
 	WholeUnits bool
+	// TiedAxes is how many of the innermost axes stay within one unit, because their tiles do depend on each other.
+	TiedAxes int
 }
 
 const (
@@ -59,11 +61,17 @@ func (n Nest) variables() []tensor.Variable {
 func (n Nest) units() (outer, units int) {
 	size := min(max(n.Cycles/WantedUnits, minUnitCycles), maxUnitCycles)
 	units = 1
-	for outer < len(n.Axes) && (n.WholeUnits || n.Cycles/float64(units) > size) {
+	for outer < len(n.Axes)-n.TiedAxes && (n.WholeUnits || n.Cycles/float64(units) > size) {
 		units *= n.Axes[outer].Tiles()
 		outer++
 	}
 	return outer, units
+}
+
+// Units returns the number of units that the step of n has.
+func (n Nest) Units() int {
+	_, units := n.units()
+	return units
 }
 
 // Emit builds the step of n and adds it to the plan.

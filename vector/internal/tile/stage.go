@@ -60,6 +60,10 @@ func (p *Planner) declare(n Nest) (Stage, []Pointer) {
 // Variable returns the value of a variable that the nest names.
 func (s Stage) Variable(v tensor.Variable) vector.Scalar { return s.variables[v] }
 
+// FirstUnit returns the unit with which the present call starts. No two calls at a time share it, so
+// it can choose memory that is private to the call, and that all its units find in the cache.
+func (s Stage) FirstUnit() vector.Scalar { return s.Scalar("lo") }
+
 // Length returns the present length of an axis of one of the nest's tensors.
 func (s Stage) Length(t tensor.Tensor, axis int) vector.Scalar {
 	if t.Length(axis) == tensor.Fixed {

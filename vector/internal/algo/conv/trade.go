@@ -41,7 +41,7 @@ func (c Conv) Trades(call op.Call) []Trade {
 	trades := []Trade{{0, tile.Cheapest(append(j.slidingWindows(), j.direct())...).Cycles}}
 	slices.SortStableFunc(ways, func(a, b winograd) int { return cmp.Compare(a.growth(), b.growth()) })
 	for _, w := range ways {
-		trade, last := Trade{w.growth(), w.cycles()}, &trades[len(trades)-1]
+		trade, last := Trade{w.growth(), w.cycles}, &trades[len(trades)-1]
 		switch {
 		case trade.Cycles >= last.Cycles:
 		case trade.Growth <= last.Growth:

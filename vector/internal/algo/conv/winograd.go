@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
-	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
 	"github.com/rvasm/rvasm/vector/internal/expr"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
@@ -24,6 +23,7 @@ type winograd struct {
 	fy, fx       toomCook
 	down, across int // the tiles of an image
 	band         int // the rows of tiles in a band
+	cycles       float64
 }
 
 // maxBands bounds the steps of one kernel.
@@ -34,7 +34,7 @@ func (j job) winograds() (methods []tile.Method) {
 		return j.imageByImage(job.winograds)
 	}
 	for _, w := range j.winogradWays() {
-		methods = append(methods, tile.Method{Cycles: w.cycles(), Build: w.build})
+		methods = append(methods, tile.Method{Cycles: w.cycles, Build: w.build})
 	}
 	return methods
 }
@@ -112,92 +112,36 @@ func (w winograd) integersFit() bool {
 		math.Ldexp(result, bits.TrailingZeros(uint(w.scale()))) <= math.MaxInt32
 }
 
-// chooseBand keeps a band in the cache, unless reading the filters again for each would cost more than that saves.
-func (w *winograd) chooseBand() {
-	const largeBand = 16 // times the cache
-	factor, sum := tensor.Size(w.products.Factor), tensor.Size(w.Type)
-	row := w.places() * w.across * (w.inChannels()*factor + w.outChannels()*sum) // in bytes
-	cache := w.Level2(vector.Uint8)
-	rows := max(cache/row, 1)
-	if w.filters()*factor > 2*rows*row {
-		rows = max(largeBand*cache/row, 1)
-	}
-	bands := min(tensor.CeilDiv(w.tileRows(), rows), maxBands)
-	w.band = tensor.CeilDiv(w.tileRows(), bands)
-}
-
-// planes returns the matrices of a band, over (place, tile, channel), with no memory yet.
-func (w winograd) planes(t tensor.Type, channels int) tensor.Tensor {
-	planes := tensor.Dense(t, w.places(), w.band*w.across, channels)
-	planes.Strides[0] = w.OddLines(t, planes.Strides[0])
-	return planes
-}
-
-// A winogradMemory is the operands of the products.
-type winogradMemory struct{ tiles, filters, results tensor.Tensor }
-
-func (w winograd) memory() winogradMemory {
-	return winogradMemory{
-		tiles:   w.planes(w.products.Factor, w.inChannels()),
-		filters: tensor.Dense(w.products.Factor, w.places(), w.inChannels(), w.outChannels()),
-		results: w.planes(w.Type, w.outChannels()),
-	}
-}
-
-// product returns the multiplications for that many rows of tiles.
-func (w winograd) product(m winogradMemory, rows int) gemm.Product {
-	return gemm.Product{
-		Arithmetic: tile.Products{Factor: w.products.Factor, Sum: w.Type}.For(w.products.Factor),
-		A:          m.tiles.Slice(1, 0, rows*w.across, 1),
-		B:          tile.Space{m.filters},
-		Out:        m.results.Slice(1, 0, rows*w.across, 1),
-	}
-}
-
-func (w winograd) cycles() float64 {
-	const margin = 1.1 // a near tie goes to the more accurate algorithm
-	_, band := w.product(w.memory(), w.band).ChoosePanels(w.Planner, tile.FullBudget)
-	bands := float64(w.tileRows()) / float64(w.band)
-	filters := w.StreamCycles(w.products.Factor, w.filters())
-	if w.filters() > w.Level2(w.products.Factor)/2 {
-		filters *= bands
-	}
-	cycles := w.inputTransformCycles() + bands*band + w.outputTransformCycles() + filters
-	if w.image.Strides[axisC] != 1 {
-		const lmul = 4 // at which the copy is made
-		vectors := float64(w.image.Count()) / float64(w.Lanes(lmul))
-		cycles += vectors * (w.TransferCycles(w.image.Type, lmul, w.image.Strides[axisC]) + w.AccessCycles(lmul, 1))
-	}
-	return margin * cycles
-}
-
 func (w winograd) build() {
 	w.Algorithm = fmt.Sprintf("Winograd F(%dx%d,%dx%d)", w.fy.m, w.fx.m, w.fy.r, w.fx.r)
 	if w.image.Strides[axisC] != 1 { // the transform needs the channels adjacent
 		w.copyImage(tile.Epilogue{Expr: expr.Operand(0, w.image.Type), Operands: []tensor.Tensor{w.image}})
 	}
-	m := w.memory()
+	m, panels, _ := w.layOut()
 	m.filters.Place = w.Reserve(tensor.Packed, m.filters.Type, m.filters.Shape...).Place
-	m.tiles.Place = w.Reserve(tensor.Scratch, m.tiles.Type, w.places(), m.tiles.Strides[0]).Place
 	m.results.Place = w.Reserve(tensor.Scratch, m.results.Type, w.places(), m.results.Strides[0]).Place
-
-	// The products have no epilogue, so all registers are theirs.
-	panels, _ := w.product(m, w.band).ChoosePanels(w.Planner, tile.FullBudget)
+	if m.shared {
+		m.tiles.Place = m.results.Skip(w.outChannels() - w.inChannels()).Place
+	} else {
+		m.tiles.Place = w.Reserve(tensor.Scratch, m.tiles.Type, w.places(), m.tiles.Strides[0]).Place
+	}
 	for _, r := range panels {
 		w.transformFilters(m.filters, r)
 	}
-	before, after := w.inputStep(m.tiles), w.outputStep(m.results)
 	guard := w.newGuard()
+	before, after := w.inputStep(m.tiles), w.outputStep(m.results)
 	products := map[int][]tile.Step{} // for each height of a band
 	for first := 0; first < w.tileRows(); first += w.band {
 		rows := min(w.band, w.tileRows()-first)
 		if products[rows] == nil {
 			products[rows] = w.product(m, rows).PanelSteps(w.Planner, tile.FullBudget, panels)
 		}
+		measure, repair := guard(first, rows)
+		w.Run = append(w.Run, measure...) // first, so that the transform finds the image in the cache
 		w.Run = append(w.Run, before.Part(first, rows, w.tileRows()))
 		w.Run = append(w.Run, products[rows]...)
 		w.Run = append(w.Run, after.Part(first, rows, w.tileRows()))
-		w.Run = append(w.Run, guard(first, rows)...)
+		w.Run = append(w.Run, repair...)
 	}
 }
 

@@ -25,17 +25,18 @@ const widestRange = 2048
 // patchSize returns the largest aligned patch of which each window along an axis holds a whole one. Two is enough.
 func patchSize(t toomCook) int { return min((t.r+1)/2, 2) }
 
-// newGuard returns a function that gives the steps which guard some rows of tiles.
-func (w winograd) newGuard() func(first, rows int) []tile.Step {
+// newGuard returns a function that gives the steps which guard some rows
+// of tiles: those that measure the image, and those that repair the output.
+func (w winograd) newGuard() func(first, rows int) (measure, repair []tile.Step) {
 	if w.Type.IsInteger() {
-		return func(int, int) []tile.Step { return nil }
+		return func(int, int) (_, _ []tile.Step) { return nil, nil }
 	}
 	g := guard{winograd: w, patchY: patchSize(w.fy), patchX: patchSize(w.fx)}
 	patchRows := tensor.CeilDiv(w.y.In, g.patchY)
 	g.energy = w.Reserve(tensor.Scratch, vector.Float32, w.batch(), patchRows, tensor.CeilDiv(w.x.In, g.patchX))
 	measure, repair := g.measureStep(), g.repairStep()
 	measured := 0 // rows of patches, counted through the batch
-	return func(first, rows int) []tile.Step {
+	return func(first, rows int) (_, _ []tile.Step) {
 		last := first + rows - 1
 		end := w.y.input(last%w.down*w.fy.m, w.fy.size())
 		needed := last/w.down*patchRows + tensor.CeilDiv(min(max(end, 0), w.y.In), g.patchY)
@@ -44,17 +45,27 @@ func (w winograd) newGuard() func(first, rows int) []tile.Step {
 			steps = append(steps, measure.Part(measured, needed-measured, w.batch()*patchRows))
 			measured = needed
 		}
-		return append(steps, repair.Part(first, rows, w.tileRows()))
+		return steps, []tile.Step{repair.Part(first, rows, w.tileRows())}
 	}
+}
+
+// measureGroup is the LMUL at which patches are measured. Larger groups take too long to add up.
+const measureGroup = 2
+
+// measureCycles returns what it takes to measure all patches.
+func (w winograd) measureCycles() float64 {
+	const reduceCycles = 16
+	if w.Type.IsInteger() {
+		return 0
+	}
+	vectors := w.image.Count() / w.Planner.Vectors(vector.Float32, w.Budget).Lanes(measureGroup)
+	patches := w.batch() * tensor.CeilDiv(w.y.In, patchSize(w.fy)) * tensor.CeilDiv(w.x.In, patchSize(w.fx))
+	return float64(vectors)*w.AccessCycles(measureGroup, 1) + float64(reduceCycles*patches)
 }
 
 // measureStep sums the squares of each patch.
 func (g guard) measureStep() tile.Step {
-	const (
-		lmul           = 2 // larger groups take too long to add up
-		patchesAtATime = 4 // so that adding up one hides the wait for another
-		reduceCycles   = 16
-	)
+	const patchesAtATime = 4 // so that adding up one hides the wait for another
 	squares := tile.Products{Sum: vector.Float32}.For(g.image.Type)
 	vectors := g.Planner.Vectors(vector.Float32, g.Budget)
 	strides := g.image.Strides
@@ -63,7 +74,7 @@ func (g guard) measureStep() tile.Step {
 		if strides[axisX] == run {
 			run, columns = run*columns, 1
 		}
-		lanes := min(vectors.Lanes(lmul), run)
+		lanes := min(vectors.Lanes(measureGroup), run)
 		all := s.Lanes(lanes)
 		corner := s.At(g.image, n, rows.Scalar, first.Times(g.patchX))
 		pixels := []tile.Span{{N: rows.Size, A: strides[axisY]}, {N: columns, A: strides[axisX]}}
@@ -89,12 +100,11 @@ func (g guard) measureStep() tile.Step {
 			s.Store(s.At(g.energy, n, rows.Div(vector.Const(g.patchY)), first.Plus(i)), energy)
 		}
 	}
-	loads := float64(g.image.Count()) / float64(vectors.Lanes(lmul)) * g.AccessCycles(lmul, 1)
 	return g.Step(tile.Nest{
 		Name:       "Energy",
 		Tensors:    []tensor.Tensor{g.energy, g.image},
 		Axes:       []tile.Axis{g.images(), tile.Cut(g.y.In, g.patchY)},
-		Cycles:     loads + reduceCycles*float64(g.energy.Count()),
+		Cycles:     g.measureCycles(),
 		WholeUnits: true,
 		Body: func(s tile.Stage, at []tile.Tile) {
 			whole, rest := g.x.In/g.patchX, g.x.In%g.patchX

@@ -107,22 +107,36 @@ func orZero(x vector.Value) vector.Value {
 	return x
 }
 
+// stretchOf returns how many tiles of a row go through both passes before the
+// next start, if each has that many elements between the passes, for each channel.
+func (t transform) stretchOf(tiles, elements int) int {
+	const cacheShares = 3 // what lies between the passes shares the first cache with their input and output
+	most := max(t.Level1(t.Type)/cacheShares/(elements*t.units()[0].Size), 1)
+	if tiles <= 2*most {
+		return tiles
+	}
+	return most
+}
+
 // inputStep transforms the image into tiles. Neighbouring tiles share columns,
-// so the first pass does each column of the image once, and leaves it in lines.
+// so the first pass does each column of a stretch of tiles once, and leaves it in lines.
 func (w winograd) inputStep(tiles tensor.Tensor) tile.Step {
+	const leastStretch = 4 // two stretches both do the columns that they share
 	t := w.inputTransform()
 	down, across := tileWindow(w.y, w.fy, w.down), tileWindow(w.x, w.fx, w.across)
-	firstColumn := max(-across.Pad, 0)
-	columns := max(across.In-firstColumn, 0)
-	lines := w.Reserve(tensor.Scratch, tiles.Type, w.band, t.channels, w.fy.size(), max(columns, 1))
+	stretch := min(max(t.stretchOf(w.across, w.fy.size()*w.fx.m), leastStretch), w.across)
+	calls := w.band * t.units().Tiles() // at a time, at the most
+	lines := w.Reserve(tensor.Scratch, tiles.Type, calls, w.fy.size()*across.reach(stretch)*t.units()[0].Size)
 	strides := w.image.Strides
 
-	body := func(s tile.Stage, at []tile.Tile) {
-		n, y, channels := at[0].Scalar, at[1], at[2]
+	transform := func(s tile.Stage, n vector.Scalar, y, xs, channels tile.Tile, own vector.Slice) {
 		row := w.bandRow(n, y.Scalar)
-		image := s.At(w.image, n, y.Times(w.fy.m).Plus(-down.Pad), s.Int(firstColumn), channels.Scalar)
-		line := func(i, column, channel vector.Scalar) vector.Slice { // a unit's share of lines is over (i, column, channel)
-			return s.At(lines, row, channels.Scalar).From(i.Times(columns).Add(column).Times(channels.Size).Add(channel))
+		start := across.input(xs.Sample, 0)
+		skipped := max(-start, 0) // columns of padding
+		columns := max(min(across.reach(xs.Size), across.In-start)-skipped, 0)
+		image := s.At(w.image, n, y.Times(w.fy.m).Plus(-down.Pad), xs.Times(w.fx.m).Plus(skipped-across.Pad), channels.Scalar)
+		line := func(i, column, channel vector.Scalar) vector.Slice {
+			return own.From(i.Times(columns).Add(column).Times(channels.Size).Add(channel))
 		}
 		t.overColumns(s, columns, channels.Size, strides[axisX] == channels.Size, func(v vector.Strip, column, channel vector.Scalar) {
 			pixel := func(i int) vector.Value {
@@ -133,21 +147,28 @@ func (w winograd) inputStep(tiles tensor.Tensor) tile.Step {
 			}
 			w.fy.transformInput(v, pixel, func(i int, x vector.Value) { v.Store(line(s.Int(i), column, channel), orZero(x)) })
 		})
-		s.Over(classify(tile.Each(w.across), across.sameTaps), s.Int(0), func(x tile.Tile) {
+		alike := func(o, p int) bool { return across.sameTaps(xs.Sample+o, xs.Sample+p) }
+		s.Over(classify(tile.Each(xs.Size), alike), s.Int(0), func(x tile.Tile) {
 			s.Repeat(w.fy.size(), 1, func(i vector.Scalar) {
 				t.overLanes(s, channels.Size, func(v vector.Strip, channel vector.Scalar) {
 					load := func(k int) vector.Value {
-						if !across.taps(x.Sample).has(k) {
+						if !across.taps(xs.Sample + x.Sample).has(k) {
 							return nil
 						}
-						return v.Load(line(i, x.Times(w.fx.m).Plus(k-across.Pad-firstColumn), channel))
+						return v.Load(line(i, x.Times(w.fx.m).Plus(k-skipped), channel))
 					}
 					w.fx.transformInput(v, load, func(k int, value vector.Value) {
 						place := i.Times(w.fx.size()).Plus(k)
-						v.Store(s.At(tiles, place, row.Times(w.across).Add(x), channels.Add(channel)), orZero(value))
+						v.Store(s.At(tiles, place, row.Times(w.across).Add(xs).Add(x), channels.Add(channel)), orZero(value))
 					})
 				})
 			})
+		})
+	}
+	body := func(s tile.Stage, at []tile.Tile) {
+		own := s.At(lines, s.FirstUnit().Rem(vector.Const(calls)))
+		s.Over(classify(cutAround(w.across, stretch, 1), across.sameTaps), s.Int(0), func(xs tile.Tile) {
+			transform(s, at[0].Scalar, at[1], xs, at[2], own)
 		})
 	}
 	return w.Step(tile.Nest{
@@ -166,26 +187,26 @@ func tilesOver(n, size int) tile.Axis { return tile.Axis{}.Then(n/size, 1).Then(
 // outputStep transforms the results of the products into the output. The first pass works in place.
 func (w winograd) outputStep(results tensor.Tensor) tile.Step {
 	t := w.outputTransform()
-	body := func(s tile.Stage, at []tile.Tile) {
-		n, y, channels := at[0].Scalar, at[1], at[2]
+	transform := func(s tile.Stage, n vector.Scalar, y, xs, channels tile.Tile) {
 		rows := min(w.fy.m, w.y.Out-y.Sample*w.fy.m)
-		firstTile := w.bandRow(n, y.Scalar).Times(w.across)
+		firstTile := w.bandRow(n, y.Scalar).Times(w.across).Add(xs)
 		place := func(i int, k, x, channel vector.Scalar) vector.Slice {
 			return s.At(results, k.Plus(i*w.fx.size()), firstTile.Add(x), channels.Add(channel))
 		}
 		if w.fy.size() > 1 {
 			s.Repeat(w.fx.size(), 1, func(k vector.Scalar) {
-				t.overColumns(s, w.across, channels.Size, channels.Size == t.channels, func(v vector.Strip, x, channel vector.Scalar) {
+				t.overColumns(s, xs.Size, channels.Size, channels.Size == t.channels, func(v vector.Strip, x, channel vector.Scalar) {
 					w.fy.transformOutput(v, rows,
 						func(i int) vector.Value { return v.Load(place(i, k, x, channel)) },
 						func(i int, value vector.Value) { v.Store(place(i, k, x, channel), value) })
 				})
 			})
 		}
-		s.Over(tilesOver(w.x.Out, w.fx.m), s.Int(0), func(x tile.Tile) {
-			columns := min(w.fx.m, w.x.Out-x.Sample*w.fx.m)
+		pixels := min(xs.Size*w.fx.m, w.x.Out-xs.Sample*w.fx.m)
+		s.Over(tilesOver(pixels, w.fx.m), s.Int(0), func(x tile.Tile) {
+			columns := min(w.fx.m, pixels-x.Sample*w.fx.m)
 			t.overLanes(s, channels.Size, func(v vector.Strip, channel vector.Scalar) {
-				out := w.outputTile(s, v, n, y.Times(w.fy.m/w.poolY), x.Times(w.fx.m/w.poolX), channels.Add(channel))
+				out := w.outputTile(s, v, n, y.Times(w.fy.m/w.poolY), xs.Add(x).Times(w.fx.m/w.poolX), channels.Add(channel))
 				for i := range rows {
 					w.fx.transformOutput(v, columns,
 						func(k int) vector.Value { return v.Load(place(i, s.Int(k), x.Scalar, channel)) },
@@ -194,6 +215,15 @@ func (w winograd) outputStep(results tensor.Tensor) tile.Step {
 				}
 			})
 		})
+	}
+	stretch := t.stretchOf(w.across, w.places())
+	whole := (w.across - 1) / stretch // the last stretch has any tile that is not full
+	stretches := tile.Axis{}.Then(whole, stretch).Then(1, w.across-whole*stretch)
+	if w.x.Out%(stretch*w.fx.m) == 0 {
+		stretches = tile.Cut(w.across, stretch)
+	}
+	body := func(s tile.Stage, at []tile.Tile) {
+		s.Over(stretches, s.Int(0), func(xs tile.Tile) { transform(s, at[0].Scalar, at[1], xs, at[2]) })
 	}
 	return w.Step(tile.Nest{
 		Name:       "Out",

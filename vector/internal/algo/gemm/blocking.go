@@ -21,7 +21,9 @@ const (
 )
 
 // mayCutDepth reports whether sums can wait in memory between passes.
-func (j job) mayCutDepth() bool { return !j.openM() && !j.openK() && j.Out.Strides.Last() == 1 }
+func (j job) mayCutDepth() bool {
+	return !j.openM() && !j.openK() && j.Out.Strides.Last() == 1 && !j.Overwrites
+}
 
 // leastPasses returns those that keep the stretch of a panel of that many lanes in the first cache.
 func (j job) leastPasses(lanes int) int {

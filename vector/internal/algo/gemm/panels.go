@@ -157,12 +157,17 @@ func (j job) panelSteps(panels tile.Axis, inPanels bool) []tile.Step {
 			slices.Reverse(axes)
 		}
 		j.DescribeTile(min(t.rows, j.m()), r.Size)
+		tied := 0
+		if j.Overwrites && r.Count > 1 {
+			tied = len(axes)
+		}
 		steps = append(steps, j.Step(tile.Nest{
-			Name:    "Mul",
-			Tensors: append(j.tensors(), t.partial),
-			Axes:    append(tile.EachOf(j.Out, j.rowAxis()), axes...),
-			Cycles:  float64(r.Count) * j.panelCycles(lmul, t.laneStride),
-			Body:    t.body,
+			Name:     "Mul",
+			Tensors:  append(j.tensors(), t.partial),
+			Axes:     append(tile.EachOf(j.Out, j.rowAxis()), axes...),
+			Cycles:   float64(r.Count) * j.panelCycles(lmul, t.laneStride),
+			Body:     t.body,
+			TiedAxes: tied,
 		}))
 	}
 	return steps

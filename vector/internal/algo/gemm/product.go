@@ -20,6 +20,9 @@ type Product struct {
 
 	// PackAhead says that only packing may read B.
 	PackAhead bool
+
+	// Overwrites says that each row of the last panel of the output lies on that row of A. Only PanelSteps allows it.
+	Overwrites bool
 }
 
 // A job is a Product with the registers that it may use.
