@@ -40,11 +40,8 @@ type chainer struct {
 
 // formChains cuts the tasks into the segments with which the caches miss least.
 func (c *compiler) formChains() {
-	ch := chainer{Caches: c.caches, links: make([]link, len(c.tasks)), uses: map[*buffer]int{}}
+	ch := chainer{Caches: c.caches, links: make([]link, len(c.tasks)), uses: countUses(c.tasks)}
 	for i, t := range c.tasks {
-		for _, v := range append(t.reads(), t.out...) {
-			ch.uses[v.buffer]++
-		}
 		if l, ok := newLink(t); ok && !t.prefersWinograd() && !c.mayOverwriteInput(t) {
 			ch.links[i] = l
 		}

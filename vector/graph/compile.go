@@ -138,6 +138,7 @@ func (c *compiler) runPasses() {
 
 // finish gives the tasks their memory, and returns them as kernels.
 func (c *compiler) finish() []model.Kernel {
+	c.fuseSeparables()
 	c.formChains()
 	return c.listKernels(c.placeArena())
 }

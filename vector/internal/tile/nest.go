@@ -86,6 +86,7 @@ func (p *Planner) Step(n Nest) Step {
 	lo, hi := s.Scalar("lo"), s.Scalar("hi")
 	outer, units := n.units()
 	w := walker{Stage: s, Nest: n, at: make([]Tile, len(n.Axes))}
+	w.findBands()
 	if units == 1 {
 		s.If(lo.Lt(hi), func() { w.walk(0, 1, lo, hi) })
 	} else {
@@ -110,6 +111,18 @@ type walker struct {
 	Nest
 	outer int // the axes that lo and hi select from
 	at    []Tile
+	bands map[Run][2]vector.Scalar // the start and the count of each run that a band cuts down
+}
+
+// findBands does so before any loop starts, since a band may be the innermost one.
+func (w *walker) findBands() {
+	w.bands = map[Run][2]vector.Scalar{}
+	for _, r := range slices.Concat(w.Axes...) {
+		if r.band.Rows > 0 {
+			start, count := r.present(w.Stage)
+			w.bands[r] = [2]vector.Scalar{start, count}
+		}
+	}
 }
 
 // walk writes the loops from one axis inward, which span units of them. lo and
@@ -131,10 +144,13 @@ func (w *walker) walk(level, units int, lo, hi vector.Scalar) {
 	}
 	base := 0 // the number of the run's first tile
 	for _, r := range axis {
-		start, count := r.present(w.Stage)
-		from := w.Int(base)
-		if r.band.Rows > 0 {
+		var from, start, count vector.Scalar
+		if band, ok := w.bands[r]; ok {
+			start, count = band[0], band[1]
 			from = start.Sub(r.band.first(w.Stage))
+		} else {
+			start, count = r.present(w.Stage)
+			from = w.Int(base)
 		}
 		visit := func(i vector.Scalar) {
 			w.at[level] = Tile{i.Sub(from).Times(r.Size).Add(start), r.Size, r.Start}

@@ -2,6 +2,7 @@ package tile
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -111,6 +112,29 @@ func (s Stage) Over(a Axis, origin vector.Scalar, body func(Tile)) {
 			s.Loop(s.Int(0), count, visit)
 		}
 	}
+}
+
+// Choose calls body with t, in code of its own for each run of a fixed axis in which t may lie.
+// Those are the runs of its size, from the one with its sample on.
+func (s Stage) Choose(a Axis, t Tile, body func(Tile)) {
+	runs := slices.DeleteFunc(slices.Clone(a), func(r Run) bool { return r.Size != t.Size || r.Start < t.Sample })
+	var among func(runs Axis)
+	among = func(runs Axis) {
+		first := func() { body(Tile{t.Scalar, t.Size, runs[0].Start}) }
+		if len(runs) == 1 {
+			first()
+		} else {
+			s.IfElse(t.Lt(vector.Const(runs[1].Start)), first, func() { among(runs[1:]) })
+		}
+	}
+	among(runs)
+}
+
+// Moving returns the stage with the memory of t further by some elements.
+func (s Stage) Moving(t tensor.Tensor, by vector.Scalar) Stage {
+	s.memory = maps.Clone(s.memory)
+	s.memory[pointerTo(t)] = s.memory[pointerTo(t)].From(by)
+	return s
 }
 
 // Moved returns index with one axis further by an int.

@@ -137,13 +137,16 @@ func (s slide) tallestTile(rows int) int {
 	return rows
 }
 
-// turnShare returns the part of the work that one run of the steps does.
-func (s slide) turnShare() float64 {
+// rowsInTurn returns how many rows of results one run of the steps does.
+func (s slide) rowsInTurn() int {
 	if s.isBanded() {
-		return min(float64(s.bands.Rows*s.poolY)/float64(s.y.Out), 1)
+		return min(s.bands.Rows*s.poolY, s.y.Out)
 	}
-	return 1
+	return s.y.Out
 }
+
+// turnShare returns the part of the work that one run of the steps does.
+func (s slide) turnShare() float64 { return float64(s.rowsInTurn()) / float64(s.y.Out) }
 
 // An imageTile is the part of the image that a tile of outputs reads.
 type imageTile struct {

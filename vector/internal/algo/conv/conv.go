@@ -133,27 +133,35 @@ func (c Conv) slide(call op.Call) slide {
 
 // Plan implements [op.Op].
 func (c Conv) Plan(p *tile.Planner, call op.Call) {
+	s, ok := c.prepare(p, call)
+	if ok {
+		p.MulAdds = c.Work(call)
+		s.frameWideBorder(p)
+		s.choose(p, job.convolutions)
+	}
+}
+
+// prepare checks a call, and returns it as a window with its bias packed.
+func (c Conv) prepare(p *tile.Planner, call op.Call) (_ slide, ok bool) {
 	s := c.slide(call)
 	weights, products := call.In[portWeights], s.products
-	ok := p.Require(CanFusePool(s.poolY, s.poolX), "a fused pool has at most %d pixels, not %dx%d", maxFusedPool, s.poolY, s.poolX) &&
+	ok = p.Require(CanFusePool(s.poolY, s.poolX), "a fused pool has at most %d pixels, not %dx%d", maxFusedPool, s.poolY, s.poolX) &&
 		s.require(p) &&
 		p.RequireShape("the filter", weights, s.outChannels(), s.groupIn(), c.Y.Size, c.X.Size) &&
 		gemm.RequireColumns(p, products, weights.Type, s.outChannels(), call.In[portBias:])
 	if !ok {
-		return
+		return slide{}, false
 	}
 	if len(call.In) > portBias {
 		s.bias = tile.Space{gemm.PackBias(p, products, call.In[portBias])}
 	}
 	s.dropUnpooled()
-	p.MulAdds = c.Work(call)
-	s.frameWideBorder(p)
-	s.choose(p, job.convolutions)
+	return s, true
 }
 
 // convolutions returns the candidates for a weighted sum.
 func (j job) convolutions() []tile.Method {
-	methods := append(j.slidingWindows(), j.depthwiseOnFactors())
+	methods := append(j.slidingWindows(), j.depthwiseOnFactors(), j.epilogueApart())
 	if j.isBanded() {
 		return append(methods, j.direct())
 	}

@@ -118,18 +118,21 @@ func (j job) rowByRowTile(lmul int) []depthwise {
 func (d depthwise) method() tile.Method {
 	t := tiledOutput{channels: d.groups, size: [...]int{d.Lanes(d.lmul), d.rows, d.columns}, apart: true}
 	order, orderCycles := d.chooseOrder(t, func(order loopOrder) float64 {
-		cycles := d.loopCycles(t, order)
-		if d.resident {
-			loads := len(d.bias) + min(len(d.weights), 1)*d.taps()
-			cycles += d.entries(t, order, overChannels) * float64(loads) * d.AccessCycles(d.lmul, 1)
-		}
-		return cycles
+		return d.loopCycles(t, order) + d.entries(t, order, overChannels)*d.residentCycles(d.lmul)
 	})
 	cycles := d.cycles()
 	return tile.Method{
 		Cycles: cycles + orderCycles*float64(d.batch()*d.groupOut()) + d.weightCycles(),
 		Build:  func() { d.build(order, cycles) },
 	}
+}
+
+// residentCycles returns what it takes to load the weights that stay in registers.
+func (d depthwise) residentCycles(lmul int) float64 {
+	if !d.resident || len(d.weights) == 0 {
+		return 0
+	}
+	return float64(d.taps()+1) * d.AccessCycles(lmul, 1)
 }
 
 func (d depthwise) cycles() float64 {
@@ -159,16 +162,15 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	arithmetic := float64(pixels*d.taps()*lmul*d.arithmetic.Vectors()) + float64(inputs)*d.inputCycles(lmul)
 	arithmetic += float64(inputs+others) * d.PointerCycles(lmul)
 	output := float64(pixels) * d.outputCycles(lmul, d.groupOut()*d.out.Strides[axisC])
+	if d.epilogue.Expr.Cycles() >= longEpilogue { // on short vectors it waits for each of its results
+		output += float64(pixels) * d.epilogue.Expr.Cycles() * d.PointerCycles(lmul) / 2
+	}
 	return max(memory, arithmetic) + output + loopCycles
 }
 
 func (d depthwise) build(order loopOrder, cycles float64) {
 	d.Algorithm = d.algorithm("depthwise", "pooling")
-	t := &depthwiseTile{depthwise: d, order: order}
-	t.packed = d.packWeights(func(w tensor.Tensor) tensor.Tensor {
-		const group, output, y, x = 0, 1, 3, 4
-		return w.Split(0, d.groups, d.groupOut()).Pick(output, y, x, group)
-	})
+	t := d.newTile()
 	d.DescribeTile(min(d.rows, d.y.Out)*min(d.columns, d.x.Out), min(d.Lanes(d.lmul), d.groups))
 	y, x := d.pixelAxes(d.rows, d.columns)
 	loops := order.arrange(tile.Cut(d.groups, d.Lanes(d.lmul)), y, x)
@@ -177,7 +179,14 @@ func (d depthwise) build(order loopOrder, cycles float64) {
 		Tensors: append(d.tensors(d.image), t.packed...),
 		Axes:    append([]tile.Axis{tile.Each(d.groupOut()), d.images()}, loops...),
 		Cycles:  cycles * d.turnShare(),
-		Enter:   t.enter,
-		Body:    t.body,
+		Enter: func(s tile.Stage, at []tile.Tile) {
+			if len(at)-1 == levelLoops+order.level(overChannels) {
+				t.startGroups(s, at[levelOutput].Scalar, at[len(at)-1])
+			}
+		},
+		Body: func(s tile.Stage, at []tile.Tile) {
+			_, y, x := order.tiles(at[levelLoops:])
+			t.compute(s, at[levelImage].Scalar, y, x)
+		},
 	})
 }

@@ -2,6 +2,7 @@ package conv
 
 import (
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
@@ -16,7 +17,6 @@ const (
 type depthwiseTile struct {
 	depthwise
 	packed tile.Space // over (output channel of the group, y, x, group)
-	order  loopOrder
 
 	// Known once the channels are:
 	stage          tile.Stage
@@ -29,6 +29,15 @@ type depthwiseTile struct {
 	pixelRows, pixelColumns tile.Tile
 	inputs                  imageTile
 	results                 *outputTile
+}
+
+// newTile packs the weights, and returns the writer of the microkernel.
+func (d depthwise) newTile() *depthwiseTile {
+	packed := d.packWeights(func(w tensor.Tensor) tensor.Tensor {
+		const group, output, y, x = 0, 1, 3, 4
+		return w.Split(0, d.groups, d.groupOut()).Pick(output, y, x, group)
+	})
+	return &depthwiseTile{depthwise: d, packed: packed}
 }
 
 func (t *depthwiseTile) channel() vector.Scalar { return t.group.Times(t.groupOut()).Add(t.output) }
@@ -57,14 +66,10 @@ func (t *depthwiseTile) put(dy, dx int, total vector.Value) {
 	t.results.put(dy, dx, t.windowResult(t.v, total, t.pixelRows.Sample+dy, t.pixelColumns.Sample+dx))
 }
 
-// enter loads the resident weights once the channels are known.
-func (t *depthwiseTile) enter(s tile.Stage, at []tile.Tile) {
-	levelGroups := levelLoops + t.order.level(overChannels)
-	if len(at)-1 != levelGroups {
-		return
-	}
-	t.stage, t.v = s, s.Lanes(at[levelGroups].Size)
-	t.output, t.group = at[levelOutput].Scalar, at[levelGroups].Scalar
+// startGroups is called once the channels are known, and loads the resident weights.
+func (t *depthwiseTile) startGroups(s tile.Stage, output vector.Scalar, groups tile.Tile) {
+	t.stage, t.v = s, s.Lanes(groups.Size)
+	t.output, t.group = output, groups.Scalar
 	if t.resident {
 		t.residentStarts = t.loadBias()
 		t.residentTaps = make([][]vector.Value, t.taps())
@@ -74,9 +79,8 @@ func (t *depthwiseTile) enter(s tile.Stage, at []tile.Tile) {
 	}
 }
 
-func (t *depthwiseTile) body(s tile.Stage, at []tile.Tile) {
-	n := at[levelImage].Scalar
-	_, y, x := t.order.tiles(at[levelLoops:])
+// compute writes one tile of image n.
+func (t *depthwiseTile) compute(s tile.Stage, n vector.Scalar, y, x tile.Tile) {
 	t.pixelRows, t.pixelColumns = t.unpooled(y, x)
 	t.inputs = t.imageTile(s, n, t.pixelRows, t.pixelColumns.Scalar, t.group)
 	t.results = t.outputTile(s, t.v, n, y.Scalar, x.Scalar, t.channel())

@@ -55,11 +55,7 @@ type tiledOutput struct {
 
 // rereadCycles returns what it costs that the loops, in an order, miss lines which they have touched before.
 func (j job) rereadCycles(t tiledOutput, order loopOrder) float64 {
-	rows := j.y.Out
-	if j.isBanded() {
-		rows = min(j.bands.Rows*j.poolY, rows)
-	}
-	w := tile.Walk{Shape: []int{t.channels, rows, j.x.Out}, Lines: func(box []int) float64 { return j.boxLines(t, box) }}
+	w := tile.Walk{Shape: []int{t.channels, j.rowsInTurn(), j.x.Out}, Lines: func(box []int) float64 { return j.boxLines(t, box) }}
 	for _, loop := range order {
 		w.Levels = append(w.Levels, tile.Level{Axis: loop, Size: t.size[loop]})
 	}

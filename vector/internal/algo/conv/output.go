@@ -123,6 +123,13 @@ func (o *outputTile) addBias(result vector.Value) vector.Value {
 	return result
 }
 
+// findRows finds the first row of each operand now, so that code in loops can share it.
+func (o *outputTile) findRows() {
+	for _, operand := range o.epilogue.Operands {
+		o.operandRow(operand, 0)
+	}
+}
+
 // operandRow returns where row dy of the tile lies in an operand of the epilogue.
 func (o *outputTile) operandRow(operand tensor.Tensor, dy int) vector.Scalar {
 	y := o.origin[axisY].Times(o.poolY).Plus(dy)

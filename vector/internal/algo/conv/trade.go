@@ -24,13 +24,18 @@ type Trade struct {
 	Cycles float64
 }
 
-// Trades estimates the ways to do a well-formed call on the commonest core. The
-// first has no growth, and each after it has more, and is faster than the one before.
-func (c Conv) Trades(call op.Call) []Trade {
+// estimator returns a well-formed call as a job for the commonest core, whose methods must not be built.
+func (c Conv) estimator(call op.Call) job {
 	core := target.Cores()[0]
 	s := c.slide(call)
 	s.dropUnpooled()
-	j := s.job(tile.NewPlanner(nil, "", vector.Target{Dialect: core.Dialect, VLEN: core.VLEN}), tile.FullBudget)
+	return s.job(tile.NewPlanner(nil, "", vector.Target{Dialect: core.Dialect, VLEN: core.VLEN}), tile.FullBudget)
+}
+
+// Trades estimates the ways to do a well-formed call on the commonest core. The
+// first has no growth, and each after it has more, and is faster than the one before.
+func (c Conv) Trades(call op.Call) []Trade {
+	j := c.estimator(call)
 	j.poolY, j.poolX = 1, 1 // a pool can always be done apart
 	j.out = tensor.Dense(j.out.Type, j.resultShape()...)
 
