@@ -17,8 +17,8 @@ type chain struct {
 	turns int // once it is adopted
 }
 
-// rowAxis is the axis of an image that a chain cuts into bands.
-const rowAxis = 1
+// The axes of an image as windows see it, after that of the batch. A chain cuts the rows into bands.
+const rowAxis, columnAxis, channelAxis = 1, 2, 3
 
 // A link is a task of a chain.
 type link struct {

@@ -115,6 +115,7 @@ func (c *compiler) runPasses() {
 		c.fuseMaps,
 		c.fuseAttention,
 		c.fusePools,
+		c.fusePhases,
 		c.shortenHardSwishes,
 		c.shortenGates,
 		c.allowInPlace,
@@ -140,5 +141,6 @@ func (c *compiler) runPasses() {
 func (c *compiler) finish() []model.Kernel {
 	c.fuseSeparables()
 	c.formChains()
+	c.spreadPixels()
 	return c.listKernels(c.placeArena())
 }

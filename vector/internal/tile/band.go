@@ -68,6 +68,5 @@ func (r Ring) Row(s Stage, y vector.Scalar, rows int) vector.Scalar {
 	// A product with the reciprocal is much quicker than a division, and with this many bits it is exact.
 	shift := bits.Len(uint(rows * r.Rows))
 	laps := y.Times(tensor.CeilDiv(1<<shift, r.Rows)).Shr(vector.Const(shift))
-	// The mask changes nothing, but makes the row one value, and not a sum whose terms each address multiplies out.
-	return y.Sub(laps.Times(r.Rows)).And(vector.Const(1<<bits.Len(uint(r.Rows)) - 1))
+	return y.Sub(laps.Times(r.Rows))
 }

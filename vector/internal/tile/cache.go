@@ -60,7 +60,7 @@ func (w Walk) misses(level int, box []int, capacity float64) float64 {
 // Evicted returns the part of a working set that a cache has lost when it is used again.
 // Sets fill unevenly, so the losses start before the cache is full, and are not complete when it is.
 func Evicted(size, capacity float64) float64 {
-	const noneLost, allLost = 0.8, 1.25
+	const noneLost, allLost = 0.72, 1.2
 	return min(max((size/capacity-noneLost)/(allLost-noneLost), 0), 1)
 }
 

@@ -130,6 +130,15 @@ func (s Stage) Choose(a Axis, t Tile, body func(Tile)) {
 	among(runs)
 }
 
+// Settled returns x as one value, which is computed here. Otherwise an int stays a sum
+// of multiples of counters, and each address that it is part of multiplies those out again.
+func Settled(x vector.Scalar) vector.Scalar {
+	if _, known := x.Known(); known {
+		return x
+	}
+	return x.Or(vector.Const(0))
+}
+
 // Moving returns the stage with the memory of t further by some elements.
 func (s Stage) Moving(t tensor.Tensor, by vector.Scalar) Stage {
 	s.memory = maps.Clone(s.memory)

@@ -98,7 +98,7 @@ func (j *job) copyBand(from tile.Epilogue) {
 		Overlap: max(reach.Extent-reach.Stride, 0),
 	}
 	axes := []int{axisN, axisY, axisX, axisC}
-	if tensor.Abs(j.image.Strides[axisX]) < tensor.Abs(j.image.Strides[axisC]) {
+	if j.isPlanar() {
 		axes = []int{axisN, axisY, axisC, axisX}
 	}
 	source, sourceRing, rows := j.image.Pick(axes...), j.bands.Image, j.y.In
@@ -148,38 +148,71 @@ func (s slide) rowsInTurn() int {
 // turnShare returns the part of the work that one run of the steps does.
 func (s slide) turnShare() float64 { return float64(s.rowsInTurn()) / float64(s.y.Out) }
 
-// An imageTile is the part of the image that a tile of outputs reads.
-type imageTile struct {
-	slide
-	stage               tile.Stage
-	n, top, left, depth vector.Scalar // where the first tap of its first output would lie, which may be in the padding
+// rowOffsets say where the rows lie that one row of outputs needs, in elements.
+// They are found once for the row, since a place in a ring takes some arithmetic.
+type rowOffsets struct {
+	image    map[int]vector.Scalar // by the distance from the row of the first tap
+	out      vector.Scalar
+	operands [][]vector.Scalar // for each, by the row within a pool's window
 
-	rows map[int]vector.Slice // those that its taps reach
+	// imageRow finds any row of the image.
+	imageRow func(distance vector.Scalar) vector.Scalar
 }
 
-// imageTile returns the image for the outputs from column x of some rows, and from a channel on.
-func (s slide) imageTile(stage tile.Stage, n vector.Scalar, rows tile.Tile, x, channel vector.Scalar) imageTile {
-	top, left := rows.Times(s.y.Stride).Plus(-s.y.Pad), x.Times(s.x.Stride).Plus(-s.x.Pad)
-	t := imageTile{s, stage, n, top, left, channel, map[int]vector.Slice{}}
-	if s.bands.Image.Rolls {
-		for _, row := range s.y.sharedInputs(rows) {
-			t.rows[row.offset] = t.rowAt(stage.Int(row.offset))
+// findRows returns the offsets for row y of the output. Its columns then count from x.
+func (s slide) findRows(stage tile.Stage, y, x vector.Scalar) *rowOffsets {
+	offset := func(t tensor.Tensor, ring tile.Ring, rows int, y, x vector.Scalar) vector.Scalar {
+		return tile.Settled(ring.Row(stage, y, rows).Times(t.Strides[axisY]).Add(x.Times(t.Strides[axisX])))
+	}
+	r := &rowOffsets{image: map[int]vector.Scalar{}, out: offset(s.out, s.bands.Out, s.y.Out, y, x)}
+	y, x = y.Times(s.poolY), x.Times(s.poolX)
+	r.imageRow = func(distance vector.Scalar) vector.Scalar {
+		return offset(s.image, s.bands.Image, s.y.In, y.Times(s.y.Stride).Plus(-s.y.Pad).Add(distance), x.Times(s.x.Stride))
+	}
+	for dy := range s.poolY {
+		for k := range s.y.Size {
+			distance := dy*s.y.Stride + k*s.y.Dilation
+			if s.bands.Image.Rolls || distance == 0 {
+				r.image[distance] = r.imageRow(stage.Int(distance))
+			} else {
+				r.image[distance] = r.image[0].Plus(distance * s.image.Strides[axisY])
+			}
 		}
 	}
-	return t
-}
-
-// rowAt returns row i of the tile.
-func (t imageTile) rowAt(i vector.Scalar) vector.Slice {
-	return t.stage.At(t.image, t.n, t.bands.Image.Row(t.stage, t.top.Add(i), t.y.In), t.left, t.depth)
-}
-
-// row is rowAt for a constant. A row's place in a ring is found only once for the tile.
-func (t imageTile) row(i int) vector.Slice {
-	if row, ok := t.rows[i]; ok {
-		return row
+	r.operands = make([][]vector.Scalar, len(s.epilogue.Operands))
+	for i, t := range s.epilogue.Operands {
+		var ring tile.Ring
+		if s.isBanded() {
+			ring = s.bands.Operands[i]
+		}
+		for dy := range s.poolY {
+			r.operands[i] = append(r.operands[i], offset(t, ring, s.y.Out, y.Plus(dy), x))
+		}
 	}
-	return t.rowAt(t.stage.Int(i))
+	return r
+}
+
+// enterRow is called at each tile of rows. In a chain it finds the offsets for the code within.
+func (s *slide) enterRow(stage tile.Stage, y tile.Tile) {
+	if s.isBanded() {
+		s.offsets = s.findRows(stage, y.Scalar, stage.Int(0))
+	}
+}
+
+// imageRow returns the image for the outputs from (y, x) on, at a distance below the
+// row of their first tap, and from where that tap would lie, which may be in the padding.
+func (s slide) imageRow(stage tile.Stage, n, y, distance, x, channel vector.Scalar) vector.Slice {
+	top := stage.At(s.image, n, stage.Int(0), x.Times(s.x.Stride).Plus(-s.x.Pad), channel)
+	known, isKnown := distance.Known()
+	switch {
+	case s.offsets == nil:
+		return top.From(y.Times(s.y.Stride).Plus(-s.y.Pad).Add(distance).Times(s.image.Strides[axisY]))
+	case isKnown:
+		return top.From(s.offsets.image[known])
+	case s.bands.Image.Rolls:
+		return top.From(s.offsets.imageRow(distance))
+	}
+	return top.From(s.offsets.image[0]).From(distance.Times(s.image.Strides[axisY]))
 }
 
 // evenlySpaced cuts rows of taps into parts within which the image has one stride. In a ring it has none.

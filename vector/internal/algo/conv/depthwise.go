@@ -183,6 +183,9 @@ func (d depthwise) build(order loopOrder, cycles float64) {
 			if len(at)-1 == levelLoops+order.level(overChannels) {
 				t.startGroups(s, at[levelOutput].Scalar, at[len(at)-1])
 			}
+			if len(at)-1 == levelLoops+order.level(overRows) {
+				t.enterRow(s, at[len(at)-1])
+			}
 		},
 		Body: func(s tile.Stage, at []tile.Tile) {
 			_, y, x := order.tiles(at[levelLoops:])

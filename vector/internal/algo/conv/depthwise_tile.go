@@ -27,7 +27,7 @@ type depthwiseTile struct {
 
 	// Known for each tile:
 	pixelRows, pixelColumns tile.Tile
-	inputs                  imageTile
+	n                       vector.Scalar
 	results                 *outputTile
 }
 
@@ -56,6 +56,11 @@ func (t *depthwiseTile) loadBias() (start tile.Partial) {
 	return start
 }
 
+// inputRow returns the image at a distance below the first tap of the tile.
+func (t *depthwiseTile) inputRow(distance vector.Scalar) vector.Slice {
+	return t.imageRow(t.stage, t.n, t.pixelRows.Scalar, distance, t.pixelColumns.Scalar, t.group)
+}
+
 func (t *depthwiseTile) loadPixel(row vector.Slice, x vector.Scalar) vector.Value {
 	strides := t.image.Strides
 	pixel := row.From(x.Times(strides[axisX]))
@@ -82,7 +87,7 @@ func (t *depthwiseTile) startGroups(s tile.Stage, output vector.Scalar, groups t
 // compute writes one tile of image n.
 func (t *depthwiseTile) compute(s tile.Stage, n vector.Scalar, y, x tile.Tile) {
 	t.pixelRows, t.pixelColumns = t.unpooled(y, x)
-	t.inputs = t.imageTile(s, n, t.pixelRows, t.pixelColumns.Scalar, t.group)
+	t.n = n
 	t.results = t.outputTile(s, t.v, n, y.Scalar, x.Scalar, t.channel())
 	t.results.step, t.results.bias = t.groupOut(), nil
 	if t.resident {
@@ -114,7 +119,7 @@ func (t *depthwiseTile) leftToRight() {
 	down := t.y.sharedInputs(rows)
 	for _, column := range t.x.sharedInputs(columns) {
 		for _, row := range down {
-			input := t.loadPixel(t.inputs.row(row.offset), t.stage.Int(column.offset))
+			input := t.loadPixel(t.inputRow(t.stage.Int(row.offset)), t.stage.Int(column.offset))
 			for _, x := range column.readers {
 				for _, y := range row.readers {
 					i := y.output*columns.Size + x.output
@@ -140,7 +145,7 @@ func (t *depthwiseTile) rowByRow() {
 	windows.StartEmpty()
 	for dy := range rows.Size {
 		t.overTaps(t.y.taps(rows.Sample+dy), func(ky vector.Scalar) {
-			row := t.inputs.rowAt(ky.Times(t.y.Dilation).Plus(dy * t.y.Stride))
+			row := t.inputRow(ky.Times(t.y.Dilation).Plus(dy * t.y.Stride))
 			add := func(dx int, input vector.Value, weights []vector.Value) {
 				windows.Add(dy*columns.Size+dx, input, weights...)
 			}

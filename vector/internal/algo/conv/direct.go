@@ -28,13 +28,22 @@ func (j job) direct() tile.Method {
 	}}
 }
 
-// packPanels lays a run of panels out as (group, panel, y, x, input channel, lane).
+// packPanels lays a run of panels out as (group, panel, y, x, input channel, lane),
+// or for a planar image with x and the input channel exchanged.
 func (j job) packPanels(r tile.Run) tile.Space {
 	return j.packWeights(func(w tensor.Tensor) tensor.Tensor {
 		const group, panel, lane, input, y, x = 0, 1, 2, 3, 4, 5
 		w = w.Split(0, j.groups, j.groupOut()).Slice(panel, r.Start, r.Count*r.Size, 1).Split(panel, r.Count, r.Size)
+		if j.isPlanar() {
+			return w.Pick(group, panel, y, input, x, lane)
+		}
 		return w.Pick(group, panel, y, x, input, lane)
 	})
+}
+
+// isPlanar reports whether the pixels of a row lie closer together than the channels of a pixel.
+func (s slide) isPlanar() bool {
+	return tensor.Abs(s.image.Strides[axisX]) < tensor.Abs(s.image.Strides[axisC])
 }
 
 // directTile returns the pixels of a tile, or none if there is no tile with groups of that size.
@@ -89,7 +98,12 @@ func (j job) addDirectStep(packed tensor.Tensor, panels tile.Run) {
 		j.multiplyPixels(s, weights, n, group, panel, y, x)
 	}
 	cycles := float64(panels.Count) * j.directCycles(lmul) * j.turnShare()
-	j.Emit(tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Body: body})
+	enter := func(s tile.Stage, at []tile.Tile) {
+		if len(at)-1 == 2+order.level(overRows) {
+			j.enterRow(s, at[len(at)-1])
+		}
+	}
+	j.Emit(tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Enter: enter, Body: body})
 }
 
 // directOrder returns the order of the loops for a run of panels, and what it costs for all groups and images.
@@ -103,7 +117,7 @@ func (j job) directOrder(panels tile.Run) (loopOrder, float64) {
 	return order, cycles * float64(j.batch()*j.groups)
 }
 
-// longSum is the number of terms from which a sum starts from its bias, which
+// longSum is the number of terms from which a sum over several taps starts from its bias, which
 // makes less code. A shorter one starts with its first product, which is faster.
 const longSum = 64
 
@@ -113,11 +127,10 @@ func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.
 	rows, columns := j.unpooled(y, x)
 	out := j.outputTile(s, v, n, y.Scalar, x.Scalar, channel)
 	sums := s.NewBlock(v, j.arithmetic, rows.Size*columns.Size)
-	if len(j.bias) > 0 && j.terms() >= longSum {
+	if len(j.bias) > 0 && j.terms() >= longSum && j.taps() > 1 {
 		sums.Start(func(int) vector.Value { return v.Load(s.At(j.bias[0], channel)) })
 		out.bias = nil
 	}
-	image := j.imageTile(s, n, rows, columns.Scalar, group.Times(j.groupIn()))
 	columnStep := j.x.Stride * j.image.Strides[axisX]
 	for _, down := range j.rowsOfTaps(rows) {
 		for _, across := range j.x.tapGroups(columns) {
@@ -125,7 +138,8 @@ func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.
 			sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
 				factor := v.Load(weights.Skip(firstWeight).From(b))
 				for _, dy := range down.outputs {
-					row := image.row(dy*j.y.Stride + down.first*j.y.Dilation)
+					distance := s.Int(dy*j.y.Stride + down.first*j.y.Dilation)
+					row := j.imageRow(s, n, rows.Scalar, distance, columns.Scalar, group.Times(j.groupIn()))
 					for _, dx := range across.outputs {
 						pixel := s.Load(row.Skip(firstPixel + dx*columnStep).From(a))
 						sums.Add(dy*columns.Size+dx, j.arithmetic.Input(v, pixel), factor)
@@ -151,11 +165,16 @@ func (s slide) rowsOfTaps(rows tile.Tile) (groups []tapGroup) {
 }
 
 // spans returns the axes of a sum over some of the taps, and where it starts in its
-// first row of the image and in weights that are laid out as (y, x, input channel, width).
+// first row of the image and in weights that [job.packPanels] has laid out.
 func (s slide) spans(down, across tapRange, width int) (spans []tile.Span, image, weights int) {
 	strides := s.image.Strides
 	channels := tile.Span{N: s.groupIn(), A: strides[axisC], B: width}
 	x := tile.Span{N: across.len(), A: s.x.Dilation * strides[axisX], B: s.groupIn() * width}
 	y := tile.Span{N: down.len(), A: s.y.Dilation * strides[axisY], B: s.x.Size * x.B}
-	return []tile.Span{y, x, channels}, across.first * x.A, down.first*y.B + across.first*x.B
+	spans = []tile.Span{y, x, channels}
+	if s.isPlanar() {
+		x.B, channels.B = width, s.x.Size*width
+		spans = []tile.Span{y, channels, x}
+	}
+	return spans, across.first * x.A, down.first*y.B + across.first*x.B
 }

@@ -60,7 +60,8 @@ func (j job) rereadCycles(t tiledOutput, order loopOrder) float64 {
 		w.Levels = append(w.Levels, tile.Level{Axis: loop, Size: t.size[loop]})
 	}
 	if t.apart && j.image.Strides[axisC] == 1 {
-		w.Reach = func(box []int) float64 { return j.SetsReached(j.image.Type, box[overChannels], j.image.Strides[axisX]) }
+		pitch := min(tensor.Abs(j.image.Strides[axisY]), tensor.Abs(j.image.Strides[axisX]))
+		w.Reach = func(box []int) float64 { return j.SetsReached(j.image.Type, box[overChannels], pitch) }
 	}
 	return j.RereadCycles(w) / j.turnShare()
 }

@@ -21,9 +21,6 @@ type outputTile struct {
 	biasValues []vector.Value // loaded when the first result needs them
 	windows    map[[2]int]poolWindow
 	waiting    []pixelResult // for an epilogue that wants several at once
-
-	outRow      vector.Scalar            // where the first row lies in the output's ring
-	operandRows map[[2]int]vector.Scalar // the same for each operand and row of the tile, once it is needed
 }
 
 // A pixelResult is the result for the pixel that lies (dy, dx) from the tile's first.
@@ -41,12 +38,7 @@ type poolWindow struct {
 // outputTile returns the output for lanes of channels, from the pooled pixel (y, x).
 func (s slide) outputTile(stage tile.Stage, v vector.Strip, n, y, x, channel vector.Scalar) *outputTile {
 	origin := [...]vector.Scalar{n, y, x, channel}
-	return &outputTile{
-		slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1,
-		windows:     map[[2]int]poolWindow{},
-		outRow:      s.bands.Out.Row(stage, y, s.y.Out),
-		operandRows: map[[2]int]vector.Scalar{},
-	}
+	return &outputTile{slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1, windows: map[[2]int]poolWindow{}}
 }
 
 // put takes the result for the pixel that lies (dy, dx) from the tile's first. It may wait for [outputTile.flush].
@@ -71,10 +63,7 @@ func (o *outputTile) flush() {
 		Value: func(i int) vector.Value { return o.addBias(results[i].value) },
 		Store: func(i int, x vector.Value) { o.store(results[i].dy, results[i].dx, x) },
 		Load: func(t tensor.Tensor, i int) vector.Value {
-			index := o.origin
-			index[axisY] = o.operandRow(t, results[i].dy)
-			index[axisX] = index[axisX].Times(o.poolX).Plus(results[i].dx)
-			return o.load(t, index)
+			return o.load(t, o.operandAt(t, results[i].dy, results[i].dx))
 		},
 		IsShared: sameForAllPixels,
 	})
@@ -105,8 +94,7 @@ func (o *outputTile) laneStride(t tensor.Tensor) vector.Value {
 	return vector.Const(o.step * t.Strides[o.along])
 }
 
-func (o *outputTile) load(t tensor.Tensor, index [imageRank]vector.Scalar) vector.Value {
-	x := o.stage.At(t, index[:]...)
+func (o *outputTile) load(t tensor.Tensor, x vector.Slice) vector.Value {
 	if t.Strides[o.along] == 0 {
 		return o.stage.Load(x)
 	}
@@ -116,33 +104,30 @@ func (o *outputTile) load(t tensor.Tensor, index [imageRank]vector.Scalar) vecto
 func (o *outputTile) addBias(result vector.Value) vector.Value {
 	for i, bias := range o.bias {
 		if i == len(o.biasValues) {
-			o.biasValues = append(o.biasValues, o.load(bias.Broadcast(o.out), o.origin))
+			bias = bias.Broadcast(o.out)
+			o.biasValues = append(o.biasValues, o.load(bias, o.stage.At(bias, o.origin[:]...)))
 		}
 		result = o.v.Add(result, o.biasValues[i])
 	}
 	return result
 }
 
-// findRows finds the first row of each operand now, so that code in loops can share it.
-func (o *outputTile) findRows() {
-	for _, operand := range o.epilogue.Operands {
-		o.operandRow(operand, 0)
+// operandAt returns an operand of the epilogue, from the pixel that lies (dy, dx) from the tile's first.
+func (o *outputTile) operandAt(t tensor.Tensor, dy, dx int) vector.Slice {
+	row := o.stage.At(t, o.origin[axisN], o.stage.Int(0), o.origin[axisX].Times(o.poolX).Plus(dx), o.origin[axisC])
+	if o.offsets == nil {
+		return row.From(o.origin[axisY].Times(o.poolY).Plus(dy).Times(t.Strides[axisY]))
 	}
+	i := slices.IndexFunc(o.epilogue.Operands, func(operand tensor.Tensor) bool { return operand.Place == t.Place })
+	return row.From(o.offsets.operands[i][dy])
 }
 
-// operandRow returns where row dy of the tile lies in an operand of the epilogue.
-func (o *outputTile) operandRow(operand tensor.Tensor, dy int) vector.Scalar {
-	y := o.origin[axisY].Times(o.poolY).Plus(dy)
-	if !o.isBanded() {
-		return y
+// first returns the output from the tile's first pixel.
+func (o *outputTile) first() vector.Slice {
+	if o.offsets == nil {
+		return o.stage.At(o.out, o.origin[:]...)
 	}
-	i := slices.IndexFunc(o.epilogue.Operands, func(t tensor.Tensor) bool { return t.Place == operand.Place })
-	row, known := o.operandRows[[2]int{i, dy}]
-	if !known {
-		row = o.bands.Operands[i].Row(o.stage, y, o.y.Out)
-		o.operandRows[[2]int{i, dy}] = row
-	}
-	return row
+	return o.stage.At(o.out, o.origin[axisN], o.stage.Int(0), o.origin[axisX], o.origin[axisC]).From(o.offsets.out)
 }
 
 func (o *outputTile) store(dy, dx int, value vector.Value) {
@@ -153,9 +138,7 @@ func (o *outputTile) store(dy, dx int, value vector.Value) {
 		return
 	}
 	offset := dy/o.poolY*o.out.Strides[axisY] + dx/o.poolX*o.out.Strides[axisX]
-	first := o.origin
-	first[axisY] = o.outRow
-	o.v.StoreStrided(o.stage.At(o.out, first[:]...).Skip(offset), o.laneStride(o.out), value)
+	o.v.StoreStrided(o.first().Skip(offset), o.laneStride(o.out), value)
 }
 
 // sameAlong returns whether two outputs along an axis can share their code.

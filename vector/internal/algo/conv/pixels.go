@@ -90,7 +90,12 @@ func (j job) addPixelStep(x, channels tile.Axis, cycles float64) {
 		Tensors: append(j.tensors(j.image), packed...),
 		Axes:    []tile.Axis{j.images(), tile.Each(j.groups), y, x, channels},
 		Cycles:  cycles * j.turnShare(),
-		Body:    func(s tile.Stage, at []tile.Tile) { j.multiplyRow(s, packed, at) },
+		Enter: func(s tile.Stage, at []tile.Tile) {
+			if len(at) == 3 {
+				j.enterRow(s, at[2])
+			}
+		},
+		Body: func(s tile.Stage, at []tile.Tile) { j.multiplyRow(s, packed, at) },
 	})
 }
 
@@ -100,13 +105,12 @@ func (j job) multiplyRow(s tile.Stage, packed tile.Space, at []tile.Tile) {
 	v := s.Lanes(x.Size)
 	sums := s.NewBlock(v, j.arithmetic, channels.Size)
 	down, across := j.y.taps(y.Sample), j.x.taps(x.Sample)
-	inputs := j.imageTile(s, n, y, x.Scalar, group.Times(j.groupIn()))
 	for _, down := range j.evenlySpaced(down) {
 		if down.len()*across.len() == 0 {
 			continue
 		}
 		spans, firstPixel, firstWeight := j.spans(down, across, j.groupOut())
-		image := inputs.row(down.first * j.y.Dilation).Skip(firstPixel)
+		image := j.imageRow(s, n, y.Scalar, s.Int(down.first*j.y.Dilation), x.Scalar, group.Times(j.groupIn())).Skip(firstPixel)
 		sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
 			pixels := j.arithmetic.Input(v, v.LoadStrided(image.From(a), vector.Const(j.x.Stride*j.image.Strides[axisX])))
 			for k := range channels.Size {

@@ -155,7 +155,7 @@ func separable(first, second job) []tile.Method {
 		tensors, multiply := second.pointwiseStrips(panels, first.y.Out)
 		return tensors, func(s tile.Stage, n, y vector.Scalar, x tile.Tile) {
 			if apart {
-				activation.finishStrip(s, buffer, n, y, x)
+				activation.finishStrip(s, buffer, n, x.Size)
 			}
 			multiply(s, n, y, x)
 		}
@@ -186,10 +186,12 @@ func (j job) pointwiseStrips(panels tile.Axis, rows int) ([]tensor.Tensor, strip
 	}
 	j.y.Out = rows
 	return slices.Concat(packed, j.bias), func(s tile.Stage, n, y vector.Scalar, x tile.Tile) {
+		j.offsets = j.findRows(s, y, x.Scalar)
+		j.offsets.image[0] = s.Int(0)
 		for i, r := range panels {
 			s.Over(tile.Axis{r}, s.Int(0), func(panel tile.Tile) {
 				weights := s.At(packed[i]).From(panel.Plus(-r.Start).Times(j.terms()))
-				s.Over(tile.CutEvenly(x.Size, widths[i]), x.Scalar, func(pixels tile.Tile) {
+				s.Over(tile.CutEvenly(x.Size, widths[i]), s.Int(0), func(pixels tile.Tile) {
 					j.multiplyPixels(s, weights, n, s.Int(0), panel, tile.Tile{Scalar: y, Size: 1}, pixels)
 				})
 			})

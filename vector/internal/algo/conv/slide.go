@@ -23,6 +23,7 @@ type slide struct {
 	groups       int
 	poolY, poolX int // of a max-pool after the epilogue; 1 for none
 	bands        Bands
+	offsets      *rowOffsets // of the row that code is being written for; nil to find rows by their index
 
 	image, out tensor.Tensor
 	weights    tile.Space // and perhaps their zero points
@@ -57,7 +58,24 @@ func (s slide) choose(p *tile.Planner, methods func(job) []tile.Method) {
 }
 
 // slidingWindows returns the candidates that serve any arithmetic.
-func (j job) slidingWindows() []tile.Method { return []tile.Method{j.depthwise(), j.alongPixels()} }
+func (j job) slidingWindows() []tile.Method {
+	methods := []tile.Method{j.depthwise(), j.alongPixels()}
+	if j.y.Out > j.x.Out && !j.isBanded() { // a tile is long along x, so it can lie along a narrow map
+		methods = append(methods, job{j.transposed(), j.Vectors}.depthwise())
+	}
+	return methods
+}
+
+// transposed returns the same window with the roles of y and x exchanged.
+func (s slide) transposed() slide {
+	const filterY, filterX = 2, 3
+	swap := func(t tensor.Tensor) tensor.Tensor { return t.Swap(axisY, axisX) }
+	s.y, s.x, s.poolY, s.poolX = s.x, s.y, s.poolX, s.poolY
+	s.counted[0], s.counted[1] = s.counted[1], s.counted[0]
+	s.image, s.out, s.epilogue = swap(s.image), swap(s.out), s.epilogue.Restate(swap)
+	s.weights = s.weights.Restate(func(w tensor.Tensor) tensor.Tensor { return w.Swap(filterY, filterX) })
+	return s
+}
 
 func (s slide) batch() int       { return s.image.Shape[axisN] }
 func (s slide) inChannels() int  { return s.image.Shape[axisC] }

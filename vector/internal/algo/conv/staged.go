@@ -29,7 +29,7 @@ type secondStage struct {
 	build func(buffer tensor.Tensor) ([]tensor.Tensor, stripWriter)
 }
 
-// A stripWriter writes the code for the pixels x of row y of image n.
+// A stripWriter writes the code for the pixels x of row y of image n. The buffer starts with the first of them.
 type stripWriter func(s tile.Stage, n, y vector.Scalar, x tile.Tile)
 
 // stripBuffer returns a buffer, with no memory yet, that every row of the results lies on.
@@ -44,12 +44,19 @@ func (s slide) canStage() bool {
 	return s.groupIn() == 1 && s.groupOut() == 1 && !s.pools() && s.taps() <= s.arithmetic.LongestChain()
 }
 
+// maxStripTerms bounds the code of a strip whose weights stay in registers, which could otherwise be any width.
+const maxStripTerms = 220
+
 // stage returns the best way to follow j, whose output is a strip buffer, by a second stage.
 func (j job) stage(next secondStage) staged {
 	best := staged{cycles: tile.Never()}
 	for lmul := 1; lmul <= min(j.LMUL(j.groups), 4, j.widestGroup()); lmul *= 2 {
 		for _, d := range append(j.residentTiles(lmul), j.rowByRowTile(lmul)...) {
-			for columns := min(d.columns, j.x.Out); d.rows == 1 && columns >= min(leastColumns, d.columns, j.x.Out); columns-- {
+			widest := min(d.columns, j.x.Out)
+			if d.resident {
+				widest = min(max(maxStripTerms/j.taps(), 1), j.x.Out)
+			}
+			for columns := widest; d.rows == 1 && columns >= min(leastColumns, widest); columns-- {
 				for _, strips := range []tile.Axis{tile.Cut(j.x.Out, columns), tile.CutEvenly(j.x.Out, columns)} {
 					candidate := staged{depthwise: d, next: next, strips: strips}
 					candidate.estimate()
@@ -65,13 +72,13 @@ func (j job) stage(next secondStage) staged {
 
 // estimate chooses the order of the loops, and sets the cycles.
 func (g *staged) estimate() {
-	const stripCycles = 40 // to find its code and its pointers
+	const stripCycles = 50 // to find its code and its pointers
 	row := 0.0
 	for _, strip := range g.strips {
 		cycles := stripCycles + g.next.cycles(strip.Size)
 		for _, channels := range tile.Cut(g.groups, g.Lanes(g.lmul)) {
 			lmul := g.LMUL(channels.Size)
-			cycles += float64(channels.Count) * (g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul)/2)
+			cycles += float64(channels.Count) * (g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul))
 		}
 		row += float64(strip.Count) * cycles
 	}
@@ -106,14 +113,24 @@ func (g staged) build() {
 	tensors, second := g.next.build(g.out)
 
 	nest.Tensors = slices.Concat(g.next.out, tensors, g.tensors(g.image), first.packed)
+	var own vector.Scalar // where the call's buffer starts
+	nest.Enter = func(s tile.Stage, at []tile.Tile) {
+		if len(at) == 1 {
+			own = tile.Settled(s.FirstUnit().Times(buffers.Strides[0]))
+		}
+	}
 	nest.Body = func(s tile.Stage, at []tile.Tile) {
 		n, y, x := at[0].Scalar, at[1], at[2]
 		if g.columnsFirst {
 			x, y = y, x
 		}
-		s = s.Moving(g.out, s.FirstUnit().Times(buffers.Strides[0]).Sub(x.Times(g.groups)))
+		s = s.Moving(g.out, own)
+		y.Scalar, x.Scalar = tile.Settled(y.Scalar), tile.Settled(x.Scalar)
+		first.offsets = g.findRows(s, y.Scalar, x.Scalar)
+		first.offsets.out = s.Int(0)
 		s.Choose(classify(tile.Each(g.y.Out), g.y.sameTaps), y, func(y tile.Tile) {
 			s.Choose(classify(g.strips, g.x.sameTaps), x, func(x tile.Tile) {
+				x.Scalar = s.Int(0)
 				s.Over(tile.Cut(g.groups, g.Lanes(g.lmul)), s.Int(0), func(groups tile.Tile) {
 					first.startGroups(s, s.Int(0), groups)
 					first.compute(s, n, y, x)
@@ -142,7 +159,10 @@ func (j job) epilogueApart() tile.Method {
 		out:    tile.NewSpace(j.out, j.epilogue.Operands...),
 		cycles: j.finishCycles,
 		build: func(buffer tensor.Tensor) ([]tensor.Tensor, stripWriter) {
-			return nil, func(s tile.Stage, n, y vector.Scalar, x tile.Tile) { j.finishStrip(s, buffer, n, y, x) }
+			return nil, func(s tile.Stage, n, y vector.Scalar, x tile.Tile) {
+				j.offsets = j.findRows(s, y, x.Scalar)
+				j.finishStrip(s, buffer, n, x.Size)
+			}
 		},
 	})
 	return tile.Method{Cycles: g.cycles + j.weightCycles(), Build: func() {
@@ -169,15 +189,12 @@ func (j job) finishCycles(pixels int) float64 {
 }
 
 // finishStrip applies the epilogue to a strip of sums, which have their bias, and stores the results.
-func (j job) finishStrip(s tile.Stage, sums tensor.Tensor, n, y vector.Scalar, x tile.Tile) {
-	runs, length := j.finishRuns(x.Size)
+func (j job) finishStrip(s tile.Stage, sums tensor.Tensor, n vector.Scalar, pixels int) {
+	runs, length := j.finishRuns(pixels)
 	j.bias = nil
-	row := j.outputTile(s, s.Lanes(1), n, y, x.Scalar, s.Int(0))
-	row.findRows()
 	s.Repeat(runs, 1, func(dx vector.Scalar) {
 		s.Over(tile.Cut(length, j.finishLanes()), s.Int(0), func(lanes tile.Tile) {
-			out := *row
-			out.v, out.origin[axisX], out.origin[axisC] = s.Lanes(lanes.Size), x.Add(dx), lanes.Scalar
+			out := j.outputTile(s, s.Lanes(lanes.Size), n, s.Int(0), dx, lanes.Scalar)
 			out.put(0, 0, out.v.Load(s.At(sums, out.origin[:]...)))
 			out.flush()
 		})

@@ -19,14 +19,14 @@ func winogradLayer(r optest.Sampler, height, width int) layer {
 		w.In += r.IntN(3) + max(size/2-w.Pad, 0)
 		return w
 	}
-	l := channelsLast(window(height), window(width), 32+r.IntN(10), 29+r.IntN(14))
+	l := channelsLast(window(height), window(width), 56+r.IntN(10), 53+r.IntN(14))
 	l.batch = r.OneOf(1, 2)
 	return l
 }
 
 func TestWinograd(t *testing.T) {
 	optest.Rounds(t, func(r optest.Sampler) []optest.Case {
-		bands := channelsLast(same(26, 3), same(50, 3), 16, 16)
+		bands := channelsLast(same(26, 3), same(50, 3), 28, 32)
 		planes := channelsLast(same(12, 3), same(15, 3), 40, 32).inLayout(planar)
 		cases := []optest.Case{winogradLayer(r, 1, 3).sample(r), winogradLayer(r, 4, 2).sample(r)}
 		for _, l := range []layer{
