@@ -32,14 +32,56 @@ type Results struct {
 	// Load returns the lanes of an operand for result i, and IsShared whether those are the same for all.
 	Load     func(operand tensor.Tensor, i int) vector.Value
 	IsShared func(operand tensor.Tensor) bool
+
+	// Park, if it is set, returns memory in which result i can wait until it is stored.
+	Park func(i int) vector.Slice
 }
 
 // HasPhases reports whether the epilogue narrows, as one that requantizes does. Each width needs its
 // own vtype, and nothing is scheduled across a change of that. So it is best given several results at once.
 func (e Epilogue) HasPhases() bool { return len(e.Expr.Phases()) > 1 }
 
+// IsLong reports whether the epilogue is a long chain of operations, as SiLU is. On one vector at a
+// time it waits for each of its results, so it needs the registers to work on several at once.
+func (e Epilogue) IsLong() bool {
+	const leastCycles = 12
+	return e.Expr.Cycles() >= leastCycles && !e.HasPhases()
+}
+
+// ParksIn reports whether results of a type should wait for the epilogue in out, whose lanes run along an axis.
+func (e Epilogue) ParksIn(out tensor.Tensor, results tensor.Type, along int) bool {
+	mayOverlap := func(t tensor.Tensor) bool {
+		return t.Place.Buffer == out.Place.Buffer && t.Place.Index == out.Place.Index
+	}
+	return e.IsLong() && out.Type == results && out.Strides[along] == 1 && !slices.ContainsFunc(e.Operands, mayOverlap)
+}
+
+// parked stores all but the first few results, and returns r with those taken from memory.
+func (r Results) parked(v vector.Strip) Results {
+	const kept = 2 // to work on while the others are stored
+	if r.Park == nil || r.Count <= kept || v.Func().Target().IsGo() {
+		return r
+	}
+	first := make([]vector.Value, kept)
+	for i := range r.Count {
+		if i < kept {
+			first[i] = r.Value(i)
+		} else {
+			v.Store(r.Park(i), r.Value(i))
+		}
+	}
+	r.Value = func(i int) vector.Value {
+		if i < kept {
+			return first[i]
+		}
+		return v.Load(r.Park(i))
+	}
+	return r
+}
+
 // ApplyToAll computes the epilogue for some results and stores them. All go through one phase before the next starts.
 func (e Epilogue) ApplyToAll(v vector.Strip, r Results) {
+	r = r.parked(v)
 	phases := e.Expr.Phases()
 	values := make([]vector.Value, r.Count)
 	for n, phase := range phases {

@@ -23,6 +23,8 @@ type Nest struct {
 	Enter func(s Stage, at []Tile)
 	// WholeUnits makes each combination of tiles a unit, however small.
 	WholeUnits bool
+	// LeastUnitAxes is how many of the outermost axes are cut into units in any case, as [Step.Part] may need.
+	LeastUnitAxes int
 	// TiedAxes is how many of the innermost axes stay within one unit, because their tiles do depend on each other.
 	TiedAxes int
 }
@@ -61,7 +63,7 @@ func (n Nest) variables() []tensor.Variable {
 func (n Nest) units() (outer, units int) {
 	size := min(max(n.Cycles/WantedUnits, minUnitCycles), maxUnitCycles)
 	units = 1
-	for outer < len(n.Axes)-n.TiedAxes && (n.WholeUnits || n.Cycles/float64(units) > size) {
+	for outer < len(n.Axes)-n.TiedAxes && (n.WholeUnits || outer < n.LeastUnitAxes || n.Cycles/float64(units) > size) {
 		units *= n.Axes[outer].Tiles()
 		outer++
 	}

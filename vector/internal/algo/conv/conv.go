@@ -163,7 +163,7 @@ func (c Conv) prepare(p *tile.Planner, call op.Call) (_ slide, ok bool) {
 func (j job) convolutions() []tile.Method {
 	methods := append(j.slidingWindows(), j.depthwiseOnFactors(), j.epilogueApart())
 	if j.isBanded() {
-		return append(methods, j.direct())
+		return append(methods, j.direct(), j.directInPasses())
 	}
 	if j.pools() {
 		methods = append(methods, j.poolApart())
@@ -174,7 +174,7 @@ func (j job) convolutions() []tile.Method {
 		}
 		return methods
 	}
-	return append(append(methods, j.winograds()...), j.direct())
+	return append(append(methods, j.winograds()...), j.direct(), j.directInPasses())
 }
 
 // poolApart pools in a step of its own. That pays where a pool's window would crowd the registers or rule out Winograd's algorithm.

@@ -162,7 +162,7 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	arithmetic := float64(pixels*d.taps()*lmul*d.arithmetic.Vectors()) + float64(inputs)*d.inputCycles(lmul)
 	arithmetic += float64(inputs+others) * d.PointerCycles(lmul)
 	output := float64(pixels) * d.outputCycles(lmul, d.groupOut()*d.out.Strides[axisC])
-	if d.epilogue.Expr.Cycles() >= longEpilogue { // on short vectors it waits for each of its results
+	if d.epilogue.IsLong() { // on short vectors it waits for each of its results
 		output += float64(pixels) * d.epilogue.Expr.Cycles() * d.PointerCycles(lmul) / 2
 	}
 	return max(memory, arithmetic) + output + loopCycles

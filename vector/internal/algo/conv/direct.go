@@ -11,9 +11,7 @@ import (
 // direct multiplies a tile of pixels, as scalars straight from the image, by a panel of output channels.
 func (j job) direct() tile.Method {
 	panels, cycles := j.ChoosePanels(j.groupOut(), func(lmul int) float64 {
-		panels := tensor.CeilDiv(j.groupOut(), j.Lanes(lmul))
-		_, rereads := j.directOrder(tile.Run{Count: panels, Size: min(j.Lanes(lmul), j.groupOut())})
-		return j.directCycles(lmul) + rereads/float64(panels)
+		return j.directCycles(lmul) + j.panelRereadCycles(lmul)
 	})
 	return tile.Method{Cycles: cycles + j.weightCycles(), Build: func() {
 		j.Algorithm = "direct"
@@ -23,7 +21,7 @@ func (j job) direct() tile.Method {
 			j.arithmetic = products
 		}
 		for _, r := range panels {
-			j.addDirectStep(j.packPanels(r)[0], r)
+			j.Emit(j.directNest(j.packPanels(r)[0], r))
 		}
 	}}
 }
@@ -84,7 +82,17 @@ func (j job) directCycles(lmul int) float64 {
 	return cycles * float64(j.batch()*j.groups)
 }
 
-func (j job) addDirectStep(packed tensor.Tensor, panels tile.Run) {
+// panelRereadCycles returns one panel's share of what the best order of the loops costs, if all have its width.
+func (j job) panelRereadCycles(lmul int) float64 {
+	panels := tensor.CeilDiv(j.groupOut(), j.Lanes(lmul))
+	_, cycles := j.directOrder(tile.Run{Count: panels, Size: min(j.Lanes(lmul), j.groupOut())})
+	return cycles / float64(panels)
+}
+
+// directLoops is where the loops over tiles start in a nest: after those over images and groups.
+const directLoops = 2
+
+func (j job) directNest(packed tensor.Tensor, panels tile.Run) tile.Nest {
 	lmul := j.LMUL(panels.Size)
 	rows, columns := j.directTile(lmul)
 	j.DescribeTile(rows*columns, panels.Size)
@@ -93,17 +101,17 @@ func (j job) addDirectStep(packed tensor.Tensor, panels tile.Run) {
 	axes := append([]tile.Axis{j.images(), tile.Each(j.groups)}, order.arrange(tile.Axis{panels}, y, x)...)
 	body := func(s tile.Stage, at []tile.Tile) {
 		n, group := at[0].Scalar, at[1].Scalar
-		panel, y, x := order.tiles(at[2:])
+		panel, y, x := order.tiles(at[directLoops:])
 		weights := s.At(packed, group).From(panel.Plus(-panels.Start).Times(j.terms()))
 		j.multiplyPixels(s, weights, n, group, panel, y, x)
 	}
 	cycles := float64(panels.Count) * j.directCycles(lmul) * j.turnShare()
 	enter := func(s tile.Stage, at []tile.Tile) {
-		if len(at)-1 == 2+order.level(overRows) {
+		if len(at)-1 == directLoops+order.level(overRows) {
 			j.enterRow(s, at[len(at)-1])
 		}
 	}
-	j.Emit(tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Enter: enter, Body: body})
+	return tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Enter: enter, Body: body}
 }
 
 // directOrder returns the order of the loops for a run of panels, and what it costs for all groups and images.
@@ -126,7 +134,11 @@ func (j job) multiplyPixels(s tile.Stage, weights vector.Slice, n, group vector.
 	v, channel := s.Lanes(panel.Size), group.Times(j.groupOut()).Add(panel)
 	rows, columns := j.unpooled(y, x)
 	out := j.outputTile(s, v, n, y.Scalar, x.Scalar, channel)
+	out.parks = !j.pools() && j.epilogue.ParksIn(j.out, j.Type, axisC)
 	sums := s.NewBlock(v, j.arithmetic, rows.Size*columns.Size)
+	if j.resumes {
+		sums.Start(func(i int) vector.Value { return v.Load(out.pixel(i/columns.Size, i%columns.Size)) })
+	}
 	if len(j.bias) > 0 && j.terms() >= longSum && j.taps() > 1 {
 		sums.Start(func(int) vector.Value { return v.Load(s.At(j.bias[0], channel)) })
 		out.bias = nil

@@ -17,6 +17,7 @@ type outputTile struct {
 	origin [imageRank]vector.Scalar // the first result's index, with y and x counted in pooled pixels
 	along  int                      // the axis of the lanes
 	step   int                      // how far along it the lanes lie apart
+	parks  bool                     // results wait in the output until all are complete
 
 	biasValues []vector.Value // loaded when the first result needs them
 	windows    map[[2]int]poolWindow
@@ -49,7 +50,7 @@ func (o *outputTile) put(dy, dx int, result vector.Value) {
 	if result != nil {
 		o.waiting = append(o.waiting, pixelResult{dy, dx, result})
 	}
-	if !o.epilogue.HasPhases() {
+	if !o.epilogue.HasPhases() && !o.parks {
 		o.flush()
 	}
 }
@@ -58,6 +59,10 @@ func (o *outputTile) put(dy, dx int, result vector.Value) {
 func (o *outputTile) flush() {
 	results := o.waiting
 	o.waiting = nil
+	var park func(int) vector.Slice
+	if o.parks {
+		park = func(i int) vector.Slice { return o.pixel(results[i].dy, results[i].dx) }
+	}
 	o.epilogue.ApplyToAll(o.v, tile.Results{
 		Count: len(results),
 		Value: func(i int) vector.Value { return o.addBias(results[i].value) },
@@ -66,6 +71,7 @@ func (o *outputTile) flush() {
 			return o.load(t, o.operandAt(t, results[i].dy, results[i].dx))
 		},
 		IsShared: sameForAllPixels,
+		Park:     park,
 	})
 }
 
@@ -122,12 +128,13 @@ func (o *outputTile) operandAt(t tensor.Tensor, dy, dx int) vector.Slice {
 	return row.From(o.offsets.operands[i][dy])
 }
 
-// first returns the output from the tile's first pixel.
-func (o *outputTile) first() vector.Slice {
+// pixel returns the output for the result that lies (dy, dx) from the tile's first.
+func (o *outputTile) pixel(dy, dx int) vector.Slice {
+	out := o.stage.At(o.out, o.origin[axisN], o.stage.Int(dy/o.poolY), o.origin[axisX].Plus(dx/o.poolX), o.origin[axisC])
 	if o.offsets == nil {
-		return o.stage.At(o.out, o.origin[:]...)
+		return out.From(o.origin[axisY].Times(o.out.Strides[axisY]))
 	}
-	return o.stage.At(o.out, o.origin[axisN], o.stage.Int(0), o.origin[axisX], o.origin[axisC]).From(o.offsets.out)
+	return out.From(o.offsets.out)
 }
 
 func (o *outputTile) store(dy, dx int, value vector.Value) {
@@ -137,8 +144,7 @@ func (o *outputTile) store(dy, dx int, value vector.Value) {
 	if value == nil {
 		return
 	}
-	offset := dy/o.poolY*o.out.Strides[axisY] + dx/o.poolX*o.out.Strides[axisX]
-	o.v.StoreStrided(o.first().Skip(offset), o.laneStride(o.out), value)
+	o.v.StoreStrided(o.pixel(dy, dx), o.laneStride(o.out), value)
 }
 
 // sameAlong returns whether two outputs along an axis can share their code.

@@ -126,7 +126,7 @@ func (p Separable) ExtraCycles(c op.Call) float64 {
 // separable returns the ways to follow a depthwise job by a pointwise one. A long activation is a stage between them.
 func separable(first, second job) []tile.Method {
 	activation := first
-	apart := first.epilogue.Expr.Cycles() >= longEpilogue && first.out.Type == first.Type && !first.IsGo()
+	apart := first.epilogue.IsLong() && first.out.Type == first.Type && !first.IsGo()
 	if apart {
 		first.epilogue = tile.Epilogue{}
 	}

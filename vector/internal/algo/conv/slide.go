@@ -37,6 +37,7 @@ type slide struct {
 	products  tile.Products // the arithmetic
 	exact     bool          // Winograd's algorithm is ruled out
 	maxGrowth int           // see [Conv.MaxGrowth]
+	resumes   bool          // the output holds the sums of earlier passes
 
 	// Of an average:
 	averages bool

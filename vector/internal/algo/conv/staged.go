@@ -142,14 +142,10 @@ func (g staged) build() {
 	g.Emit(nest)
 }
 
-// longEpilogue is the cycles for a register from which an epilogue gains more by a
-// stage of its own, on long vectors, than it loses by storing and loading its input.
-const longEpilogue = 8
-
 // epilogueApart does a depthwise convolution whose epilogue is long, as SiLU is, in two stages.
 // Beside the weights of a tile it would find only short vectors, and wait for each of its results.
 func (j job) epilogueApart() tile.Method {
-	if !j.canStage() || j.IsGo() || !j.Type.IsFloat() || j.epilogue.Expr.Cycles() < longEpilogue {
+	if !j.canStage() || j.IsGo() || !j.Type.IsFloat() || !j.epilogue.IsLong() {
 		return tile.Method{}
 	}
 	sums := j
@@ -192,11 +188,17 @@ func (j job) finishCycles(pixels int) float64 {
 func (j job) finishStrip(s tile.Stage, sums tensor.Tensor, n vector.Scalar, pixels int) {
 	runs, length := j.finishRuns(pixels)
 	j.bias = nil
-	s.Repeat(runs, 1, func(dx vector.Scalar) {
-		s.Over(tile.Cut(length, j.finishLanes()), s.Int(0), func(lanes tile.Tile) {
-			out := j.outputTile(s, s.Lanes(lanes.Size), n, s.Int(0), dx, lanes.Scalar)
-			out.put(0, 0, out.v.Load(s.At(sums, out.origin[:]...)))
-			out.flush()
-		})
+	finish := func(dx, first vector.Scalar, lanes int) {
+		out := j.outputTile(s, s.Lanes(lanes), n, s.Int(0), dx, first)
+		out.put(0, 0, out.v.Load(s.At(sums, out.origin[:]...)))
+		out.flush()
+	}
+	const together = 4 // vectors, of which each hides the waits of the others
+	lanes := min(j.finishLanes(), length)
+	s.Repeat(runs, max(together/tensor.CeilDiv(length, lanes), 1), func(dx vector.Scalar) {
+		s.Repeat(length/lanes, together, func(i vector.Scalar) { finish(dx, i.Times(lanes), lanes) })
+		if length%lanes > 0 {
+			finish(dx, s.Int(length/lanes*lanes), length%lanes)
+		}
 	})
 }

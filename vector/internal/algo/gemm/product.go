@@ -263,6 +263,10 @@ func (g Product) tensors() []tensor.Tensor {
 func (g Product) finish(s tile.Stage, v vector.Strip, n int, sum func(int) vector.Value, index func(int) []vector.Scalar) {
 	isShared := func(t tensor.Tensor) bool { return t.Strides[g.rowAxis()] == 0 }
 	var bias []vector.Value
+	var park func(int) vector.Slice
+	if g.Epilogue.ParksIn(g.Out, g.Arithmetic.Sum, g.columnAxis()) {
+		park = func(i int) vector.Slice { return s.At(g.Out, index(i)...) }
+	}
 	g.Epilogue.ApplyToAll(v, tile.Results{
 		Count: n,
 		Value: func(i int) vector.Value {
@@ -278,5 +282,6 @@ func (g Product) finish(s tile.Stage, v vector.Strip, n int, sum func(int) vecto
 		Store:    func(i int, x vector.Value) { s.StoreLanes(v, g.Out, g.columnAxis(), x, index(i)...) },
 		Load:     func(t tensor.Tensor, i int) vector.Value { return s.LoadLanes(v, t, g.columnAxis(), index(i)...) },
 		IsShared: isShared,
+		Park:     park,
 	})
 }
