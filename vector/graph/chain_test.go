@@ -46,7 +46,11 @@ func (s *stack) addLayer() {
 	switch s.IntN(9) {
 	case 0, 1:
 		s.top = s.Conv(s.top, s.channels, s.channels, s.oneOf(3, 3, 5), stride, s.channels)
+		s.top = s.Op([]string{"Relu", "Tanh"}[s.IntN(2)], nil, s.top)
 		s.rows /= stride
+		if s.IntN(2) == 0 {
+			s.top = s.Op("Add", nil, s.Conv(s.top, s.channels, s.channels, 1, 1, 1), s.Weights(1, s.channels, 1, 1))
+		}
 	case 2, 3:
 		out := s.oneOf(2, 5, 8, 20)
 		s.top = s.Op("Relu", nil, s.Conv(s.top, s.channels, out, s.oneOf(1, 1, 3), stride, 1))
@@ -127,6 +131,45 @@ func TestChainsOnEachBackend(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestStackedPixelBlocksAreFoldedIntoTheConvolution(t *testing.T) {
+	build := func(keepStack bool) *graph.Program {
+		n := modeltest.NewNet(17, 1)
+		x := n.Input("x", 1, 3, 12, 10)
+		var phases []string
+		for _, start := range [][]int{{0, 0}, {1, 0}, {0, 1}, {1, 1}} {
+			phases = append(phases, n.Op("Slice", nil, x, n.Ints(start...), n.Ints(99, 99), n.Ints(2, 3), n.Ints(2, 2)))
+		}
+		stacked := concat(n, phases...)
+		outputs := []string{n.Conv(stacked, 12, 8, 3, 1, 1)}
+		if keepStack {
+			outputs = append(outputs, stacked)
+		}
+		return compile(t, n.Done(outputs...))
+	}
+	folded, plain := build(false), build(true)
+	assert.Equal(t, "Conv", kinds(folded))
+	input := [][]float32{modeltest.NewNet(17, 2).Uniform(3*12*10, -1, 1)}
+	assert.NoError(t, modeltest.Compare(modeltest.Interpret(folded, input)[0], modeltest.Interpret(plain, input)[0]))
+}
+
+func TestDepthwiseWindowsFindTheirPixelsSpread(t *testing.T) {
+	build := func(keepInput bool) *graph.Program {
+		n := modeltest.NewNet(17, 1)
+		x := n.Input("x", 1, 2, 6, 5)
+		x = concat(n, n.Conv(x, 2, 40, 1, 1, 1), n.Conv(x, 2, 24, 1, 1, 1))
+		outputs := []string{n.Conv(x, 64, 64, 3, 1, 64)}
+		if keepInput {
+			outputs = append(outputs, n.Op("Neg", nil, x))
+		}
+		return compile(t, n.Done(outputs...))
+	}
+	spread, dense := build(false), build(true)
+	assert.Equal(t, 80, spread.Kernels[2].Call.In[0].Strides[2])
+	assert.Equal(t, 64, dense.Kernels[2].Call.In[0].Strides[2])
+	input := [][]float32{modeltest.NewNet(17, 2).Uniform(2*6*5, -1, 1)}
+	assert.Equal(t, modeltest.Interpret(dense, input)[0], modeltest.Interpret(spread, input)[0])
 }
 
 // mobileStack returns depthwise and pointwise layers on a map with that many rows.

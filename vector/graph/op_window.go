@@ -109,11 +109,14 @@ func planar(v view) view {
 // pixels returns an image with the axes of the kernels: (n, y, x, c).
 func pixels(image view) view { return planar(image).transpose(0, 2, 3, 1) }
 
-// newImage returns a channels-last buffer for what the windows make of x.
+// newImage returns a buffer for what the windows make of x. It is channels-last, unless vectors are to run along its rows.
 func newImage(x view, channels int, windows []conv.Window) view {
 	dims, order := batched(x.dim(0), channels, windows[0].Out, windows[1].Out), []int{0, 2, 3, 1}
 	if x.rank() == 3 {
 		dims, order = batched(x.dim(0), channels, windows[1].Out), []int{0, 2, 1}
+	}
+	if runsAlongRows(channels, windows[1].Out) {
+		slices.Reverse(order[len(order)-2:])
 	}
 	return newView(x.elem, largest(dims), order).opened(dims)
 }
@@ -121,10 +124,16 @@ func newImage(x view, channels int, windows []conv.Window) view {
 // minVectorChannels is where vectors along the channels start to repay a change of layout.
 const minVectorChannels = 4
 
+// runsAlongRows reports whether an image has too few channels to fill a vector, and rows that do.
+func runsAlongRows(channels, width int) bool {
+	const fewChannels, longRow = 6, 32
+	return channels <= fewChannels && width >= longRow
+}
+
 // channelsLast returns image's pixels with adjacent channels, for kernels that need those to be fast.
 func (c *compiler) channelsLast(image view) view {
 	v := pixels(image)
-	if v.shape[3] < minVectorChannels || v.strides[3] == 1 {
+	if v.shape[3] < minVectorChannels || v.strides[3] == 1 || v.strides[2] == 1 && runsAlongRows(v.shape[3], v.shape[2]) {
 		return v
 	}
 	return c.copyInto(rowMajor(v.elem, v.shape).opened(v.dims()), v)

@@ -35,6 +35,12 @@ func (p *Planner) RereadCycles(w Walk) float64 {
 	return max(p.MissCycles(w)-w.Lines(w.Shape)*p.coldLineCycles(), 0)
 }
 
+// RevisitCycles returns what it costs to come back to some lines, after work that has touched so many in all.
+func (p *Planner) RevisitCycles(lines, touched float64) float64 {
+	lost := func(cacheBytes int) float64 { return Evicted(touched, float64(cacheBytes/p.Core.LineBytes)) }
+	return lines * (lost(p.Core.L1Bytes)*float64(p.Core.L1MissCycles) + lost(p.Core.L2Bytes)*float64(p.Core.L2MissCycles))
+}
+
 func (p *Planner) coldLineCycles() float64 { return float64(p.Core.L1MissCycles + p.Core.L2MissCycles) }
 
 // misses counts those of the loops from one level inward, over a box. If one turn of a loop fits in the

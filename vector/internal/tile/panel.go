@@ -38,7 +38,8 @@ func (v Vectors) shortGroupPenalty(lmul int) float64 {
 
 // ChoosePanels cuts n columns into panels, each a vector of some LMUL, at the least cost: as
 // many as fit of one width (XNNPACK's nr), and the rest in one or two narrower ones.
-func (v Vectors) ChoosePanels(n int, cycles func(lmul int) float64) (best Axis, least float64) {
+// Each further width is a step of its own, which reads the other factor again at a cost of stepCycles.
+func (v Vectors) ChoosePanels(n int, stepCycles float64, cycles func(lmul int) float64) (best Axis, least float64) {
 	const runPenalty = 0.005 // each run is more code
 	var costs [MaxLMUL + 1]float64
 	for lmul := 1; lmul <= MaxLMUL; lmul *= 2 {
@@ -46,7 +47,7 @@ func (v Vectors) ChoosePanels(n int, cycles func(lmul int) float64) (best Axis, 
 	}
 	least = Never()
 	consider := func(a Axis) {
-		total := 0.0
+		total := float64(len(a)-1) * stepCycles
 		for _, r := range a {
 			total += float64(r.Count) * costs[v.LMUL(r.Size)]
 		}

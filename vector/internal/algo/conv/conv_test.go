@@ -123,6 +123,56 @@ func TestDepthwise(t *testing.T) {
 	})
 }
 
+// silu gives a case a long epilogue, and float32 results.
+func silu(r optest.Sampler, c optest.Case) optest.Case {
+	sum := expr.Result(vector.Float32)
+	c.Expr, c.Operands = expr.Mul(sum, expr.Sigmoid(sum)), nil
+	c.Out = []tensor.Array{r.Fill(tensor.Dense(vector.Float32, c.Out[0].Shape...))}
+	return c
+}
+
+func TestMethodsThatSpareTheCacheAndTheRegisters(t *testing.T) {
+	optest.Rounds(t, func(r optest.Sampler) []optest.Case {
+		halving := func(n int) conv.Window {
+			return conv.Window{In: 2 * n, Out: n, Size: 3, Stride: 2, Dilation: 1, Pad: 1}
+		}
+		deep := channelsLast(halving(6), halving(12), 96, 32+r.IntN(9))
+		channels := 32 + 16*r.IntN(2)
+		depthwise := channelsLast(same(7, 3), same(25+r.IntN(30), 3), channels, channels)
+		depthwise.Groups, depthwise.batch = channels, r.OneOf(1, 2)
+		return []optest.Case{
+			silu(r, deep.sample(r)).By(t, "direct in passes"),
+			silu(r, depthwise.sample(r)).By(t, "depthwise, then epilogue"),
+			depthwise.pooled(2, 2).sample(r).By(t, "depthwise, then epilogue"),
+			silu(r, channelsLast(same(5, 1), same(9, 1), 20, 45).sample(r)).By(t, "matmul"),
+		}
+	})
+}
+
+func TestSeparable(t *testing.T) {
+	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
+		for len(cases) < 6 {
+			l := randomDepthwise(r).pooled(1, 1)
+			l.out = l.in
+			first := l.sample(r)
+			first.Expr, first.Operands = expr.Relu(expr.Result(vector.Float32)), nil
+			first.Out = []tensor.Array{r.Fill(tensor.Dense(vector.Float32, first.Out[0].Shape...))}
+			if len(cases)%2 == 0 {
+				first = silu(r, first)
+			}
+			pointwise := channelsLast(same(l.Y.Out, 1), same(l.X.Out, 1), l.in, r.UpTo(50)).inLayout(nil)
+			pointwise.batch = l.batch
+			c := pointwise.sample(r)
+			separable, ok := conv.NewSeparable(first.Call(), c.Call())
+			if ok {
+				c.Op, c.In = separable, append(first.In, c.In[1:]...)
+				cases = append(cases, c)
+			}
+		}
+		return cases
+	})
+}
+
 func TestNarrowConv(t *testing.T) {
 	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
 		for i := range 20 {

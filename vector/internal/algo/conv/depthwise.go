@@ -26,28 +26,28 @@ const (
 	// These bound the code of a tile.
 	maxTileTerms, maxResidentColumns, maxTilePixels = 160, 16, 12
 
-	// leastColumns is the narrowest that a tile is made for the cache's sake.
-	leastColumns = 4
-
 	// goPixels is as many windows as amd64's registers hold beside their weights.
 	goPixels = 4
 )
 
 func (j job) depthwise() tile.Method {
-	var methods []tile.Method
 	if j.groupIn() != 1 || j.taps() > j.arithmetic.LongestChain() {
 		return tile.Method{}
 	}
+	var best depthwise
+	least := tile.Never()
 	for lmul := 1; lmul <= min(j.LMUL(j.groups), 4, j.widestGroup()); lmul *= 2 {
 		for _, d := range append(j.residentTiles(lmul), j.rowByRowTile(lmul)...) {
-			methods = append(methods, d.method())
-			for d.columns >= 2*max(leastColumns, d.poolX) { // narrower strips crowd the cache less
-				d.columns = tensor.CeilDiv(d.columns/d.poolX, 2) * d.poolX
-				methods = append(methods, d.method())
+			cycles := d.cycles()
+			if cycles < least {
+				best, least = d, cycles
 			}
 		}
 	}
-	return tile.Cheapest(methods...)
+	if least == tile.Never() {
+		return tile.Method{}
+	}
+	return best.method()
 }
 
 // depthwiseOnFactors first gives the image the type of the factors. A tile would do that for each pixel that it loads.
@@ -117,10 +117,15 @@ func (j job) rowByRowTile(lmul int) []depthwise {
 
 func (d depthwise) method() tile.Method {
 	t := tiledOutput{channels: d.groups, size: [...]int{d.Lanes(d.lmul), d.rows, d.columns}, apart: true}
-	order, orderCycles := d.chooseOrder(t, func(order loopOrder) float64 {
-		return d.loopCycles(t, order) + d.entries(t, order, overChannels)*d.residentCycles(d.lmul)
-	})
 	cycles := d.cycles()
+	order, orderCycles := d.chooseOrder(t, func(order loopOrder) float64 {
+		const mostForLoads = 0.02 // of the cycles: those are sure to be spent, and a board's caches may be kinder than the model
+		loads := d.entries(t, order, overChannels) * d.residentCycles(d.lmul)
+		if order[0] != overChannels && loads*float64(d.batch()*d.groupOut()) > mostForLoads*cycles {
+			return tile.Never()
+		}
+		return d.loopCycles(t, order) + loads
+	})
 	return tile.Method{
 		Cycles: cycles + orderCycles*float64(d.batch()*d.groupOut()) + d.weightCycles(),
 		Build:  func() { d.build(order, cycles) },
@@ -162,6 +167,9 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	arithmetic := float64(pixels*d.taps()*lmul*d.arithmetic.Vectors()) + float64(inputs)*d.inputCycles(lmul)
 	arithmetic += float64(inputs+others) * d.PointerCycles(lmul)
 	output := float64(pixels) * d.outputCycles(lmul, d.groupOut()*d.out.Strides[axisC])
+	if d.pools() {
+		output += float64(pixels * lmul * tile.Greatest{Of: d.Type}.Vectors())
+	}
 	if d.epilogue.IsLong() { // on short vectors it waits for each of its results
 		output += float64(pixels) * d.epilogue.Expr.Cycles() * d.PointerCycles(lmul) / 2
 	}

@@ -10,7 +10,7 @@ import (
 
 // direct multiplies a tile of pixels, as scalars straight from the image, by a panel of output channels.
 func (j job) direct() tile.Method {
-	panels, cycles := j.ChoosePanels(j.groupOut(), func(lmul int) float64 {
+	panels, cycles := j.ChoosePanels(j.groupOut(), j.revisitCycles(j.image), func(lmul int) float64 {
 		return j.directCycles(lmul) + j.panelRereadCycles(lmul)
 	})
 	return tile.Method{Cycles: cycles + j.weightCycles(), Build: func() {

@@ -35,13 +35,10 @@ func (j job) inPassesOf(depth int) tile.Method {
 		resumptions := float64(j.batch()*j.y.Out*j.x.Out) * j.AccessCycles(lmul, 1)
 		return last.directCycles(lmul) + float64(passes-1)*(earlier.directCycles(lmul)+resumptions)
 	}
-	panels, cycles := j.ChoosePanels(j.outChannels(), func(lmul int) float64 {
+	panels, cycles := j.ChoosePanels(j.outChannels(), j.revisitCycles(j.image), func(lmul int) float64 {
 		return panelCycles(lmul) + float64(passes)*last.panelRereadCycles(lmul)
 	})
-	sums := j.Lines(j.out, j.batch(), j.y.Out, j.x.Out, j.outChannels())
-	inUse := (sums + j.Lines(last.image, last.image.Shape...)) * j.turnShare()
-	lost := tile.Evicted(inUse, float64(j.Core.L2Bytes/j.Core.LineBytes))
-	cycles += float64(passes-1) * sums * (float64(j.Core.L1MissCycles) + lost*float64(j.Core.L2MissCycles))
+	cycles += float64(passes-1) * last.revisitCycles(j.out)
 
 	return tile.Method{Cycles: cycles + j.weightCycles(), Build: func() {
 		j.Algorithm = "direct in passes"

@@ -84,6 +84,12 @@ func (j job) boxLines(t tiledOutput, box []int) float64 {
 	return lines
 }
 
+// revisitCycles returns what it costs that one more step walks t, which is the image or the output.
+func (j job) revisitCycles(t tensor.Tensor) float64 {
+	lines := func(t tensor.Tensor) float64 { return j.Lines(t, t.Shape...) }
+	return j.RevisitCycles(lines(t), (lines(j.image)+lines(j.out))*j.turnShare())
+}
+
 // chooseOrder returns the order of the loops that costs least, and its cost: that of
 // the lines read again, and what else each order takes.
 func (j job) chooseOrder(t tiledOutput, otherCycles func(loopOrder) float64) (best loopOrder, least float64) {

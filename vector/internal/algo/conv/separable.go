@@ -36,7 +36,7 @@ func NewSeparable(first, second op.Call) (_ Separable, ok bool) {
 	}
 	depthwise, pointwise := a.slide(first), b.slide(second)
 	isPoint := func(w Window) bool { return w == Window{In: w.In, Out: w.In, Size: 1, Stride: 1, Dilation: w.Dilation} }
-	ok = depthwise.canStage() && !depthwise.hasWideBorder() && depthwise.products.Sum.IsFloat() &&
+	ok = depthwise.canStage() && !depthwise.pools() && !depthwise.hasWideBorder() && depthwise.products.Sum.IsFloat() &&
 		isPoint(b.Y) && isPoint(b.X) && b.Groups == 1 && !pointwise.pools() && pointwise.products.TakesScalars()
 	return Separable{a, b, len(first.In), Activation{first.Expr}, first.Out[0].Type, Bands{}}, ok
 }
@@ -131,11 +131,13 @@ func separable(first, second job) []tile.Method {
 		first.epilogue = tile.Epilogue{}
 	}
 	second.y.Out = 1 // for its tiles and its estimates
-	panels, _ := second.ChoosePanels(second.groupOut(), second.directCycles)
+	panels, _ := second.ChoosePanels(second.groupOut(), 0, second.directCycles)
 	if panels == nil {
 		return nil
 	}
 	next := secondStage{
+		poolY:   1,
+		poolX:   1,
 		out:     tile.NewSpace(second.out, second.epilogue.Operands...),
 		weights: float64((second.terms() + 1) * second.outChannels() / second.Line(second.products.Factor)),
 	}
@@ -151,6 +153,7 @@ func separable(first, second job) []tile.Method {
 		return cycles
 	}
 	next.build = func(buffer tensor.Tensor) ([]tensor.Tensor, stripWriter) {
+		buffer.Strides = first.out.Strides
 		activation.out, second.image = buffer, buffer
 		tensors, multiply := second.pointwiseStrips(panels, first.y.Out)
 		return tensors, func(s tile.Stage, n, y vector.Scalar, x tile.Tile) {

@@ -25,6 +25,9 @@ type secondStage struct {
 	weights float64    // the cache lines that it reads for each strip
 	cycles  func(pixels int) float64
 
+	// poolY and poolX are the window of a pool that it does. A strip then has that many rows, and whole windows.
+	poolY, poolX int
+
 	// build returns the other tensors that it reaches, and the writer of its code.
 	build func(buffer tensor.Tensor) ([]tensor.Tensor, stripWriter)
 }
@@ -41,11 +44,16 @@ func (j job) stripBuffer(t tensor.Type) tensor.Tensor {
 
 // canStage reports whether s is a depthwise convolution with one result for each channel.
 func (s slide) canStage() bool {
-	return s.groupIn() == 1 && s.groupOut() == 1 && !s.pools() && s.taps() <= s.arithmetic.LongestChain()
+	return s.groupIn() == 1 && s.groupOut() == 1 && s.taps() <= s.arithmetic.LongestChain()
 }
 
-// maxStripTerms bounds the code of a strip whose weights stay in registers, which could otherwise be any width.
-const maxStripTerms = 220
+const (
+	// maxStripTerms bounds the code of a strip whose weights stay in registers, which could otherwise be any width.
+	maxStripTerms = 220
+
+	// leastColumns is the narrowest strip worth estimating.
+	leastColumns = 4
+)
 
 // stage returns the best way to follow j, whose output is a strip buffer, by a second stage.
 func (j job) stage(next secondStage) staged {
@@ -57,7 +65,7 @@ func (j job) stage(next secondStage) staged {
 				widest = min(max(maxStripTerms/j.taps(), 1), j.x.Out)
 			}
 			for columns := widest; d.rows == 1 && columns >= min(leastColumns, widest); columns-- {
-				for _, strips := range []tile.Axis{tile.Cut(j.x.Out, columns), tile.CutEvenly(j.x.Out, columns)} {
+				for _, strips := range cutsInto(j.x.Out, columns, next.poolX) {
 					candidate := staged{depthwise: d, next: next, strips: strips}
 					candidate.estimate()
 					if candidate.cycles < best.cycles {
@@ -70,12 +78,27 @@ func (j job) stage(next secondStage) staged {
 	return best
 }
 
+// cutsInto returns two ways to cut n pixels into strips of at most size, which like n are multiples of step.
+func cutsInto(n, size, step int) []tile.Axis {
+	if size < step {
+		return nil
+	}
+	cuts := []tile.Axis{tile.Cut(n/step, size/step), tile.CutEvenly(n/step, size/step)}
+	for _, strips := range cuts {
+		for i := range strips {
+			strips[i].Start *= step
+			strips[i].Size *= step
+		}
+	}
+	return cuts
+}
+
 // estimate chooses the order of the loops, and sets the cycles.
 func (g *staged) estimate() {
 	const stripCycles = 50 // to find its code and its pointers
 	row := 0.0
 	for _, strip := range g.strips {
-		cycles := stripCycles + g.next.cycles(strip.Size)
+		cycles := stripCycles + g.next.cycles(strip.Size)/float64(g.next.poolY)
 		for _, channels := range tile.Cut(g.groups, g.Lanes(g.lmul)) {
 			lmul := g.LMUL(channels.Size)
 			cycles += float64(channels.Count) * (g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul))
@@ -83,7 +106,7 @@ func (g *staged) estimate() {
 		row += float64(strip.Count) * cycles
 	}
 	const rows, columns = 0, 1
-	down, across := tile.Level{Axis: rows, Size: 1}, tile.Level{Axis: columns, Size: g.strips[0].Size}
+	down, across := tile.Level{Axis: rows, Size: g.next.poolY}, tile.Level{Axis: columns, Size: g.strips[0].Size}
 	walk := tile.Walk{Shape: []int{g.rowsInTurn(), g.x.Out}, Levels: []tile.Level{down, across}}
 	walk.Lines = func(box []int) float64 {
 		lines := g.Lines(g.image, 1, min(g.y.reach(box[rows]), g.y.In), min(g.x.reach(box[columns]), g.x.In), g.groups)
@@ -91,7 +114,7 @@ func (g *staged) estimate() {
 			lines += g.Lines(t, 1, box[rows], box[columns], t.Shape[axisC])
 		}
 		weights := float64((g.taps() + 1) * g.groups / g.Line(g.products.Factor))
-		return lines + weights + g.next.weights + g.Lines(g.out, 1, 1, across.Size, g.groups)
+		return lines + weights + g.next.weights + g.Lines(g.out, 1, 1, g.next.poolY*across.Size, g.groups)
 	}
 	byRows := g.RereadCycles(walk)
 	slices.Reverse(walk.Levels)
@@ -101,16 +124,19 @@ func (g *staged) estimate() {
 }
 
 func (g staged) build() {
-	rows := tile.Each(g.y.Out).Within(g.bands.Band)
+	pool, band := g.next.poolY, g.bands.Band
+	rows := tile.Each(g.y.Out / pool).Within(tile.Band{Rows: band.Rows / pool, Lag: band.Lag / pool})
 	nest := tile.Nest{Name: "Strips", Axes: []tile.Axis{g.images(), rows, g.strips}, Cycles: g.cycles * g.turnShare()}
 	if g.columnsFirst {
 		slices.Reverse(nest.Axes[1:])
 	}
-	buffers := g.Reserve(tensor.Scratch, g.out.Type, nest.Units(), g.strips[0].Size*g.groups)
+	buffers := g.Reserve(tensor.Scratch, g.out.Type, nest.Units(), pool, g.strips[0].Size*g.groups)
 	g.out.Place = buffers.Place
 	first := g.newTile()
 	g.DescribeTile(g.strips[0].Size, min(g.Lanes(g.lmul), g.groups))
-	tensors, second := g.next.build(g.out)
+	buffer := g.out
+	buffer.Strides = tensor.Strides{0, buffers.Strides[1], g.groups, 1}
+	tensors, second := g.next.build(buffer)
 
 	nest.Tensors = slices.Concat(g.next.out, tensors, g.tensors(g.image), first.packed)
 	var own vector.Scalar // where the call's buffer starts
@@ -126,37 +152,48 @@ func (g staged) build() {
 		}
 		s = s.Moving(g.out, own)
 		y.Scalar, x.Scalar = tile.Settled(y.Scalar), tile.Settled(x.Scalar)
-		first.offsets = g.findRows(s, y.Scalar, x.Scalar)
-		first.offsets.out = s.Int(0)
-		s.Choose(classify(tile.Each(g.y.Out), g.y.sameTaps), y, func(y tile.Tile) {
-			s.Choose(classify(g.strips, g.x.sameTaps), x, func(x tile.Tile) {
-				x.Scalar = s.Int(0)
-				s.Over(tile.Cut(g.groups, g.Lanes(g.lmul)), s.Int(0), func(groups tile.Tile) {
-					first.startGroups(s, s.Int(0), groups)
-					first.compute(s, n, y, x)
-				})
-			})
+		s.Repeat(pool, 1, func(dy vector.Scalar) {
+			row := tile.Tile{Scalar: y.Times(pool).Add(dy), Size: 1}
+			first.offsets = g.findRows(s, row.Scalar, x.Scalar)
+			first.offsets.out = dy.Times(buffer.Strides[axisY])
+			first.computeStrip(s, n, row, x, g.strips)
 		})
 		second(s, n, y.Scalar, x)
 	}
 	g.Emit(nest)
 }
 
-// epilogueApart does a depthwise convolution whose epilogue is long, as SiLU is, in two stages.
-// Beside the weights of a tile it would find only short vectors, and wait for each of its results.
+// computeStrip writes the code for all channels of one of the strips, at the offsets that t has.
+func (t *depthwiseTile) computeStrip(s tile.Stage, n vector.Scalar, y, x tile.Tile, strips tile.Axis) {
+	s.Choose(classify(tile.Each(t.y.Out), t.y.sameTaps), y, func(y tile.Tile) {
+		s.Choose(classify(strips, t.x.sameTaps), x, func(x tile.Tile) {
+			x.Scalar = s.Int(0)
+			s.Over(tile.Cut(t.groups, t.Lanes(t.lmul)), s.Int(0), func(groups tile.Tile) {
+				t.startGroups(s, s.Int(0), groups)
+				t.compute(s, n, y, x)
+			})
+		})
+	})
+}
+
+// epilogueApart does a depthwise convolution in two stages, if it has a pool or a long
+// epilogue such as SiLU. Neither finds registers enough beside the weights of a tile.
 func (j job) epilogueApart() tile.Method {
-	if !j.canStage() || j.IsGo() || !j.Type.IsFloat() || !j.epilogue.IsLong() {
+	if !j.canStage() || j.IsGo() || !j.Type.IsFloat() || !j.epilogue.IsLong() && !j.pools() {
 		return tile.Method{}
 	}
 	sums := j
 	sums.Budget, sums.epilogue, sums.out = tile.FullBudget, tile.Epilogue{}, j.stripBuffer(j.Type)
-	sums.bands = Bands{Band: j.bands.Band, Image: j.bands.Image}
+	sums.poolY, sums.poolX = 1, 1
+	sums.bands = Bands{Band: tile.Band{Rows: j.bands.Rows * j.poolY, Lag: j.bands.Lag * j.poolY}, Image: j.bands.Image}
 	g := sums.stage(secondStage{
 		out:    tile.NewSpace(j.out, j.epilogue.Operands...),
 		cycles: j.finishCycles,
+		poolY:  j.poolY,
+		poolX:  j.poolX,
 		build: func(buffer tensor.Tensor) ([]tensor.Tensor, stripWriter) {
 			return nil, func(s tile.Stage, n, y vector.Scalar, x tile.Tile) {
-				j.offsets = j.findRows(s, y, x.Scalar)
+				j.offsets = j.findRows(s, y, x.Div(vector.Const(j.poolX)))
 				j.finishStrip(s, buffer, n, x.Size)
 			}
 		},
@@ -169,10 +206,10 @@ func (j job) epilogueApart() tile.Method {
 
 // finishRuns returns how many runs of adjacent elements the epilogue takes a strip in, and their length.
 func (j job) finishRuns(pixels int) (runs, length int) {
-	if len(j.epilogue.Operands) == 0 && j.out.Strides[axisC] == 1 && j.out.Strides[axisX] == j.groups {
+	if !j.pools() && len(j.epilogue.Operands) == 0 && j.out.Strides[axisC] == 1 && j.out.Strides[axisX] == j.groups {
 		return 1, pixels * j.groups
 	}
-	return pixels, j.groups
+	return pixels / j.poolX, j.groups
 }
 
 func (j job) finishLanes() int { return j.Lanes(min(4, j.widestGroup())) }
@@ -180,7 +217,11 @@ func (j job) finishLanes() int { return j.Lanes(min(4, j.widestGroup())) }
 func (j job) finishCycles(pixels int) float64 {
 	runs, length := j.finishRuns(pixels)
 	return float64(runs) * j.CoverCycles(length, j.finishLanes(), func(lmul int) float64 {
-		return j.outputCycles(lmul, j.out.Strides[axisC]) + j.AccessCycles(lmul, 1)/2
+		each := j.outputCycles(lmul, j.out.Strides[axisC]) + j.AccessCycles(lmul, 1)/2
+		if j.pools() {
+			each += j.AccessCycles(lmul, 1) / 2
+		}
+		return float64(j.poolPixels()) * each
 	})
 }
 
@@ -190,10 +231,13 @@ func (j job) finishStrip(s tile.Stage, sums tensor.Tensor, n vector.Scalar, pixe
 	j.bias = nil
 	finish := func(dx, first vector.Scalar, lanes int) {
 		out := j.outputTile(s, s.Lanes(lanes), n, s.Int(0), dx, first)
-		out.put(0, 0, out.v.Load(s.At(sums, out.origin[:]...)))
+		for i := range j.poolPixels() {
+			y, x := i/j.poolX, i%j.poolX
+			out.put(y, x, out.v.Load(s.At(sums, n, s.Int(y), dx.Times(j.poolX).Plus(x), first)))
+		}
 		out.flush()
 	}
-	const together = 4 // vectors, of which each hides the waits of the others
+	together := tensor.CeilDiv(4, j.poolPixels()) // vectors, of which each hides the waits of the others
 	lanes := min(j.finishLanes(), length)
 	s.Repeat(runs, max(together/tensor.CeilDiv(length, lanes), 1), func(dx vector.Scalar) {
 		s.Repeat(length/lanes, together, func(i vector.Scalar) { finish(dx, i.Times(lanes), lanes) })

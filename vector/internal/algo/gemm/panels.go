@@ -69,7 +69,9 @@ func (g Product) ChoosePanels(p *tile.Planner, budget tile.Budget) (tile.Axis, f
 }
 
 func (j job) choosePanels(laneStride int) (tile.Axis, float64) {
-	panels, cycles := j.Vectors.ChoosePanels(j.n(), func(lmul int) float64 {
+	a := j.Lines(j.A, j.A.Shape...)
+	revisit := j.RevisitCycles(a, a+j.Lines(j.Out, j.Out.Shape...))
+	panels, cycles := j.Vectors.ChoosePanels(j.n(), revisit, func(lmul int) float64 {
 		return j.panelCycles(lmul, laneStride) + j.panelMissCycles(lmul)
 	})
 	if j.openN() && panels != nil {
