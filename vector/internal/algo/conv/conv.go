@@ -185,9 +185,8 @@ func (j job) poolApart() tile.Method {
 	pool := Pool{Y: window(j.y.Out, j.poolY), X: window(j.x.Out, j.poolX)}.slide(results, j.out, tile.Epilogue{})
 	j.poolY, j.poolX, j.out = 1, 1, results
 	cycles := tile.Cheapest(j.convolutions()...).Cycles + tile.Cheapest(pool.job(j.Planner, j.Budget).slidingWindows()...).Cycles
-	if results.Count() > j.Level2(results.Type) {
-		cycles += j.StreamCycles(results.Type, results.Count())
-	}
+	lines := j.Lines(results, results.Shape...)
+	cycles += j.StreamCycles(results.Type, results.Count()) + j.RevisitCycles(lines, lines+j.Lines(j.image, j.image.Shape...))
 	return tile.Method{Cycles: margin * cycles, Build: func() {
 		j.out.Place = j.Reserve(tensor.Scratch, results.Type, results.Shape...).Place
 		pool.image = j.out
