@@ -37,6 +37,7 @@ type rowReach struct {
 // A flow is a buffer whose rows pass through a chain.
 type flow struct {
 	rows, pace int
+	rowBytes   int  // that the links touch
 	uses       int  // by the chain's links
 	scattered  bool // a writer's rows are not those of the buffer, so no link can follow it
 
@@ -75,9 +76,8 @@ func (v view) hasWholeRows() bool {
 
 // add appends a link, unless it cannot keep step with the chain.
 func (ch *chain) add(l link) bool {
-	out := l.out[0]
 	l.pace = ch.paceFor(l)
-	if l.pace == 0 || ch.flows[out.buffer] != nil && !ch.flows[out.buffer].takes(out, l.pace) {
+	if l.pace == 0 {
 		return false
 	}
 	for _, r := range l.reaches {
@@ -101,7 +101,8 @@ func (ch *chain) add(l link) bool {
 	return true
 }
 
-// paceFor returns the pace at which l keeps step with a buffer that it shares with the chain, or 0.
+// paceFor returns the pace at which l keeps step with a buffer that it
+// shares with the chain, or else with a link that has as many rows. Otherwise it is 0.
 func (ch *chain) paceFor(l link) int {
 	if len(ch.links) == 0 {
 		return firstPace
@@ -110,6 +111,11 @@ func (ch *chain) paceFor(l link) int {
 		f := ch.flows[r.buffer]
 		if f != nil && f.pace%r.Stride == 0 && f.rows == r.shape[rowAxis] {
 			return f.pace / r.Stride
+		}
+	}
+	for _, other := range ch.links {
+		if other.out[0].shape[rowAxis] == l.out[0].shape[rowAxis] {
+			return other.pace
 		}
 	}
 	return 0
@@ -125,8 +131,10 @@ func (ch *chain) noteFlows(l link) {
 		if ch.flows[v.buffer] == nil {
 			ch.flows[v.buffer] = &flow{rows: v.shape[rowAxis], pace: pace}
 		}
-		ch.flows[v.buffer].uses++
-		return ch.flows[v.buffer]
+		f := ch.flows[v.buffer]
+		f.uses++
+		f.rowBytes = min(f.rowBytes+v.count()/v.shape[rowAxis]*tensor.Size(v.elem), v.bytes()/f.rows)
+		return f
 	}
 	for _, r := range l.reaches {
 		if r.varies(rowAxis) {
@@ -138,7 +146,7 @@ func (ch *chain) noteFlows(l link) {
 	if !f.written {
 		f.written, f.leastLag = true, l.lag
 	}
-	f.scattered = !l.out[0].hasWholeRows()
+	f.scattered = !f.takes(l.out[0], l.pace)
 	f.leastLag, f.mostLag = min(f.leastLag, l.lag), max(f.mostLag, l.lag)
 	f.oldest = min(f.oldest, -l.lag)
 }

@@ -15,7 +15,7 @@ const (
 	maxLinks = 40
 
 	// turnShare is the part of the second cache that one turn of a chain may fill.
-	turnShare = 0.8
+	turnShare = 0.7
 
 	// stepCycles is the price of one more step. It is more than a call takes, since threads must meet after it.
 	stepCycles = 400
@@ -138,7 +138,7 @@ func (c chainer) chainCycles(ch *chain, cut cut) (cycles float64, fits bool) {
 	rings := ch.rings(cut, c.uses)
 	for b, f := range ch.flows {
 		rows := f.ring(cut).Rows
-		inUse := b.bytes() / max(f.rows, rows) * rows
+		inUse := min(b.bytes(), f.rowBytes*rows)
 		ring, isRing := rings[b]
 		if isRing && !ring.Rolls {
 			passing = append(passing, inUse)
@@ -146,7 +146,7 @@ func (c chainer) chainCycles(ch *chain, cut cut) (cycles float64, fits bool) {
 			rolling = append(rolling, inUse)
 		}
 		if !isRing {
-			whole += b.bytes()
+			whole += min(b.bytes(), f.rowBytes*f.rows)
 		}
 	}
 	weights := 0

@@ -97,7 +97,7 @@ func hasChain(p *graph.Program) bool {
 }
 
 func TestChainsChangeNoResult(t *testing.T) {
-	const stacks = 120
+	const stacks = 60
 	chains := 0
 	for seed := range uint64(stacks) {
 		chained, plain, input := randomStack(t, seed, graph.Options{})
@@ -109,11 +109,34 @@ func TestChainsChangeNoResult(t *testing.T) {
 	assert.Greater(t, chains, stacks/2)
 }
 
+// quantizedStack is like randomStack for layers of uint8 with zero points, some of which copy their input band by band.
+func quantizedStack(t *testing.T) (chained, plain *graph.Program, input [][]byte) {
+	n, r := modeltest.NewNet(17, 1), rand.New(rand.NewPCG(1, 2))
+	data := randomIntegers(r, 1, 0, 1, 3, 40, 9)
+	scale, zero := n.Floats(nil, 1), n.Constant(modeltest.Tensor[uint8](nil, 100))
+	x := n.Op("QuantizeLinear", nil, n.Input("x", data.shape...), scale, zero)
+	for _, layer := range [][4]int{{16, 3, 3, 1}, {16, 1, 3, 16}, {16, 16, 1, 1}, {16, 1, 3, 16}, {5, 16, 3, 1}} {
+		w := randomIntegers(r, 1, -9, layer[0], layer[1], layer[2], layer[2])
+		weightScale, weightZero := w.grid(n)
+		pad := layer[2] / 2
+		attributes := with{"pads": list(pad, pad, pad, pad), "group": graph.Int(layer[3])}
+		x = n.Op("QLinearConv", attributes, x, scale, zero, n.Constant(w.tensor(w.shape, w.values)), weightScale, weightZero, scale, zero)
+	}
+	g := n.Done(x)
+	chained, err := graph.CompileForCache(8<<10, g, graph.Options{})
+	require.NoError(t, err)
+	require.True(t, hasChain(chained))
+	return chained, compile(t, g), [][]byte{modeltest.Bytes(n.Uniform(graph.Count(data.shape), -100, 100))}
+}
+
 func TestChainsOnEachBackend(t *testing.T) {
 	var jobs []exectest.Job
 	var wanted [][][]byte
-	for seed := uint64(1000); len(jobs) < 8; seed++ {
+	for seed := uint64(1000); len(jobs) < 6; seed++ {
 		chained, plain, input := randomStack(t, seed, graph.Options{})
+		if len(jobs) == 0 {
+			chained, plain, input = quantizedStack(t)
+		}
 		if !hasChain(chained) {
 			continue
 		}

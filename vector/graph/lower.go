@@ -137,7 +137,7 @@ func newShaped(elem tensor.Type, dims []dim, args ...view) view {
 	switch {
 	case Count(shape) == 0:
 		return zeros(elem, shape).opened(dims)
-	case heaviest.isConstant():
+	case heaviest.isConstant(), len(shape) <= 3 && heaviest.stored().count() < Count(shape): // it says nothing of the new axes
 		return rowMajor(elem, shape).opened(dims)
 	}
 	return newView(elem, shape, heaviest.order()).opened(dims)

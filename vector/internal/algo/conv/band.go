@@ -101,7 +101,7 @@ func (j *job) copyBand(from tile.Epilogue) {
 	if j.isPlanar() {
 		axes = []int{axisN, axisY, axisC, axisX}
 	}
-	source, sourceRing, rows := j.image.Pick(axes...), j.bands.Image, j.y.In
+	source, sourceRing, rows := from.Operands[0].Pick(axes...), j.bands.Image, j.y.In
 	copied := j.Reserve(tensor.Scratch, from.Expr.Type, 1, band.Rows+band.Overlap, source.Shape[2], source.Shape[3])
 	copied.Shape = source.Shape
 	j.image, j.bands.Image = copied.Pick(axes...), tile.Ring{Band: band}

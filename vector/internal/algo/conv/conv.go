@@ -2,6 +2,8 @@
 package conv
 
 import (
+	"slices"
+
 	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
 	"github.com/rvasm/rvasm/vector/internal/op"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
@@ -163,7 +165,7 @@ func (c Conv) prepare(p *tile.Planner, call op.Call) (_ slide, ok bool) {
 func (j job) convolutions() []tile.Method {
 	methods := append(j.slidingWindows(), j.depthwiseOnFactors(), j.epilogueApart())
 	if j.isBanded() {
-		return append(methods, j.direct(), j.directInPasses())
+		return append(methods, j.directSums()...)
 	}
 	if j.pools() {
 		methods = append(methods, j.poolApart())
@@ -174,7 +176,12 @@ func (j job) convolutions() []tile.Method {
 		}
 		return methods
 	}
-	return append(append(methods, j.winograds()...), j.direct(), j.directInPasses())
+	return slices.Concat(methods, j.winograds(), j.directSums())
+}
+
+// directSums returns the candidates that add each product of a dense convolution as it stands.
+func (j job) directSums() []tile.Method {
+	return []tile.Method{j.direct(), j.directInPasses(), j.byDots()}
 }
 
 // poolApart pools in a step of its own. That pays where a pool's window would crowd the registers or rule out Winograd's algorithm.

@@ -140,10 +140,17 @@ func TestMethodsThatSpareTheCacheAndTheRegisters(t *testing.T) {
 		channels := 32 + 16*r.IntN(2)
 		depthwise := channelsLast(same(7, 3), same(25+r.IntN(30), 3), channels, channels)
 		depthwise.Groups, depthwise.batch = channels, r.OneOf(1, 2)
+		pooled := depthwise.pooled(2, 2).sample(r)
+		pooled = silu(r, pooled)
+		filter := conv.Window{In: 700, Out: 150, Size: 250 + r.IntN(10), Stride: 3, Dilation: 1}
 		return []optest.Case{
 			silu(r, deep.sample(r)).By(t, "direct in passes"),
 			silu(r, depthwise.sample(r)).By(t, "depthwise, then epilogue"),
-			depthwise.pooled(2, 2).sample(r).By(t, "depthwise, then epilogue"),
+			pooled.By(t, "depthwise, then epilogue"),
+			depthwise.pooled(2, 3).sample(r),
+			channelsLast(same(9, 7), same(11, 3), 30+r.IntN(20), 1).sample(r).By(t, "dot products"),
+			channelsLast(same(1, 1), filter, 1, 1).sample(r).By(t, "dot products"),
+			channelsLast(randomWindow(r, 7), randomWindow(r, 22), 70, r.UpTo(3)).sample(r),
 			silu(r, channelsLast(same(5, 1), same(9, 1), 20, 45).sample(r)).By(t, "matmul"),
 		}
 	})

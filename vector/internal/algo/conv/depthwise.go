@@ -173,6 +173,13 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	if d.epilogue.IsLong() { // on short vectors it waits for each of its results
 		output += float64(pixels) * d.epilogue.Expr.Cycles() * d.PointerCycles(lmul) / 2
 	}
+	if !d.resident && d.bands.Image.Rolls { // each turn of its loop finds a row in the ring
+		const rowCycles = 30
+		output += float64(rows * d.y.Size * rowCycles)
+	}
+	if !d.resident {
+		output += float64(rows * d.y.Size * loopCycles)
+	}
 	return max(memory, arithmetic) + output + loopCycles
 }
 

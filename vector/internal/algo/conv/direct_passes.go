@@ -8,10 +8,13 @@ import (
 // directInPasses is [job.direct] for filters so deep that a panel outgrows the first cache. Each
 // pass adds the terms of some input channels for all pixels, and the sums wait in the output.
 func (j job) directInPasses() tile.Method {
-	const lmul = 4 // of the commonest tile
+	const (
+		lmul      = 4 // of the commonest tile
+		mostKinds = 9 // of border pixels, each of which has code for a first, a middle and a last pass
+	)
 	canWait := j.out.Type == j.Type && j.out.Strides[axisC] == 1 && !j.pools()
 	plain := j.groups == 1 && j.products.TakesScalars() && j.terms() <= j.arithmetic.LongestChain()
-	if !canWait || !plain || j.IsGo() {
+	if !canWait || !plain || j.IsGo() || j.borderKinds() > mostKinds {
 		return tile.Method{}
 	}
 	most := j.Level1(j.products.Factor) / (j.taps() * min(j.Lanes(lmul), j.outChannels()))

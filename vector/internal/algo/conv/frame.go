@@ -17,10 +17,15 @@ func (s slide) hasWideBorder() bool {
 		tooManyKinds = 49
 		littleSaved  = 0.85 // of the terms are left
 	)
-	kindsAlong := func(w Window) int { return len(classify(tile.Each(w.Out), w.sameTaps)) }
-	kinds := kindsAlong(s.y) * kindsAlong(s.x)
+	kinds := s.borderKinds()
 	savesLittle := s.groupIn() > 1 && s.meanTerms() > littleSaved*float64(s.terms())
 	return kinds > tooManyKinds || kinds > manyKinds && savesLittle
+}
+
+// borderKinds returns how many kinds of output there are, by the taps that fall on padding.
+func (s slide) borderKinds() int {
+	kindsAlong := func(w Window) int { return len(classify(tile.Each(w.Out), w.sameTaps)) }
+	return kindsAlong(s.y) * kindsAlong(s.x)
 }
 
 // frameWideBorder copies an image with a wide border into a frame that changes no window, and makes s slide over that.

@@ -43,7 +43,7 @@ func (c Conv) Trades(call op.Call) []Trade {
 	if len(ways) == 0 {
 		return []Trade{{}}
 	}
-	trades := []Trade{{0, tile.Cheapest(append(j.slidingWindows(), j.direct(), j.directInPasses())...).Cycles}}
+	trades := []Trade{{0, tile.Cheapest(append(j.slidingWindows(), j.directSums()...)...).Cycles}}
 	slices.SortStableFunc(ways, func(a, b winograd) int { return cmp.Compare(a.growth(), b.growth()) })
 	for _, w := range ways {
 		trade, last := Trade{w.growth(), w.cycles}, &trades[len(trades)-1]

@@ -91,9 +91,10 @@ func (w winograd) bandedCycles() float64 {
 	again := (bands-1)*filters + (passed+overlap+image)/share - planes
 
 	lost := func(cacheBytes int) float64 { return tile.Evicted(inUse, float64(cacheBytes/w.Core.LineBytes)) }
+	roomy := w.Core.L2Bytes + w.Core.L2Bytes/8 // it has many ways, and these few large blocks fill its sets evenly
 	first, second := float64(w.Core.L1MissCycles), float64(w.Core.L2MissCycles)
 	misses := (filters+planes)*(first+second) + again*lost(w.Core.L1Bytes)*first
-	misses += lost(w.Core.L2Bytes) * second * ((bands-1)*filters + planes/share - planes)
+	misses += lost(roomy) * second * ((bands-1)*filters + planes/share - planes)
 	misses += tile.Evicted(planes, float64(w.Core.L2Bytes/w.Core.LineBytes)) * second * (passed - planes) / share
 	return products/share + bands*bandCycles + misses
 }

@@ -52,13 +52,14 @@ func (j job) depths(rows, lanes int) []int {
 
 // blockSizes returns the candidates for the rows of a block, within the bounds on one call and the need for units.
 func (j job) blockSizes(panels tile.Run, rows int) []int {
+	const tallBlock = 16 // tiles; lower blocks would make more units, but each reads the panels again
 	if j.openM() {
 		return []int{rows}
 	}
 	tiles := tensor.CeilDiv(j.m(), rows)
 	inCall := tile.CallCycles / (j.k() * rows * j.LMUL(panels.Size))
 	inUnit := j.batch() * tiles * panels.Count / tile.WantedUnits
-	most := min(max(inUnit, 2*minReuse), inCall, tiles)
+	most := min(max(inUnit, tallBlock), inCall, tiles)
 	sizes := []int{rows}
 	for size := 2; size < 2*most; size *= 2 {
 		blocks := tensor.CeilDiv(tiles, min(size, most))
