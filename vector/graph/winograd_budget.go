@@ -10,7 +10,7 @@ import (
 const (
 	// The filters that Winograd's algorithm transforms may add this part of a model's weights to
 	// its memory, which leaves room for the arena within half as much again. A small model may add leastGrowth.
-	growthShare = 0.25
+	growthShare = 0.2
 	leastGrowth = 16 << 20
 
 	// leastWinogradGain is the part of its time that Winograd's algorithm must save for a layer to stay out of chains.

@@ -50,11 +50,17 @@ func (w winograd) product(m winogradMemory, rows int) gemm.Product {
 	}
 }
 
+// maxBandBytes bounds the scratch memory of a band. A higher one would save little, and can take more than the model's weights.
+const maxBandBytes = 8 << 20
+
 // chooseBand sets the height of a band, and the estimate. A low band stays in the cache, but each reads all filters.
 func (w *winograd) chooseBand() {
 	const margin = 1.05 // a near tie goes to the more accurate algorithm
+	rowBytes := w.places() * w.across * (w.inChannels()*tensor.Size(w.products.Factor) + w.outChannels()*tensor.Size(w.Type))
+	mostBands := min(w.tileRows(), maxBands)
+	fewestBands := min(tensor.CeilDiv(w.tileRows(), max(maxBandBytes/rowBytes, 1)), mostBands)
 	least, best := tile.Never(), w.tileRows()
-	for bands := 1; bands <= min(w.tileRows(), maxBands); bands += 1 + bands/3 {
+	for bands := fewestBands; bands <= mostBands; bands += 1 + bands/3 {
 		w.band = tensor.CeilDiv(w.tileRows(), bands)
 		cycles := w.bandedCycles()
 		if cycles < least {
