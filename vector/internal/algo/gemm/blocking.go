@@ -22,7 +22,7 @@ const (
 
 // mayCutDepth reports whether sums can wait in memory between passes.
 func (j job) mayCutDepth() bool {
-	return !j.openM() && !j.openK() && j.Out.Strides.Last() == 1 && !j.Overwrites
+	return !j.openK() && j.Out.Strides.Last() == 1 && !j.Overwrites
 }
 
 // leastPasses returns those that keep the stretch of a panel of that many lanes in the first cache.
@@ -44,7 +44,7 @@ func (j job) depths(rows, lanes int) []int {
 	case j.cutsDepth(rows, lanes):
 		passes = max(passes, 1+j.k()/(j.Arithmetic.LongestChain()/2))
 		return []int{depth(passes), depth(passes + (passes+1)/2)}
-	case passes > 1 && j.m() > rows && j.mayCutDepth() && j.k() <= j.Arithmetic.LongestChain():
+	case passes > 1 && j.m() > rows && !j.openM() && j.mayCutDepth() && j.k() <= j.Arithmetic.LongestChain():
 		return []int{j.k(), depth(passes), depth(2 * passes)}
 	}
 	return []int{j.k()}
@@ -53,11 +53,14 @@ func (j job) depths(rows, lanes int) []int {
 // blockSizes returns the candidates for the rows of a block, within the bounds on one call and the need for units.
 func (j job) blockSizes(panels tile.Run, rows int) []int {
 	const tallBlock = 16 // tiles; lower blocks would make more units, but each reads the panels again
-	if j.openM() {
-		return []int{rows}
-	}
 	tiles := tensor.CeilDiv(j.m(), rows)
 	inCall := tile.CallCycles / (j.k() * rows * j.LMUL(panels.Size))
+	if j.openM() { // each bit of a block's height takes code of its own, so blocks are only as tall as passes need
+		if j.cutsDepth(rows, panels.Size) {
+			return []int{rows * max(min(minReuse, inCall), 1)}
+		}
+		return []int{rows}
+	}
 	inUnit := j.batch() * tiles * panels.Count / tile.WantedUnits
 	most := min(max(inUnit, tallBlock), inCall, tiles)
 	sizes := []int{rows}

@@ -107,6 +107,24 @@ func TestOpenMatMul(t *testing.T) {
 	})
 }
 
+// An open number of rows meets a deep panel in passes, as whole blocks and as each bit of what they leave.
+func TestOpenRowsInPasses(t *testing.T) {
+	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
+		for i, rows := range []int{47, 40, 60} {
+			p := product{m: 60, k: 600 + r.IntN(300), n: 64, constant: true, layout: tensor.Dense}
+			if i > 0 {
+				p.numbers = r.NarrowNumbers(i == 1)
+			}
+			c := p.sample(r)
+			c.Variables = map[tensor.Variable]int{tensor.FirstVariable: rows}
+			c.In[0].Tensor = c.In[0].WithLength(0, tensor.FirstVariable)
+			c.Out[0].Tensor = c.Out[0].WithLength(0, tensor.FirstVariable)
+			cases = append(cases, c)
+		}
+		return cases
+	})
+}
+
 // Equal terms all round the same way, so one accumulator would be 1% off after a million.
 func TestLongSumsStayAccurate(t *testing.T) {
 	tenths := func(shape ...int) tensor.Array {

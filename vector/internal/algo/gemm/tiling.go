@@ -23,11 +23,12 @@ type tiling struct {
 
 // cutForCaches chooses the blocks of rows, the passes and the order of the loops with which the caches miss least.
 func (t *tiling) cutForCaches(panels tile.Run) {
-	t.blocks, t.partial = tile.CutAlong(t.Out, t.rowAxis(), t.rows), t.Out
+	t.partial = t.Out
 	best, _ := t.chooseBlocking(panels, t.rows)
 	t.depth, t.rowsFirst = best.depth, best.rowsFirst
 	switch {
 	case t.openM():
+		t.blocks = tile.CutAlong(t.Out, t.rowAxis(), best.rows)
 	case best.rows == t.rows:
 		t.blocks = tile.CutEvenly(t.m(), t.rows)
 	default:
