@@ -2,8 +2,10 @@ package expr
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/vmath"
 )
@@ -105,9 +107,26 @@ func buildMin(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
 		return s.Min(args[0], args[1])
 	}
 	if x, ceiling, ok := e.bound(args); ok {
+		_, isVector := x.(vector.Vec)
+		if isVector && ceiling > 0 && slices.ContainsFunc(e.Args, (*Expr).IsRectifier) && !s.Func().Target().IsGo() {
+			return capRectified(s, e.Type, x, ceiling)
+		}
 		return s.Select(s.Gt(x, vector.Const(ceiling)), vector.Const(ceiling), x)
 	}
 	return s.Minimum(args[0], args[1])
+}
+
+// IsRectifier reports whether e is a Relu, also one that is spelled as a Max.
+func (e *Expr) IsRectifier() bool {
+	isZero := func(arg *Expr) bool { return arg.Kind == KindConst && arg.Value == tensor.Number{} }
+	return e.Kind == KindRelu || e.Kind == KindMax && slices.ContainsFunc(e.Args, isZero)
+}
+
+// capRectified is Min for an x that is not negative, as in ReLU6, and needs no mask. As integers, the
+// bits of -2x lose to those of any result, unless x is a NaN: then RISC-V's product is a positive NaN, which wins.
+func capRectified(s vector.Strip, t tensor.Type, x vector.Value, ceiling float64) vector.Value {
+	bits := func(v vector.Value) vector.Value { return s.Reinterpret(ir.Signed(t), v) }
+	return s.Reinterpret(t, s.Max(bits(s.Min(x, vector.Const(ceiling))), bits(s.Mul(x, vector.Const(-2)))))
 }
 
 func buildMax(s vector.Strip, e *Expr, args []vector.Value) vector.Value {

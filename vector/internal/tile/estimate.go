@@ -110,7 +110,12 @@ func (p *Planner) PointerCycles(lmul int) float64 { return float64(max(p.chainCy
 
 // TermCycles returns what it takes to add one term to each of rows accumulators, with one vector load of that many cycles.
 func (p *Planner) TermCycles(rows, lmul int, load float64) float64 {
-	return max(float64(rows*lmul)+p.PointerCycles(lmul), load+1, float64(p.chainCycles()))
+	const issueBound = 1.15 // with one register a group, each cycle must issue a scalar load and a multiply-add
+	products := float64(rows * lmul)
+	if lmul == 1 && !p.IsGo() && !p.Core.Chains {
+		products *= issueBound
+	}
+	return max(products+p.PointerCycles(lmul), load+1, float64(p.chainCycles()))
 }
 
 // TileCycles returns what it takes to make and store rows accumulators of that many terms.

@@ -1,6 +1,7 @@
 package conv_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/rvasm/rvasm/vector"
@@ -153,6 +154,27 @@ func TestMethodsThatSpareTheCacheAndTheRegisters(t *testing.T) {
 			channelsLast(randomWindow(r, 7), randomWindow(r, 22), 70, r.UpTo(3)).sample(r),
 			silu(r, channelsLast(same(5, 1), same(9, 1), 20, 45).sample(r)).By(t, "matmul"),
 		}
+	})
+}
+
+// A Relu lets a pool compare bits, and ReLU6 do without a mask. Both must keep NaNs, and cap infinities.
+func TestRectifiersKeepNaNs(t *testing.T) {
+	relu := expr.Relu(expr.Result(vector.Float32))
+	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
+		l := channelsLast(same(6, 3), same(20, 3), 19, 19)
+		l.Groups = l.in
+		for _, e := range []*expr.Expr{relu, expr.Min(relu, expr.Like(relu, 6))} {
+			for _, l := range []layer{l, l.pooled(2, 2)} {
+				c := l.sample(r)
+				c.Expr, c.Operands = e, nil
+				c.Out = []tensor.Array{r.Fill(tensor.Dense(vector.Float32, c.Out[0].Shape...))}
+				for channel, x := range []float64{math.NaN(), math.Copysign(math.NaN(), -1), math.Inf(1), math.Inf(-1), 100} {
+					c.In[0].Set([]int{0, r.IntN(6), r.IntN(20), channel}, tensor.Float(x))
+				}
+				cases = append(cases, c)
+			}
+		}
+		return cases
 	})
 }
 

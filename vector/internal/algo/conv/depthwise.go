@@ -83,6 +83,14 @@ func (j job) windowsBeside(taps, lmul int) int {
 	return free / (lmul * j.arithmetic.Vectors())
 }
 
+// poolVectors returns how many a window of the fused pool holds while it waits for pixels.
+func (j job) poolVectors() int {
+	if j.poolsFirst() && j.poolsBits() {
+		return 1
+	}
+	return tile.Greatest{Of: j.Type}.Vectors()
+}
+
 // residentTiles returns the tiles whose weights all fit in registers of that size.
 func (j job) residentTiles(lmul int) (tiles []depthwise) {
 	if j.taps() > maxResidentTaps || j.IsGo() {
@@ -91,7 +99,7 @@ func (j job) residentTiles(lmul int) (tiles []depthwise) {
 	underWay := tensor.CeilDiv(j.x.Dilation*(j.x.Size-1)+1, j.x.Stride) // windows in a row
 	for rows := j.poolY; rows <= j.tallestTile(min(max(maxResidentRows, j.poolY), j.y.Out)); rows += j.poolY {
 		columns := max(maxTileTerms/(j.taps()*rows)/j.poolX, 1) * j.poolX
-		pooled := min(j.poolPixels()-1, rows) * tile.Greatest{Of: j.Type}.Vectors()
+		pooled := min(j.poolPixels()-1, rows) * j.poolVectors()
 		if rows*min(underWay, columns)+pooled+min(len(j.weights), 1) <= j.windowsBeside(j.taps(), lmul) {
 			tiles = append(tiles, depthwise{j, lmul, rows, min(columns, maxResidentColumns/j.poolX*j.poolX), true})
 		}
@@ -168,7 +176,7 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	arithmetic += float64(inputs+others) * d.PointerCycles(lmul)
 	output := float64(pixels) * d.outputCycles(lmul, d.groupOut()*d.out.Strides[axisC])
 	if d.pools() {
-		output += float64(pixels * lmul * tile.Greatest{Of: d.Type}.Vectors())
+		output += float64(pixels * lmul * d.poolVectors())
 	}
 	if d.epilogue.IsLong() { // on short vectors it waits for each of its results
 		output += float64(pixels) * d.epilogue.Expr.Cycles() * d.PointerCycles(lmul) / 2

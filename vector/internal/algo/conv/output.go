@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/internal/expr"
+	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/tensor"
 	"github.com/rvasm/rvasm/vector/internal/tile"
 )
@@ -45,7 +47,7 @@ func (s slide) outputTile(stage tile.Stage, v vector.Strip, n, y, x, channel vec
 // put takes the result for the pixel that lies (dy, dx) from the tile's first. It may wait for [outputTile.flush].
 func (o *outputTile) put(dy, dx int, result vector.Value) {
 	if o.pools() && o.poolsFirst() {
-		result = o.pool(dy, dx, o.arithmetic.Type(), result)
+		result = o.poolSum(dy, dx, result)
 	}
 	if result != nil {
 		o.waiting = append(o.waiting, pixelResult{dy, dx, result})
@@ -80,6 +82,30 @@ func sameForAllPixels(t tensor.Tensor) bool { return t.Strides[axisY] == 0 && t.
 // poolsFirst reports whether the epilogue commutes with the pool, and so is done only once for each window.
 func (s slide) poolsFirst() bool {
 	return s.epilogue.Expr.MonotoneGiven(func(i int) bool { return sameForAllPixels(s.epilogue.Operands[i]) })
+}
+
+// poolSum is [outputTile.pool] for a result that has yet to go through the epilogue.
+func (o *outputTile) poolSum(dy, dx int, x vector.Value) vector.Value {
+	t := o.arithmetic.Type()
+	if len(o.bias) > 0 || o.stage.Target().IsGo() || !o.poolsBits() {
+		return o.pool(dy, dx, t, x)
+	}
+	greatest := o.pool(dy, dx, ir.Signed(t), o.v.Reinterpret(ir.Signed(t), x))
+	if greatest == nil {
+		return nil
+	}
+	return o.v.Reinterpret(t, greatest)
+}
+
+// poolsBits reports whether sums that have their bias can be pooled as integers, which needs no witness for NaNs.
+// Those order the positive floats, and above them the NaN of RISC-V's arithmetic. A Relu hides how they order the rest.
+func (s slide) poolsBits() bool {
+	hasTaps := func(w Window) bool { return w.Dilation == 1 && w.taps(0).len() > 0 && w.taps(w.Out-1).len() > 0 }
+	isResult := func(e *expr.Expr) bool { return e.Kind == expr.KindResult }
+	seesNegatives := func(e *expr.Expr) bool { return slices.ContainsFunc(e.Args, isResult) && !e.IsRectifier() }
+	e := s.epilogue.Expr
+	rectifies := e != nil && !isResult(e) && !slices.ContainsFunc(e.Nodes(), seesNegatives)
+	return rectifies && s.arithmetic.Type().IsFloat() && hasTaps(s.y) && hasTaps(s.x)
 }
 
 // pool adds a pixel to its window, and returns the greatest once that is complete.
