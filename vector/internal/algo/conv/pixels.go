@@ -44,6 +44,9 @@ func (j job) pixelCycles(x, channels tile.Axis) float64 {
 		load := j.TransferCycles(j.image.Type, lmul, inStride)
 		for _, rows := range channels {
 			perTile := j.TileCycles(rows.Size, lmul, terms, load) + float64(rows.Size)*j.outputCycles(lmul, outStride)
+			if inStride != 1 { // so slow a load is not wholly hidden
+				perTile += float64(terms) * load / 4
+			}
 			cycles += float64(r.Count*rows.Count) * (perTile + float64(terms)*j.inputCycles(lmul))
 		}
 	}

@@ -95,13 +95,16 @@ func cutsInto(n, size, step int) []tile.Axis {
 
 // estimate chooses the order of the loops, and sets the cycles.
 func (g *staged) estimate() {
-	const stripCycles = 50 // to find its code and its pointers
+	const (
+		stripCycles = 50 // to find its code and its rows
+		groupCycles = 30 // for each vector of channels, to set its pointers and to fill the pipeline
+	)
 	row := 0.0
 	for _, strip := range g.strips {
 		cycles := stripCycles + g.next.cycles(strip.Size)/float64(g.next.poolY)
 		for _, channels := range tile.Cut(g.groups, g.Lanes(g.lmul)) {
 			lmul := g.LMUL(channels.Size)
-			cycles += float64(channels.Count) * (g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul))
+			cycles += float64(channels.Count) * (g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul) + groupCycles)
 		}
 		row += float64(strip.Count) * cycles
 	}
