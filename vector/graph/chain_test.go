@@ -195,6 +195,14 @@ func TestDepthwiseWindowsFindTheirPixelsSpread(t *testing.T) {
 	assert.Equal(t, modeltest.Interpret(dense, input)[0], modeltest.Interpret(spread, input)[0])
 }
 
+func TestMapsComputeInPlace(t *testing.T) {
+	n := modeltest.NewNet(17, 1)
+	x := n.Op("Softmax", nil, n.Input("x", 32, 32))
+	centred := n.Op("Sub", nil, x, n.Op("ReduceMean", with{"axes": list(0)}, x))
+	p := compile(t, n.Done(n.Op("Softmax", nil, centred)))
+	assert.Less(t, p.Arena, 2*32*32*4)
+}
+
 // mobileStack returns depthwise and pointwise layers on a map with that many rows.
 func mobileStack(batch, rows int) *graph.Graph {
 	n := modeltest.NewNet(17, 1)

@@ -96,6 +96,7 @@ func (c *compiler) placeWeights(tasks []*task) {
 type lifetime struct {
 	*buffer
 	first, last int
+	heirs       []*buffer // that maps compute in its place, one after the other
 }
 
 func (l *lifetime) overlaps(other *lifetime) bool {
@@ -117,6 +118,9 @@ func (c *compiler) placeArena() (inUse []int) {
 			refuse("the tensors that live at one time exceed the limit of %d bytes", maxBytes)
 		}
 		l.place.Offset = offset
+		for _, heir := range l.heirs {
+			heir.place.Offset = offset
+		}
 		c.program.Arena = max(c.program.Arena, offset+l.footprint())
 		at, _ := slices.BinarySearchFunc(placed, offset+1, func(l *lifetime, offset int) int {
 			return cmp.Compare(l.place.Offset, offset)
@@ -166,5 +170,33 @@ func (c *compiler) lifetimes() []*lifetime {
 			of[v.buffer].last = last
 		}
 	}
-	return lives
+	for i, t := range c.tasks {
+		t.computeInPlace(i, of)
+	}
+	return slices.DeleteFunc(lives, func(l *lifetime) bool { return of[l.buffer] != l })
+}
+
+// computeInPlace gives the output of t, if that is a map and task number i, the memory of an operand that dies with it.
+// The map then stores to lines that it has just loaded.
+func (t *task) computeInPlace(i int, of map[*buffer]*lifetime) {
+	out := t.out[0]
+	if !t.isMap() || t.pinned || !out.inArena() || of[out.buffer].first != i || !out.covers() || out.shift != nil {
+		return
+	}
+	for _, v := range t.operands {
+		life := of[v.buffer]
+		if life == nil || life.last != i || v.bytes() != out.bytes() || v.size != out.size {
+			continue
+		}
+		liesElsewhere := func(w view) bool {
+			inSameMemory := of[w.buffer] == life
+			w.buffer = out.buffer
+			return inSameMemory && (w.shift != nil || !w.equal(out))
+		}
+		if !slices.ContainsFunc(t.operands, liesElsewhere) {
+			life.last, life.heirs = of[out.buffer].last, append(life.heirs, out.buffer)
+			of[out.buffer] = life
+			return
+		}
+	}
 }

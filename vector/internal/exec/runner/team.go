@@ -7,6 +7,7 @@ import (
 
 const (
 	chunkCycles     = 10_000 // less work than this is not worth sharing
+	chainCycles     = 4_000  // the same in a chain, whose steps are short and whose threads are all awake
 	chunksPerThread = 4      // in a long step, so that a slow thread holds the others up less
 	awaitSpins      = 20_000 // before sleeping: most waits are shorter than waking takes
 )
@@ -77,13 +78,17 @@ func phasesOf(steps []step) []phase {
 
 // divide cuts the steps into chunks.
 func (p *phase) divide(threads int) {
+	least := int64(chunkCycles)
 	if p.loop != nil {
 		p.chunks = append(p.chunks, chunk{end: 1})
+		if len(p.steps) > 1 && p.steps[0].kernel != p.steps[len(p.steps)-1].kernel {
+			least = chainCycles
+		}
 	}
 	for i := range p.steps {
 		s := &p.steps[i]
 		units := s.hi - s.lo
-		parts := int(min(max(s.cycles/chunkCycles, 1), int64(chunksPerThread*threads)))
+		parts := int(min(max(s.cycles/least, 1), int64(chunksPerThread*threads)))
 		if parts > threads {
 			parts -= parts % threads
 		}
