@@ -103,7 +103,8 @@ func TestChainsChangeNoResult(t *testing.T) {
 		chained, plain, input := randomStack(t, seed, graph.Options{})
 		if hasChain(chained) {
 			chains++
-			require.Equal(t, modeltest.InterpretBytes(plain, input), modeltest.InterpretBytes(chained, input), "seed %d", seed)
+			want := modeltest.InterpretBytes(plain, input)
+			require.Equal(t, want, modeltest.InterpretBytes(chained, input), "seed %d", seed)
 		}
 	}
 	assert.Greater(t, chains, stacks/2)
@@ -120,7 +121,8 @@ func quantizedStack(t *testing.T) (chained, plain *graph.Program, input [][]byte
 		weightScale, weightZero := w.grid(n)
 		pad := layer[2] / 2
 		attributes := with{"pads": list(pad, pad, pad, pad), "group": graph.Int(layer[3])}
-		x = n.Op("QLinearConv", attributes, x, scale, zero, n.Constant(w.tensor(w.shape, w.values)), weightScale, weightZero, scale, zero)
+		weights := n.Constant(w.tensor(w.shape, w.values))
+		x = n.Op("QLinearConv", attributes, x, scale, zero, weights, weightScale, weightZero, scale, zero)
 	}
 	g := n.Done(x)
 	chained, err := graph.CompileForCache(8<<10, g, graph.Options{})

@@ -17,7 +17,8 @@ func (c *compiler) fusePhases() {
 			continue
 		}
 		stacked, weights := t.in[imageInput], t.in[weightsInput]
-		if !weights.isConstant() || !stacked.inArena() || !stacked.covers() || !stacked.readOnlyBy(t) || holds(t.operands, stacked.buffer) {
+		private := stacked.inArena() && stacked.readOnlyBy(t) && !holds(t.operands, stacked.buffer)
+		if !weights.isConstant() || !private || stacked.open != nil || !stacked.covers() {
 			continue
 		}
 		copies := stacked.liveWriters()
@@ -49,7 +50,7 @@ type pixelBlocks struct {
 
 // findBlocks returns the blocks of which the copies make an image, if they do so.
 func findBlocks(stacked view, copies []*task) (_ pixelBlocks, ok bool) {
-	if len(copies) < 2 || len(copies) > maxWriters || stacked.shape[channelAxis]%len(copies) != 0 || stacked.open != nil {
+	if len(copies) < 2 || len(copies) > maxWriters || stacked.shape[channelAxis]%len(copies) != 0 {
 		return pixelBlocks{}, false
 	}
 	channels := stacked.shape[channelAxis] / len(copies)
@@ -75,12 +76,15 @@ func findBlocks(stacked view, copies []*task) (_ pixelBlocks, ok bool) {
 		}
 		b := pixelBlocks{image: corner, size: [2]int{rows, columns}}
 		b.image.shape = []int{corner.shape[0], rows * corner.shape[1], columns * corner.shape[2], channels}
-		b.image.strides = []int{corner.strides[0], corner.strides[1] / rows, corner.strides[2] / columns, corner.strides[3]}
+		b.image.strides = slices.Clone(corner.strides)
+		b.image.strides[rowAxis] /= rows
+		b.image.strides[columnAxis] /= columns
 		for i := range sources {
 			phase := b.image.slice(1, i/columns, corner.shape[1], rows).slice(2, i%columns, corner.shape[2], columns)
 			b.first = append(b.first, channels*slices.IndexFunc(sources, phase.equal))
 		}
-		if distinct := slices.Compact(slices.Sorted(slices.Values(b.first))); distinct[0] == 0 && len(distinct) == len(sources) {
+		distinct := slices.Compact(slices.Sorted(slices.Values(b.first)))
+		if distinct[0] == 0 && len(distinct) == len(sources) {
 			return b, true
 		}
 	}

@@ -14,8 +14,9 @@ func (c *compiler) fuseSeparables() {
 	for i, second := range c.tasks[min(1, len(c.tasks)):] {
 		first := c.tasks[i]
 		between := first.out[0]
-		private := between.inArena() && uses[between.buffer] == 2 && len(second.in) > 0 && between.equal(second.in[imageInput])
-		if !private || first.pinned || second.pinned || c.mayOverwriteInput(second) {
+		private := between.inArena() && uses[between.buffer] == 2
+		follows := len(second.in) > 0 && between.equal(second.in[imageInput])
+		if !private || !follows || first.pinned || second.pinned || c.mayOverwriteInput(second) {
 			continue
 		}
 		separable, ok := conv.NewSeparable(first.call(), second.call())
@@ -33,7 +34,8 @@ func (c *compiler) fuseSeparables() {
 	c.tasks = slices.DeleteFunc(c.tasks, func(t *task) bool { return t.dead })
 }
 
-// passingCycles returns what the first cache adds to handing a tensor from one task to the next: it is written, and then read.
+// passingCycles returns what the first cache adds to handing a tensor from one task to the next:
+// it is written, and then read.
 func (c *compiler) passingCycles(first, second *task) float64 {
 	missed := 0.0
 	for _, t := range []*task{first, second} {

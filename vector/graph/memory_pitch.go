@@ -19,7 +19,8 @@ func (c *compiler) spreadPixels() {
 		if t.walksChannelsApart() {
 			image := t.in[imageInput]
 			pitch := image.strides[columnAxis]
-			if image.inArena() && pitch > 0 && pitch*tensor.Size(image.elem)%crowdedPitch == 0 && image.bytes() <= maxBytes/2 {
+			crowded := pitch > 0 && pitch*tensor.Size(image.elem)%crowdedPitch == 0
+			if crowded && image.inArena() && image.bytes() <= maxBytes/2 {
 				pitches[image.buffer] = pitch
 			}
 		}
@@ -60,7 +61,8 @@ func (t *task) walksChannelsApart() bool {
 	return false
 }
 
-// hasPitch reports whether v is an image whose channels lie within pixels of its buffer that are so many elements apart.
+// hasPitch reports whether v is an image whose channels lie within pixels
+// of its buffer that are so many elements apart.
 func (v view) hasPitch(pitch int) bool {
 	if v.rank() != channelAxis+1 || v.shift != nil || v.size%pitch != 0 || v.ring.elements%pitch != 0 {
 		return false

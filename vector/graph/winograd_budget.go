@@ -24,7 +24,8 @@ type offer struct {
 	rate  float64 // the cycles that it saves for each byte more than the offer before it takes
 }
 
-// budgetWinograd shares the memory that transformed filters may take among the layers, first to those that gain most from it.
+// budgetWinograd shares the memory that transformed filters may take among the layers,
+// first to those that gain most from it.
 func (c *compiler) budgetWinograd() {
 	var offers []offer
 	weights, wanted := 0, 0

@@ -61,7 +61,8 @@ func explainChains(w io.Writer, kernels []Summary) {
 	for i, k := range kernels {
 		isLast := i+1 == len(kernels) || kernels[i+1].Chain != k.Chain
 		if k.Chain.Turns > 0 && isLast {
-			fmt.Fprintf(w, "Chain %d: kernels %[1]d to %d take %d turns, each at a band of rows.\n", k.Chain.First, i, k.Chain.Turns)
+			const line = "Chain %d: kernels %[1]d to %d take %d turns, each at a band of rows.\n"
+			fmt.Fprintf(w, line, k.Chain.First, i, k.Chain.Turns)
 		}
 	}
 }

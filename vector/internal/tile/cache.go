@@ -38,7 +38,9 @@ func (p *Planner) RereadCycles(w Walk) float64 {
 // RevisitCycles returns what it costs to come back to some lines, after work that has touched so many in all.
 func (p *Planner) RevisitCycles(lines, touched float64) float64 {
 	lost := func(cacheBytes int) float64 { return Evicted(touched, float64(cacheBytes/p.Core.LineBytes)) }
-	return lines * (lost(p.Core.L1Bytes)*float64(p.Core.L1MissCycles) + lost(p.Core.L2Bytes)*float64(p.Core.L2MissCycles))
+	first := lost(p.Core.L1Bytes) * float64(p.Core.L1MissCycles)
+	second := lost(p.Core.L2Bytes) * float64(p.Core.L2MissCycles)
+	return lines * (first + second)
 }
 
 func (p *Planner) coldLineCycles() float64 { return float64(p.Core.L1MissCycles + p.Core.L2MissCycles) }

@@ -147,7 +147,8 @@ func (c Conv) Plan(p *tile.Planner, call op.Call) {
 func (c Conv) prepare(p *tile.Planner, call op.Call) (_ slide, ok bool) {
 	s := c.slide(call)
 	weights, products := call.In[portWeights], s.products
-	ok = p.Require(CanFusePool(s.poolY, s.poolX), "a fused pool has at most %d pixels, not %dx%d", maxFusedPool, s.poolY, s.poolX) &&
+	const largePool = "a fused pool has at most %d pixels, not %dx%d"
+	ok = p.Require(CanFusePool(s.poolY, s.poolX), largePool, maxFusedPool, s.poolY, s.poolX) &&
 		s.require(p) &&
 		p.RequireShape("the filter", weights, s.outChannels(), s.groupIn(), c.Y.Size, c.X.Size) &&
 		gemm.RequireColumns(p, products, weights.Type, s.outChannels(), call.In[portBias:])
@@ -193,7 +194,8 @@ func (j job) poolApart() tile.Method {
 	j.poolY, j.poolX, j.out = 1, 1, results
 	cycles := tile.Cheapest(j.convolutions()...).Cycles + tile.Cheapest(pool.job(j.Planner, j.Budget).slidingWindows()...).Cycles
 	lines := j.Lines(results, results.Shape...)
-	cycles += j.StreamCycles(results.Type, results.Count()) + j.RevisitCycles(lines, lines+j.Lines(j.image, j.image.Shape...))
+	cycles += j.StreamCycles(results.Type, results.Count())
+	cycles += j.RevisitCycles(lines, lines+j.Lines(j.image, j.image.Shape...))
 	return tile.Method{Cycles: margin * cycles, Build: func() {
 		j.out.Place = j.Reserve(tensor.Scratch, results.Type, results.Shape...).Place
 		pool.image = j.out

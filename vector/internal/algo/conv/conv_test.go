@@ -168,7 +168,8 @@ func TestRectifiersKeepNaNs(t *testing.T) {
 				c := l.sample(r)
 				c.Expr, c.Operands = e, nil
 				c.Out = []tensor.Array{r.Fill(tensor.Dense(vector.Float32, c.Out[0].Shape...))}
-				for channel, x := range []float64{math.NaN(), math.Copysign(math.NaN(), -1), math.Inf(1), math.Inf(-1), 100} {
+				outliers := []float64{math.NaN(), math.Copysign(math.NaN(), -1), math.Inf(1), math.Inf(-1), 100}
+				for channel, x := range outliers {
 					c.In[0].Set([]int{0, r.IntN(6), r.IntN(20), channel}, tensor.Float(x))
 				}
 				cases = append(cases, c)

@@ -127,7 +127,8 @@ func (d depthwise) method() tile.Method {
 	t := tiledOutput{channels: d.groups, size: [...]int{d.Lanes(d.lmul), d.rows, d.columns}, apart: true}
 	cycles := d.cycles()
 	order, orderCycles := d.chooseOrder(t, func(order loopOrder) float64 {
-		const mostForLoads = 0.02 // of the cycles: those are sure to be spent, and a board's caches may be kinder than the model
+		// Loads are sure to be spent, and a board's caches may be kinder than the model.
+		const mostForLoads = 0.02 // of the cycles
 		loads := d.entries(t, order, overChannels) * d.residentCycles(d.lmul)
 		if order[0] != overChannels && loads*float64(d.batch()*d.groupOut()) > mostForLoads*cycles {
 			return tile.Never()

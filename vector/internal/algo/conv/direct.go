@@ -111,7 +111,8 @@ func (j job) directNest(packed tensor.Tensor, panels tile.Run) tile.Nest {
 			j.enterRow(s, at[len(at)-1])
 		}
 	}
-	return tile.Nest{Name: "Conv", Tensors: j.tensors(j.image, packed), Axes: axes, Cycles: cycles, Enter: enter, Body: body}
+	tensors := j.tensors(j.image, packed)
+	return tile.Nest{Name: "Conv", Tensors: tensors, Axes: axes, Cycles: cycles, Enter: enter, Body: body}
 }
 
 // directOrder returns the order of the loops for a run of panels, and what it costs for all groups and images.

@@ -72,8 +72,11 @@ func (j job) packPassPanels(r tile.Run, passes int) tensor.Tensor {
 	})[0]
 }
 
+// A nestWriter writes the code at some tiles of a nest.
+type nestWriter = func(s tile.Stage, at []tile.Tile)
+
 // passWriters returns those for a nest that has an axis of passes around the axes of [job.directNest].
-func (j job) passWriters(packed tensor.Tensor, panels tile.Run, passes int) (enter, body func(tile.Stage, []tile.Tile)) {
+func (j job) passWriters(packed tensor.Tensor, panels tile.Run, passes int) (enter, body nestWriter) {
 	order, _ := j.directOrder(panels)
 	enter = func(s tile.Stage, at []tile.Tile) {
 		if len(at)-2 == directLoops+order.level(overRows) {

@@ -28,7 +28,8 @@ func (j job) byDots() tile.Method {
 		d.pixels = mostDots / d.channels
 		cycles := d.cycles()
 		t := tiledOutput{channels: j.outChannels(), size: [...]int{d.channels, 1, d.pixels}}
-		misses := j.weightCycles() + float64(j.batch())*j.rereadCycles(t, loopOrder{overRows, overColumns, overChannels})
+		rereads := j.rereadCycles(t, loopOrder{overRows, overColumns, overChannels})
+		misses := j.weightCycles() + float64(j.batch())*rereads
 		methods = append(methods, tile.Method{Cycles: cycles + misses, Build: func() { d.build(cycles) }})
 	}
 	return tile.Cheapest(methods...)
@@ -49,9 +50,10 @@ func (d dots) cycles() float64 {
 		oneLane      = 3  // times longer an epilogue takes, since it waits for each of its results
 	)
 	count, length := d.runs(d.x.Size)
-	loads := d.CoverCycles(length, d.Lanes(d.lmul), func(int) float64 { return d.AccessCycles(d.lmul, 1) + 1 + d.inputCycles(d.lmul) })
-	sums := float64(d.pixels * d.channels)
-	perTile := float64(d.y.Size*count*(d.pixels+d.channels))*loads + sums*(float64(reduceCycles*d.lmul+resultCycles)+oneLane*d.epilogue.Cycles())
+	vectors := d.y.Size * count * tensor.CeilDiv(length, d.Lanes(d.lmul))
+	load := d.AccessCycles(d.lmul, 1) + 1 + d.inputCycles(d.lmul)
+	result := float64(reduceCycles*d.lmul+resultCycles) + oneLane*d.epilogue.Cycles()
+	perTile := float64(vectors*(d.pixels+d.channels))*load + float64(d.pixels*d.channels)*result
 	tiles := d.batch() * d.y.Out * tensor.CeilDiv(d.x.Out, d.pixels) * tensor.CeilDiv(d.outChannels(), d.channels)
 	return float64(tiles) * perTile
 }
@@ -76,9 +78,10 @@ func (d dots) build(cycles float64) {
 			}
 		},
 		Body: func(s tile.Stage, at []tile.Tile) {
-			totals := d.totals(s, weights, at[image].Scalar, at[row], at[columns], at[channels])
+			n := at[image].Scalar
+			totals := d.totals(s, weights, n, at[row], at[columns], at[channels])
 			for k := range at[channels].Size {
-				out := d.outputTile(s, s.Lanes(1), at[image].Scalar, at[row].Scalar, at[columns].Scalar, at[channels].Plus(k))
+				out := d.outputTile(s, s.Lanes(1), n, at[row].Scalar, at[columns].Scalar, at[channels].Plus(k))
 				for dx := range at[columns].Size {
 					out.put(0, dx, out.v.Splat(d.Type, totals[dx*at[channels].Size+k]))
 				}

@@ -55,7 +55,8 @@ type tiledOutput struct {
 
 // rereadCycles returns what it costs that the loops, in an order, miss lines which they have touched before.
 func (j job) rereadCycles(t tiledOutput, order loopOrder) float64 {
-	w := tile.Walk{Shape: []int{t.channels, j.rowsInTurn(), j.x.Out}, Lines: func(box []int) float64 { return j.boxLines(t, box) }}
+	w := tile.Walk{Shape: []int{t.channels, j.rowsInTurn(), j.x.Out}}
+	w.Lines = func(box []int) float64 { return j.boxLines(t, box) }
 	for _, loop := range order {
 		w.Levels = append(w.Levels, tile.Level{Axis: loop, Size: t.size[loop]})
 	}

@@ -41,7 +41,8 @@ type poolWindow struct {
 // outputTile returns the output for lanes of channels, from the pooled pixel (y, x).
 func (s slide) outputTile(stage tile.Stage, v vector.Strip, n, y, x, channel vector.Scalar) *outputTile {
 	origin := [...]vector.Scalar{n, y, x, channel}
-	return &outputTile{slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1, windows: map[[2]int]poolWindow{}}
+	windows := map[[2]int]poolWindow{}
+	return &outputTile{slide: s, stage: stage, v: v, origin: origin, along: axisC, step: 1, windows: windows}
 }
 
 // put takes the result for the pixel that lies (dy, dx) from the tile's first. It may wait for [outputTile.flush].
@@ -156,7 +157,8 @@ func (o *outputTile) operandAt(t tensor.Tensor, dy, dx int) vector.Slice {
 
 // pixel returns the output for the result that lies (dy, dx) from the tile's first.
 func (o *outputTile) pixel(dy, dx int) vector.Slice {
-	out := o.stage.At(o.out, o.origin[axisN], o.stage.Int(dy/o.poolY), o.origin[axisX].Plus(dx/o.poolX), o.origin[axisC])
+	row, column := o.stage.Int(dy/o.poolY), o.origin[axisX].Plus(dx/o.poolX)
+	out := o.stage.At(o.out, o.origin[axisN], row, column, o.origin[axisC])
 	if o.offsets == nil {
 		return out.From(o.origin[axisY].Times(o.out.Strides[axisY]))
 	}

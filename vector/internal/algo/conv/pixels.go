@@ -113,7 +113,8 @@ func (j job) multiplyRow(s tile.Stage, packed tile.Space, at []tile.Tile) {
 			continue
 		}
 		spans, firstPixel, firstWeight := j.spans(down, across, j.groupOut())
-		image := j.imageRow(s, n, y.Scalar, s.Int(down.first*j.y.Dilation), x.Scalar, group.Times(j.groupIn())).Skip(firstPixel)
+		distance := s.Int(down.first * j.y.Dilation)
+		image := j.imageRow(s, n, y.Scalar, distance, x.Scalar, group.Times(j.groupIn())).Skip(firstPixel)
 		sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
 			pixels := j.arithmetic.Input(v, v.LoadStrided(image.From(a), vector.Const(j.x.Stride*j.image.Strides[axisX])))
 			for k := range channels.Size {

@@ -27,7 +27,8 @@ type Activation struct{ *expr.Expr }
 // GoString makes equal activations print alike, as the key of a call needs.
 func (a Activation) GoString() string { return a.Key() }
 
-// NewSeparable joins two well-formed calls, of which the second reads what the first writes, if they are of the right kinds.
+// NewSeparable joins two well-formed calls, of which the second reads
+// what the first writes, if they are of the right kinds.
 func NewSeparable(first, second op.Call) (_ Separable, ok bool) {
 	a, isConv := first.Op.(Conv)
 	b, isAlsoConv := second.Op.(Conv)
@@ -120,7 +121,8 @@ func (p Separable) ExtraCycles(c op.Call) float64 {
 	joined := tile.Cheapest(separable(depthwise, pointwise)...).Cycles
 	depthwise.out.Strides = tensor.DenseStrides(depthwise.out.Shape...)
 	pointwise.image = depthwise.out
-	return joined - tile.Cheapest(depthwise.convolutions()...).Cycles - tile.Cheapest(pointwise.convolutions()...).Cycles
+	apart := tile.Cheapest(depthwise.convolutions()...).Cycles + tile.Cheapest(pointwise.convolutions()...).Cycles
+	return joined - apart
 }
 
 // separable returns the ways to follow a depthwise job by a pointwise one. A long activation is a stage between them.
@@ -172,7 +174,8 @@ func separable(first, second job) []tile.Method {
 	var methods []tile.Method
 	for _, first.Budget = range budgets {
 		g := first.stage(next)
-		methods = append(methods, tile.Method{Cycles: g.cycles + first.weightCycles() + second.weightCycles(), Build: g.build})
+		cycles := g.cycles + first.weightCycles() + second.weightCycles()
+		methods = append(methods, tile.Method{Cycles: cycles, Build: g.build})
 	}
 	return methods
 }

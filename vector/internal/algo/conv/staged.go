@@ -104,7 +104,8 @@ func (g *staged) estimate() {
 		cycles := stripCycles + g.next.cycles(strip.Size)/float64(g.next.poolY)
 		for _, channels := range tile.Cut(g.groups, g.Lanes(g.lmul)) {
 			lmul := g.LMUL(channels.Size)
-			cycles += float64(channels.Count) * (g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul) + groupCycles)
+			group := g.tileCycles(lmul, 1, strip.Size) + g.residentCycles(lmul) + groupCycles
+			cycles += float64(channels.Count) * group
 		}
 		row += float64(strip.Count) * cycles
 	}

@@ -50,13 +50,15 @@ func (w winograd) product(m winogradMemory, rows int) gemm.Product {
 	}
 }
 
-// maxBandBytes bounds the scratch memory of a band. A higher one would save little, and can take more than the model's weights.
+// maxBandBytes bounds the scratch memory of a band. A higher one would save little,
+// and can take more than the model's weights.
 const maxBandBytes = 8 << 20
 
 // chooseBand sets the height of a band, and the estimate. A low band stays in the cache, but each reads all filters.
 func (w *winograd) chooseBand() {
 	const margin = 1.05 // a near tie goes to the more accurate algorithm
-	rowBytes := w.places() * w.across * (w.inChannels()*tensor.Size(w.products.Factor) + w.outChannels()*tensor.Size(w.Type))
+	placeBytes := w.inChannels()*tensor.Size(w.products.Factor) + w.outChannels()*tensor.Size(w.Type)
+	rowBytes := w.places() * w.across * placeBytes
 	mostBands := min(w.tileRows(), maxBands)
 	fewestBands := min(tensor.CeilDiv(w.tileRows(), max(maxBandBytes/rowBytes, 1)), mostBands)
 	least, best := tile.Never(), w.tileRows()

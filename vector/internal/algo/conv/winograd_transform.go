@@ -130,11 +130,12 @@ func (w winograd) inputStep(tiles tensor.Tensor) tile.Step {
 	strides := w.image.Strides
 
 	transform := func(s tile.Stage, n vector.Scalar, y, xs, channels tile.Tile, own vector.Slice) {
-		row := w.bandRow(n, y.Scalar)
+		firstTile := w.bandRow(n, y.Scalar).Times(w.across).Add(xs)
 		start := across.input(xs.Sample, 0)
 		skipped := max(-start, 0) // columns of padding
 		columns := max(min(across.reach(xs.Size), across.In-start)-skipped, 0)
-		image := s.At(w.image, n, y.Times(w.fy.m).Plus(-down.Pad), xs.Times(w.fx.m).Plus(skipped-across.Pad), channels.Scalar)
+		top, left := y.Times(w.fy.m).Plus(-down.Pad), xs.Times(w.fx.m).Plus(skipped-across.Pad)
+		image := s.At(w.image, n, top, left, channels.Scalar)
 		line := func(i, column, channel vector.Scalar) vector.Slice {
 			return own.From(i.Times(columns).Add(column).Times(channels.Size).Add(channel))
 		}
@@ -159,7 +160,7 @@ func (w winograd) inputStep(tiles tensor.Tensor) tile.Step {
 					}
 					w.fx.transformInput(v, load, func(k int, value vector.Value) {
 						place := i.Times(w.fx.size()).Plus(k)
-						v.Store(s.At(tiles, place, row.Times(w.across).Add(xs).Add(x), channels.Add(channel)), orZero(value))
+						v.Store(s.At(tiles, place, firstTile.Add(x), channels.Add(channel)), orZero(value))
 					})
 				})
 			})
@@ -195,7 +196,8 @@ func (w winograd) outputStep(results tensor.Tensor) tile.Step {
 		}
 		if w.fy.size() > 1 {
 			s.Repeat(w.fx.size(), 1, func(k vector.Scalar) {
-				t.overColumns(s, xs.Size, channels.Size, channels.Size == t.channels, func(v vector.Strip, x, channel vector.Scalar) {
+				adjacent := channels.Size == t.channels
+				t.overColumns(s, xs.Size, channels.Size, adjacent, func(v vector.Strip, x, channel vector.Scalar) {
 					w.fy.transformOutput(v, rows,
 						func(i int) vector.Value { return v.Load(place(i, k, x, channel)) },
 						func(i int, value vector.Value) { v.Store(place(i, k, x, channel), value) })
@@ -206,7 +208,8 @@ func (w winograd) outputStep(results tensor.Tensor) tile.Step {
 		s.Over(tilesOver(pixels, w.fx.m), s.Int(0), func(x tile.Tile) {
 			columns := min(w.fx.m, pixels-x.Sample*w.fx.m)
 			t.overLanes(s, channels.Size, func(v vector.Strip, channel vector.Scalar) {
-				out := w.outputTile(s, v, n, y.Times(w.fy.m/w.poolY), xs.Add(x).Times(w.fx.m/w.poolX), channels.Add(channel))
+				top, left := y.Times(w.fy.m/w.poolY), xs.Add(x).Times(w.fx.m/w.poolX)
+				out := w.outputTile(s, v, n, top, left, channels.Add(channel))
 				for i := range rows {
 					w.fx.transformOutput(v, columns,
 						func(k int) vector.Value { return v.Load(place(i, s.Int(k), x.Scalar, channel)) },
