@@ -140,6 +140,7 @@ func (c *compiler) runPasses() {
 // finish gives the tasks their memory, and returns them as kernels.
 func (c *compiler) finish() []model.Kernel {
 	c.fuseSeparables()
+	c.hoistParts()
 	c.formChains()
 	c.spreadPixels()
 	return c.listKernels(c.placeArena())
