@@ -246,5 +246,5 @@ func (v Vectors) Accumulators(a Arithmetic, lmul, terms int) int {
 	return tensor.CeilDiv(max(v.MaxRows(lmul), 0), each)
 }
 
-// First returns the first n lanes of the same accumulators, which must have been started.
+// First returns the first n lanes of the same accumulators. Unless those are all lanes, they must have been started.
 func (b *Block) First(n int) *Block { return &Block{b.stage, b.v.First(n), b.arithmetic, b.sums} }

@@ -10,7 +10,7 @@ import (
 
 // With floats, each output of a Winograd tile gets rounding errors from all pixels of the tile, and
 // their NaNs too. That is harmless only where those are finite and of much the same size. So a guard
-// sums the squares of each small patch of the image, and does the other tiles again by the direct sum.
+// measures the energy of each small patch of the image, and does the other tiles again by the direct sum.
 // What it decides depends on the image alone, and not on how threads share the work.
 type guard struct {
 	winograd
@@ -47,75 +47,6 @@ func (w winograd) newGuard() func(first, rows int) (measure, repair []tile.Step)
 		}
 		return steps, []tile.Step{repair.Part(first, rows, w.tileRows())}
 	}
-}
-
-// measureGroup is the LMUL at which patches are measured. Larger groups take too long to add up.
-const measureGroup = 2
-
-// measureCycles returns what it takes to measure all patches.
-func (w winograd) measureCycles() float64 {
-	const reduceCycles = 16
-	if w.Type.IsInteger() {
-		return 0
-	}
-	vectors := w.image.Count() / w.Planner.Vectors(vector.Float32, w.Budget).Lanes(measureGroup)
-	patches := w.batch() * tensor.CeilDiv(w.y.In, patchSize(w.fy)) * tensor.CeilDiv(w.x.In, patchSize(w.fx))
-	return float64(vectors)*w.AccessCycles(measureGroup, 1) + float64(reduceCycles*patches)
-}
-
-// measureStep sums the squares of each patch.
-func (g guard) measureStep() tile.Step {
-	const patchesAtATime = 4 // so that adding up one hides the wait for another
-	squares := tile.Products{Sum: vector.Float32}.For(g.image.Type)
-	vectors := g.Planner.Vectors(vector.Float32, g.Budget)
-	strides := g.image.Strides
-	measure := func(s tile.Stage, n vector.Scalar, rows tile.Tile, first vector.Scalar, patches, columns int) {
-		run := g.inChannels() // of adjacent elements
-		if strides[axisX] == run {
-			run, columns = run*columns, 1
-		}
-		lanes := min(vectors.Lanes(measureGroup), run)
-		all := s.Lanes(lanes)
-		corner := s.At(g.image, n, rows.Scalar, first.Times(g.patchX))
-		pixels := []tile.Span{{N: rows.Size, A: strides[axisY]}, {N: columns, A: strides[axisX]}}
-		add := func(v vector.Strip, skip int) tile.Term {
-			return func(sums *tile.Block, offset, _ vector.Scalar) {
-				for i := range patches {
-					x := v.Load(corner.Skip(skip + i*g.patchX*strides[axisX]).From(offset))
-					sums.Add(i, x, x)
-				}
-			}
-		}
-		sums := s.NewBlock(all, squares, patches)
-		sums.Sum(append(pixels, tile.Span{N: run / lanes, A: lanes}), add(all, 0))
-		rest := run % lanes
-		if rest > 0 {
-			sums.First(rest).Sum(pixels, add(all.First(rest), run-rest))
-		}
-		energies := make([]vector.Value, patches)
-		for i := range energies {
-			energies[i] = all.ReduceAdd(sums.Result(i))
-		}
-		for i, energy := range energies {
-			s.Store(s.At(g.energy, n, rows.Div(vector.Const(g.patchY)), first.Plus(i)), energy)
-		}
-	}
-	return g.Step(tile.Nest{
-		Name:       "Energy",
-		Tensors:    []tensor.Tensor{g.energy, g.image},
-		Axes:       []tile.Axis{g.images(), tile.Cut(g.y.In, g.patchY)},
-		Cycles:     g.measureCycles(),
-		WholeUnits: true,
-		Body: func(s tile.Stage, at []tile.Tile) {
-			whole, rest := g.x.In/g.patchX, g.x.In%g.patchX
-			s.Over(tile.Cut(whole, patchesAtATime), s.Int(0), func(patches tile.Tile) {
-				measure(s, at[0].Scalar, at[1], patches.Scalar, patches.Size, g.patchX)
-			})
-			if rest > 0 {
-				measure(s, at[0].Scalar, at[1], s.Int(whole), 1, rest)
-			}
-		},
-	})
 }
 
 // A span is the ints from first to just before end.

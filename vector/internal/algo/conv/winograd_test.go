@@ -127,6 +127,24 @@ func TestWinogradIsGuarded(t *testing.T) {
 	})
 }
 
+func TestLargeChannelsHideNoOutlier(t *testing.T) {
+	const large, channel = 1e4, 3
+	optest.Rounds(t, func(r optest.Sampler) []optest.Case {
+		c := plainCase(r, channelsLast(same(12, 3), same(12, 3), 32, 32), expr.Tanh(expr.Result(vector.Float32)), r.Float64)
+		image, weights := c.In[0], c.In[1]
+		for i := range tensor.Indices(image.Shape[:3]...) {
+			image.Set(append(i[:3:3], channel), tensor.Float(large))
+		}
+		for i := range tensor.Indices(weights.Shape[0], 3, 3) {
+			index := []int{i[0], channel, i[1], i[2]}
+			weights.Set(index, tensor.Float(weights.Real(index...)/large))
+		}
+		image.Set([]int{0, 5, 5, 7}, tensor.Float(large))
+		c.Relative, c.Absolute = 1e-3, 1e-4
+		return []optest.Case{c.By(t, "Winograd")}
+	})
+}
+
 // Exact zeros stay so, where the epilogue would tell.
 func TestSingularEpiloguesRuleWinogradOut(t *testing.T) {
 	optest.Rounds(t, func(r optest.Sampler) []optest.Case {
