@@ -87,6 +87,7 @@ func TestModelsFromStartToResult(t *testing.T) {
 
 	shell("rvasm model -pkg net -o c/net.o lenet.onnx")
 	c := filepath.Join(dir, "c")
-	asmtest.GCC.Run(t, "-Wall", "-Werror", "-o", filepath.Join(c, "main"), filepath.Join(c, "main.c"), filepath.Join(c, "net.o"))
-	assert.Empty(t, cpu.Run(t, filepath.Join(c, "main")))
+	program := filepath.Join(c, "main")
+	asmtest.GCC.Run(t, "-Wall", "-Werror", "-o", program, filepath.Join(c, "main.c"), filepath.Join(c, "net.o"))
+	assert.Empty(t, cpu.Run(t, program))
 }

@@ -10,7 +10,8 @@ import (
 )
 
 func printCommands(w io.Writer) {
-	fmt.Fprint(w, "Rvasm assembles, checks and generates RISC-V code for Go programs.\n\nusage: rvasm COMMAND [arguments]\n\n")
+	fmt.Fprint(w, "Rvasm assembles, checks and generates RISC-V code for Go programs.\n\n")
+	fmt.Fprint(w, "usage: rvasm COMMAND [arguments]\n\n")
 	for _, c := range commands() {
 		fmt.Fprintf(w, "  %-9s %s\n", c.name, c.summary)
 	}
@@ -32,7 +33,8 @@ func (c *command) parse(fs *flag.FlagSet, args []string) error {
 			return err
 		}
 		rest, take := fs.Args(), min(1, fs.NArg())
-		if used := len(args) - len(rest); used > 0 && args[used-1] == "--" {
+		used := len(args) - len(rest)
+		if used > 0 && args[used-1] == "--" {
 			take = len(rest)
 		}
 		files, args = append(files, rest[:take]...), rest[take:]

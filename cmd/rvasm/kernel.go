@@ -85,10 +85,12 @@ func runKernel(c *command, args []string) error {
 		return err
 	}
 	write, base := options.WriteGo, filepath.Base(path)
-	if ext := filepath.Ext(path); ext == ".s" || ext == ".o" {
+	ext := filepath.Ext(path)
+	if ext == ".s" || ext == ".o" {
 		write, base = options.WriteC, strings.TrimSuffix(base, ext)
 	}
-	if base = strings.NewReplacer("-", "_", ".", "_").Replace(base); *name == "" && !token.IsIdentifier(base) {
+	base = strings.NewReplacer("-", "_", ".", "_").Replace(base)
+	if *name == "" && !token.IsIdentifier(base) {
 		return usagef("no name follows from %s; give one with -pkg", *out)
 	}
 	if err := write(*out, cmp.Or(*name, base), op); err != nil {
@@ -112,13 +114,15 @@ func typeFlags(fs *flag.FlagSet) *kernel.Types {
 	}
 	factors := []vector.Elem{vector.Float32, vector.Float16, vector.Int8, vector.Uint8}
 	define("type", "the `type` of A or of the image: float32 (default), float16, int8 or uint8", &types.In, factors...)
-	define("weighttype", "the `type` of B or of the weights (default: as -type, and int8 for uint8)", &types.Weights, factors...)
-	define("outtype", "the `type` of the output (default: int32 for integers, and otherwise as -type)", &types.Out, append(factors, vector.Int32)...)
+	define("weighttype", "the `type` of B or of the weights (default: as -type, and int8 for uint8)",
+		&types.Weights, factors...)
+	define("outtype", "the `type` of the output (default: int32 for integers, and otherwise as -type)",
+		&types.Out, append(factors, vector.Int32)...)
 	fs.IntVar(&types.InZero, "zero", 0, "the zero `point` of an integer A or image")
 	return types
 }
 
-// sizesFlag defines a flag of whole numbers from least on, of which there must be one of the given counts, if any are given.
+// sizesFlag defines a flag of whole numbers from least on. If counts are given, it takes one of those many numbers.
 func sizesFlag(fs *flag.FlagSet, name, usage string, least int, counts ...int) *[]int {
 	sizes := new([]int)
 	fs.Func(name, usage, func(arg string) error {
@@ -131,7 +135,8 @@ func sizesFlag(fs *flag.FlagSet, name, usage string, least int, counts ...int) *
 			*sizes = append(*sizes, n)
 		}
 		if len(counts) > 0 && !slices.Contains(counts, len(*sizes)) {
-			return fmt.Errorf("it takes %s numbers", strings.ReplaceAll(strings.Trim(fmt.Sprint(counts), "[]"), " ", " or "))
+			choices := strings.ReplaceAll(strings.Trim(fmt.Sprint(counts), "[]"), " ", " or ")
+			return fmt.Errorf("it takes %s numbers", choices)
 		}
 		return nil
 	})
@@ -198,7 +203,8 @@ func convFlags(fs *flag.FlagSet) describer {
 		}
 		pair := func(sizes *[]int) [2]int { return [2]int{cycled(sizes, 0), cycled(sizes, 1)} }
 		shape := kernel.ConvShape{
-			Batch: in[0], Height: in[1], Width: in[2], InChannels: in[3], OutChannels: cycled(filters, 0), Groups: cycled(groups, 0),
+			Batch: in[0], Height: in[1], Width: in[2], InChannels: in[3],
+			OutChannels: cycled(filters, 0), Groups: cycled(groups, 0),
 			Size: pair(size), Stride: pair(stride), Dilation: pair(dilation), Pool: pair(pool), NCHW: *nchw,
 			Pad: [4]int{cycled(pad, 0), cycled(pad, 1), cycled(pad, 2), cycled(pad, 3)},
 		}

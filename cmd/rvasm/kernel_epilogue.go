@@ -56,7 +56,8 @@ func (e *epilogue) convert(node ast.Expr) (*kernel.Expr, error) {
 		if text == "x" {
 			return kernel.Result(), nil
 		}
-		if name := strings.TrimSuffix(text, perChannel); token.IsIdentifier(name) && name != "x" {
+		name := strings.TrimSuffix(text, perChannel)
+		if token.IsIdentifier(name) && name != "x" {
 			return e.operand(text)
 		}
 	case *ast.UnaryExpr:
@@ -95,7 +96,8 @@ func (e *epilogue) apply(name string, nodes ...ast.Expr) (*kernel.Expr, error) {
 		}
 	}
 	binary := map[string]func(x, y *kernel.Expr) *kernel.Expr{
-		"+": kernel.Add, "-": kernel.Sub, "*": kernel.Mul, "/": kernel.Div, "min": kernel.Min, "max": kernel.Max, "prelu": kernel.PRelu,
+		"+": kernel.Add, "-": kernel.Sub, "*": kernel.Mul, "/": kernel.Div,
+		"min": kernel.Min, "max": kernel.Max, "prelu": kernel.PRelu,
 	}[name]
 	switch unary := unaryOperations()[name]; {
 	case len(args) == 1 && unary != nil:

@@ -14,7 +14,13 @@ import (
 func TestExitStatus(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.Mkdir("folder", 0o777))
-	for name, data := range map[string][]byte{"empty": nil, "f.s": []byte("f: ret\n"), "-f.s": nil, "m.onnx": chainModel("Relu", "Neg")} {
+	files := map[string][]byte{
+		"empty":  nil,
+		"f.s":    []byte("f: ret\n"),
+		"-f.s":   nil,
+		"m.onnx": chainModel("Relu", "Neg"),
+	}
+	for name, data := range files {
 		require.NoError(t, os.WriteFile(name, data, 0o666))
 	}
 	want := map[string]int{

@@ -149,7 +149,8 @@ func (n *call) formulaList(name string, i int) []symbolic.Int {
 
 // dimOf returns the dim for a length that the model computes. Unless it is constant, it must not be negative.
 func (n *call) dimOf(length symbolic.Int) dim {
-	if _, known := length.Known(); !known && !n.bound(symbolic.Const(0), length) {
+	_, known := length.Known()
+	if !known && !n.bound(symbolic.Const(0), length) {
 		refuse("the length %v may be negative", length)
 	}
 	return dimOf(length)

@@ -35,12 +35,16 @@ func damage(r *rand.Rand, g *graph.Graph) {
 	case 0:
 		g.Opset = oneOf(r, 6, 10, 11, 13)
 	case 1:
-		*input = oneOf(r, append(slices.Sorted(maps.Keys(g.Constants)), "", g.Inputs[0].Name, oneOf(r, g.Nodes...).Outputs[0])...)
+		constants := slices.Sorted(maps.Keys(g.Constants))
+		names := append(constants, "", g.Inputs[0].Name, oneOf(r, g.Nodes...).Outputs[0])
+		*input = oneOf(r, names...)
 	case 2:
-		n.Op, n.Attributes = oneOf(r, strings.Fields(`Expand Tile Range Where Equal Shape ConstantOfShape DequantizeLinear Upsample Floor Sum ReduceProd
-			Reshape Flatten Squeeze Unsqueeze Gather Slice Split Pad CumSum MatMul Gemm Conv ConvTranspose Pow Clip Div Softmax ReduceMax
-			ScatterND Trilu Mod Size CastLike If Mean ReduceMin ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish
-			OneHot IsInf Not Sign Sin Less And ReduceL2 ReduceMean LSTM GRU Attention RotaryEmbedding`)...), nil
+		operators := strings.Fields(`Expand Tile Range Where Equal Shape ConstantOfShape DequantizeLinear Upsample
+			Floor Sum ReduceProd Reshape Flatten Squeeze Unsqueeze Gather Slice Split Pad CumSum MatMul Gemm Conv
+			ConvTranspose Pow Clip Div Softmax ReduceMax ScatterND Trilu Mod Size CastLike If Mean ReduceMin
+			ReduceLogSumExp InstanceNormalization RMSNormalization LpNormalization Mish OneHot IsInf Not Sign Sin
+			Less And ReduceL2 ReduceMean LSTM GRU Attention RotaryEmbedding`)
+		n.Op, n.Attributes = oneOf(r, operators...), nil
 	case 3:
 		in := &g.Inputs[r.IntN(len(g.Inputs))]
 		in.Shape = oneOf(r, []int{}, []int{1}, in.Shape[min(1, len(in.Shape)):], append([]int{1}, in.Shape...))

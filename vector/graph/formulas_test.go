@@ -54,7 +54,8 @@ func TestPowers(t *testing.T) {
 			x = x[1:]
 		}
 		p := compile(t, n.Done(n.Op("Pow", nil, n.Input("x", len(x)), n.Floats(nil, exponent))))
-		assert.NoError(t, modeltest.Compare(run(p, x), each(x, func(v float64) float64 { return math.Pow(v, float64(exponent)) })), exponent)
+		want := each(x, func(v float64) float64 { return math.Pow(v, float64(exponent)) })
+		assert.NoError(t, modeltest.Compare(run(p, x), want), exponent)
 	}
 }
 
@@ -95,7 +96,8 @@ func TestHardSwishTakesFourOperations(t *testing.T) {
 		},
 	} {
 		n, x := modeltest.NewNet(17, 1), []float32{-3, -1, 0, 0.5, 2}
-		p := compile(t, n.Done(build(n, n.Op("Gemm", nil, n.Input("x", 5, 1), n.Floats([]int{1, 1}, 2), n.Floats(nil, 1)))))
+		product := n.Op("Gemm", nil, n.Input("x", 5, 1), n.Floats([]int{1, 1}, 2), n.Floats(nil, 1))
+		p := compile(t, n.Done(build(n, product)))
 		leaf := func(e *expr.Expr) bool { return len(e.Args) == 0 }
 		assert.Len(t, slices.DeleteFunc(p.Kernels[0].Call.Expr.Nodes(), leaf), 4, name)
 		assert.NoError(t, modeltest.Compare(run(p, x), []float32{0, -1.0 / 3, 2.0 / 3, 5.0 / 3, 5}), name)

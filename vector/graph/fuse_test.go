@@ -72,16 +72,20 @@ func TestFusion(t *testing.T) {
 			return n.Op("Div", nil, n.Op("Mul", nil, y, ramp), n.Floats(nil, 6))
 		}},
 		{"relu after pool", "Conv", func(n *net, x string) string { return n.Op("Relu", nil, maxPool(n, conv(n, x))) }},
-		{"falling function after pool", "Conv Pool", func(n *net, x string) string { return n.Op("Neg", nil, maxPool(n, conv(n, x))) }},
+		{"falling function after pool", "Conv Pool", func(n *net, x string) string {
+			return n.Op("Neg", nil, maxPool(n, conv(n, x)))
+		}},
 		{"pad before a transpose", "Conv", func(n *net, x string) string {
 			padded := n.Op("Pad", nil, permuted(n, x, 0, 2, 3, 1), n.Ints(0, 0, 1, 0, 0, 1, 2, 0))
 			return conv(n, permuted(n, padded, 0, 3, 1, 2))
 		}},
 		{"pad before an average", "Pool", func(n *net, x string) string {
-			return n.Op("AveragePool", with{"kernel_shape": list(3, 3)}, n.Op("Pad", nil, x, n.Ints(0, 0, 1, 1, 0, 0, 1, 1)))
+			padded := n.Op("Pad", nil, x, n.Ints(0, 0, 1, 1, 0, 0, 1, 1))
+			return n.Op("AveragePool", with{"kernel_shape": list(3, 3)}, padded)
 		}},
 		{"reflection copies only the border", "Conv Map Map Conv", func(n *net, x string) string {
-			return conv(n, n.Op("Pad", with{"mode": graph.String("reflect")}, conv(n, x), n.Ints(0, 0, 2, 0, 0, 0, 2, 0)))
+			padded := n.Op("Pad", with{"mode": graph.String("reflect")}, conv(n, x), n.Ints(0, 0, 2, 0, 0, 0, 2, 0))
+			return conv(n, padded)
 		}},
 		{"wide pool", "Pool Pool", func(n *net, x string) string {
 			return n.Op("AveragePool", with{"kernel_shape": list(5, 5), "pads": list(2, 2, 2, 2)}, x)
@@ -109,13 +113,16 @@ func TestFusion(t *testing.T) {
 		}},
 		{"squeeze and excite", "Conv Reduce Conv Map", func(n *net, x string) string {
 			y := conv(n, x)
-			return n.Op("Mul", nil, y, n.Op("HardSigmoid", nil, n.Conv(n.Op("GlobalAveragePool", nil, y), 8, 8, 1, 1, 1)))
+			squeezed := n.Op("GlobalAveragePool", nil, y)
+			return n.Op("Mul", nil, y, n.Op("HardSigmoid", nil, n.Conv(squeezed, 8, 8, 1, 1, 1)))
 		}},
 		{"upsample and add", "Conv Map", func(n *net, x string) string {
-			return n.Op("Add", nil, x, n.Op("Resize", nil, n.Conv(x, 8, 8, 3, 2, 1), "", n.Floats([]int{4}, 1, 1, 2, 2)))
+			halved := n.Conv(x, 8, 8, 3, 2, 1)
+			return n.Op("Add", nil, x, n.Op("Resize", nil, halved, "", n.Floats([]int{4}, 1, 1, 2, 2)))
 		}},
 		{"transposed convolution", "Conv Conv Conv Conv", func(n *net, x string) string {
-			return n.Op("Relu", nil, n.BatchNorm(n.Op("ConvTranspose", with{"strides": list(2, 2)}, x, n.Weights(8, 8, 4, 2, 2)), 4))
+			y := n.Op("ConvTranspose", with{"strides": list(2, 2)}, x, n.Weights(8, 8, 4, 2, 2))
+			return n.Op("Relu", nil, n.BatchNorm(y, 4))
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -128,14 +135,17 @@ func TestFusion(t *testing.T) {
 			for _, node := range g.Nodes {
 				g.Outputs = append(g.Outputs, node.Outputs...)
 			}
-			assert.NoError(t, modeltest.Compare(modeltest.Interpret(fused, inputs)[0], modeltest.Interpret(compile(t, g), inputs)[0]))
+			got := modeltest.Interpret(fused, inputs)[0]
+			want := modeltest.Interpret(compile(t, g), inputs)[0]
+			assert.NoError(t, modeltest.Compare(got, want))
 		})
 	}
 }
 
 func TestBatchNormLeavesNoEpilogue(t *testing.T) {
 	n := modeltest.NewNet(17, 1)
-	p, err := graph.Compile(n.Done(n.BatchNorm(n.Conv(n.Input("x", 1, 8, 6, 6), 8, 8, 3, 1, 1), 8)), graph.Options{Direct: true})
+	y := n.Conv(n.Input("x", 1, 8, 6, 6), 8, 8, 3, 1, 1)
+	p, err := graph.Compile(n.Done(n.BatchNorm(y, 8)), graph.Options{Direct: true})
 	require.NoError(t, err)
 	call := p.Kernels[0].Call
 	assert.Nil(t, call.Expr)

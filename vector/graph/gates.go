@@ -42,10 +42,12 @@ func shortGate(e *expr.Expr) *expr.Expr {
 			continue
 		}
 		bare, scale := peel(factor, expr.KindMul, 1)
-		if short := gated(factor, step); short != nil && isModerate(gain*height) {
+		short := gated(factor, step)
+		if short != nil && isModerate(gain*height) {
 			return times(short, gain*height)
 		}
-		if short := gated(bare, step); short != nil && isModerate(gain*height*scale) {
+		short = gated(bare, step)
+		if short != nil && isModerate(gain*height*scale) {
 			return times(short, gain*height*scale)
 		}
 	}

@@ -52,7 +52,8 @@ func (t *task) canMultiplyInHalf() bool {
 			return false
 		}
 	}
-	return slices.ContainsFunc(t.in[weightsInput].stored().floats(), func(w float32) bool { return max(w, -w) >= minHalfWeight })
+	weights := t.in[weightsInput].stored().floats()
+	return slices.ContainsFunc(weights, func(w float32) bool { return max(w, -w) >= minHalfWeight })
 }
 
 // fitsHalf reports whether no element of a float32 constant overflows in float16.
@@ -97,7 +98,8 @@ func (h halving) move(v view) view {
 	return v
 }
 
-// convert returns the twin of t. Its epilogue is in float16 if it can be and all that it reads is, and otherwise in float32.
+// convert returns the twin of t.
+// Its epilogue is in float16 if it can be and all that it reads is, and otherwise in float32.
 func (h halving) convert(t *task) *task {
 	twin := *t
 	twin.in, twin.out, twin.operands = each(t.in, h.move), each(t.out, h.move), each(t.operands, h.move)

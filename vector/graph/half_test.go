@@ -36,7 +36,8 @@ func TestHalfPrecision(t *testing.T) {
 	x = n.Op("Exp", nil, n.Conv(x, 24, 8, 3, 1, 1))
 	x = n.Op("Softmax", with{"axis": graph.Int(1)}, n.Conv(x, 8, 8, 1, 1, 1))
 	half, full, stored := inHalf(t, n.Done(x))
-	assert.Equal(t, "conv:float16 conv:float16 pool:float16 conv:float16 conv:float32 conv:float32 softmax:float32", stored)
+	const types = "conv:float16 conv:float16 pool:float16 conv:float16 conv:float32 conv:float32 softmax:float32"
+	assert.Equal(t, types, stored)
 
 	input := [][]float32{n.Uniform(3*12*12, -1, 1)}
 	got, want := modeltest.Interpret(half, input)[0], modeltest.Interpret(full, input)[0]

@@ -53,7 +53,8 @@ func TestRandomGraphsRunInPlace(t *testing.T) {
 		inputOf, taken := map[int]int{}, map[int]bool{}
 		for _, out := range r.Perm(len(p.Outputs)) {
 			for _, in := range p.Outputs[out].InPlace {
-				if _, done := inputOf[out]; !done && !taken[in] {
+				_, done := inputOf[out]
+				if !done && !taken[in] {
 					inputOf[out], taken[in] = in, true
 				}
 			}

@@ -17,7 +17,8 @@ type value struct {
 }
 
 func (c *compiler) define(name string, v value) {
-	if _, again := c.values[name]; again || c.graph.Constants[name] != nil {
+	_, defined := c.values[name]
+	if defined || c.graph.Constants[name] != nil {
 		refuse("tensor %q is defined twice", name)
 	}
 	if v.rank() > MaxRank {
@@ -137,7 +138,8 @@ func newShaped(elem tensor.Type, dims []dim, args ...view) view {
 	switch {
 	case Count(shape) == 0:
 		return zeros(elem, shape).opened(dims)
-	case heaviest.isConstant(), len(shape) <= 3 && heaviest.stored().count() < Count(shape): // it says nothing of the new axes
+	case heaviest.isConstant(), len(shape) <= 3 && heaviest.stored().count() < Count(shape):
+		// Its layout says nothing of the new axes.
 		return rowMajor(elem, shape).opened(dims)
 	}
 	return newView(elem, shape, heaviest.order()).opened(dims)

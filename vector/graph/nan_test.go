@@ -17,19 +17,23 @@ import (
 // floatOperators returns a use of each operator that computes floats from an image of 8 channels and 6x6 pixels.
 func floatOperators() map[string]step {
 	steps := map[string]step{}
-	for name := range strings.FieldsSeq(`Neg Abs Sign Floor Ceil Round Sqrt Reciprocal Exp Log Erf Sin Cos Relu Sigmoid Tanh
+	const unary = `Neg Abs Sign Floor Ceil Round Sqrt Reciprocal Exp Log Erf Sin Cos Relu Sigmoid Tanh
 		HardSwish HardSigmoid LeakyRelu Elu Celu Selu Swish Softplus Softsign Mish Gelu GlobalMaxPool GlobalAveragePool
-		Softmax LogSoftmax LpNormalization Identity Dropout Transpose Flatten Squeeze`) {
+		Softmax LogSoftmax LpNormalization Identity Dropout Transpose Flatten Squeeze`
+	for name := range strings.FieldsSeq(unary) {
 		steps[name] = node(name)
 	}
-	for name := range strings.FieldsSeq("Add Sub Mul Div Mod Pow Sum Mean Min Max PRelu LayerNormalization RMSNormalization") {
+	const binary = "Add Sub Mul Div Mod Pow Sum Mean Min Max PRelu LayerNormalization RMSNormalization"
+	for name := range strings.FieldsSeq(binary) {
 		steps[name] = node(name, 0.7)
 	}
 	for name := range strings.FieldsSeq("Max Min Mean Sum Prod SumSquare L1 L2 LogSumExp") {
 		steps["Reduce"+name] = func(n *net, x string) string { return n.Op("Reduce"+name, nil, x, n.Ints(3)) }
 	}
 	given := func(name string, attributes with, more func(n *net) []string) {
-		steps[name] = func(n *net, x string) string { return n.Op(name, attributes, append([]string{x}, more(n)...)...) }
+		steps[name] = func(n *net, x string) string {
+			return n.Op(name, attributes, append([]string{x}, more(n)...)...)
+		}
 	}
 	nothing := func(*net) []string { return nil }
 	weights := func(shape ...int) func(*net) []string {

@@ -167,7 +167,8 @@ func (n *call) gatherKnown() view {
 	x, indices := n.input(0), n.integers(1)
 	axis := axisOf(n.int("axis", 0), x.rank())
 	dims := slices.Concat(x.dims()[:axis], n.input(1).dims(), x.dims()[axis+1:])
-	if size := x.dim(axis); size.isOpen() {
+	size := x.dim(axis)
+	if size.isOpen() {
 		// Only as many elements count as the indices reach, from the start or from the end.
 		low, high := slices.Min(append(indices, math.MaxInt)), slices.Max(append(indices, -1))
 		if low < 0 && high >= 0 {

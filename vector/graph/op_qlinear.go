@@ -103,7 +103,8 @@ func integerProduct(name string, axes ...int) func(*call) view {
 	}
 }
 
-// qLinear lowers an operator of that many inputs, each followed by its scale and zero point, and then those of the output.
+// qLinear lowers an operator of that many inputs.
+// Each is followed by its scale and zero point, and those of the output come last.
 func qLinear(name string, inputs int) func(*call) view {
 	return func(n *call) view {
 		var floats []view

@@ -109,7 +109,8 @@ func planar(v view) view {
 // pixels returns an image with the axes of the kernels: (n, y, x, c).
 func pixels(image view) view { return planar(image).transpose(0, 2, 3, 1) }
 
-// newImage returns a buffer for what the windows make of x. It is channels-last, unless vectors are to run along its rows.
+// newImage returns a buffer for what the windows make of x.
+// It is channels-last, unless vectors are to run along its rows.
 func newImage(x view, channels int, windows []conv.Window) view {
 	dims, order := batched(x.dim(0), channels, windows[0].Out, windows[1].Out), []int{0, 2, 3, 1}
 	if x.rank() == 3 {
@@ -133,7 +134,8 @@ func runsAlongRows(channels, width int) bool {
 // channelsLast returns image's pixels with adjacent channels, for kernels that need those to be fast.
 func (c *compiler) channelsLast(image view) view {
 	v := pixels(image)
-	if v.shape[3] < minVectorChannels || v.strides[3] == 1 || v.strides[2] == 1 && runsAlongRows(v.shape[3], v.shape[2]) {
+	channels, width := v.shape[3], v.shape[2]
+	if channels < minVectorChannels || v.strides[3] == 1 || v.strides[2] == 1 && runsAlongRows(channels, width) {
 		return v
 	}
 	return c.copyInto(rowMajor(v.elem, v.shape).opened(v.dims()), v)

@@ -293,7 +293,9 @@ func TestQuantizedProductsWithRanges(t *testing.T) {
 	bytes, zero := quantized[0], quantized[2]
 	weights := n.Constant(modeltest.Tensor[int8]([]int{3, 2}, 1, -2, 30, 4, -128, 6))
 	transposed := n.Op("Transpose", with{"perm": list(0, 2, 1)}, bytes)
-	g := n.Done(n.Op("MatMulInteger", nil, bytes, weights, zero), n.Op("MatMulInteger", nil, transposed, bytes, zero, zero))
+	byConstant := n.Op("MatMulInteger", nil, bytes, weights, zero)
+	byItself := n.Op("MatMulInteger", nil, transposed, bytes, zero, zero)
+	g := n.Done(byConstant, byItself)
 	compared, err := compareWithFixedShapes(t, "", *g, []*graph.Tensor{x}, 4)
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, compared, 3)

@@ -76,6 +76,7 @@ func TestRefusalsAreGrouped(t *testing.T) {
 	require.Len(t, lines, 4)
 	assert.Contains(t, lines[0], `Unheard node "encoder", the first of 3: the operator is not supported; export`)
 	assert.Contains(t, lines[1], "unrolls loops")
-	assert.Contains(t, lines[2], `"com.microsoft.Odd\n" node "inner": the operator is not supported; it is ONNX Runtime's`)
+	assert.Contains(t, lines[2],
+		`"com.microsoft.Odd\n" node "inner": the operator is not supported; it is ONNX Runtime's`)
 	assert.Contains(t, lines[3], `the first of 2: attribute "alpha" is not supported`)
 }

@@ -39,7 +39,8 @@ func (s *sorter) visitProducer(name string) {
 		refuse("tensor %q is defined twice: by %v and by %v", name, producers[0], producers[1])
 	}
 	for _, n := range producers {
-		if finished, seen := s.finished[n]; seen && !finished {
+		finished, seen := s.finished[n]
+		if seen && !finished {
 			refuse("the graph has a cycle: %v depends on its own output %q", n, name)
 		}
 		s.visit(n)

@@ -63,7 +63,8 @@ func (c *compiler) declareInput(in Input) {
 	if in.Type.Size() == 0 {
 		refuse("input %q is %v, which is not supported", in.Name, in.Type)
 	}
-	if text, fixed := c.options.Values[in.Name]; fixed {
+	text, fixed := c.options.Values[in.Name]
+	if fixed {
 		c.define(in.Name, value{view: c.fixedInput(in, text)})
 		return
 	}

@@ -42,7 +42,7 @@ func (c *compiler) listKernels(inUse []int) (kernels []model.Kernel) {
 		t.checkLengths()
 		call := t.call()
 		key := call.Key()
-		if _, seen := first[key]; !seen {
+		if _, found := first[key]; !found {
 			first[key] = i
 		}
 		var after []int

@@ -178,7 +178,8 @@ func (c *compiler) requantize(from quantized, elem tensor.Type, scale, zero floa
 	return view{}, false
 }
 
-// useIntegers changes t, which is about to be emitted, to start from the integers behind what it reads, as far as it can.
+// useIntegers changes t, which is about to be emitted,
+// to start from the integers behind what it reads, as far as it can.
 func (c *compiler) useIntegers(t *task) {
 	if !slices.ContainsFunc(t.reads(), func(v view) bool { return v.dequantizes != nil }) || t.pinned {
 		return
@@ -198,7 +199,11 @@ func (c *compiler) useIntegers(t *task) {
 	}
 	switch {
 	case ok:
-		leaves := []*expr.Expr{expr.Operand(0, result.integers.elem), expr.Operand(1, vector.Float32), expr.Operand(2, result.zero.elem)}
+		leaves := []*expr.Expr{
+			expr.Operand(0, result.integers.elem),
+			expr.Operand(1, vector.Float32),
+			expr.Operand(2, result.zero.elem),
+		}
 		nodes := t.nodes
 		*t = *mapTask(t.out[0], result.formula(leaves), result.operands()...)
 		t.nodes = nodes

@@ -24,7 +24,7 @@ func (t *task) withArithmetic(a tile.Products) {
 	}
 }
 
-// outputAxis returns the axis of the weights of a convolution or a matrix product that runs along the output's channels.
+// outputAxis returns the axis of a convolution's or a matrix product's weights that runs along the output's channels.
 func (t *task) outputAxis() int {
 	if _, ok := t.op.(conv.Conv); ok {
 		return 0
@@ -139,7 +139,8 @@ func (c *compiler) weightSums(t *task, weights, zero view) (view, bool) {
 	}), true
 }
 
-// addToSums adds a float32 tensor to sums. A constant on their grid, as the bias of a quantized layer is, is added as integers.
+// addToSums adds a float32 tensor to sums.
+// A constant on their grid, as the bias of a quantized layer is, is added as integers.
 func (c *compiler) addToSums(sums quantized, addend view) (quantized, bool) {
 	const (
 		rounding  = 0x1p-21 // what a bias and a scale that were rounded to float32 may be off by, together
@@ -163,7 +164,7 @@ func (c *compiler) addToSums(sums quantized, addend view) (quantized, bool) {
 	return sums, true
 }
 
-// foldIntoIntegerBias drops an epilogue that only adds a constant to each output channel of integer sums, or takes one away.
+// foldIntoIntegerBias drops an epilogue that only adds or subtracts a constant for each channel of integer sums.
 func (t *task) foldIntoIntegerBias() {
 	e := t.expr
 	if !t.isProduct() || e == nil || e.Type != vector.Int32 || e.Kind != expr.KindAdd && e.Kind != expr.KindSub {

@@ -29,7 +29,8 @@ func (x integers) limits() (least, greatest int) {
 	return 0, math.MaxUint8
 }
 
-// randomIntegers returns many extreme values, and that many grids. The scales are powers of two, so that ties are common and floats exact.
+// randomIntegers returns many extreme values, and that many grids.
+// The scales are powers of two, so that ties are common and floats exact.
 func randomIntegers(r *rand.Rand, grids, exponent int, shape ...int) integers {
 	x := integers{signed: r.IntN(2) == 0, shape: shape}
 	least, greatest := x.limits()
@@ -127,7 +128,8 @@ func (l quantizedLayer) expected() (sums []int32, plain, activated []byte) {
 // inAllForms returns a graph with the layer as ConvInteger, as QLinearConv, and between Dequantize and Quantize.
 func (l quantizedLayer) inAllForms() *graph.Graph {
 	n := modeltest.NewNet(21, 1)
-	x, w := n.InputLike(l.image.tensor(l.image.shape, l.image.values)), n.Constant(l.weights.tensor(l.weights.shape, l.weights.values))
+	x := n.InputLike(l.image.tensor(l.image.shape, l.image.values))
+	w := n.Constant(l.weights.tensor(l.weights.shape, l.weights.values))
 	xScale, xZero := l.image.grid(n)
 	wScale, wZero := l.weights.grid(n)
 	yScale, yZero := l.out.grid(n)
@@ -137,10 +139,16 @@ func (l quantizedLayer) inAllForms() *graph.Graph {
 	for channel := range l.bias {
 		biasScales = append(biasScales, l.sumScale(channel))
 	}
-	window := with{"group": graph.Int(l.groups), "strides": list(l.stride, l.stride), "pads": list(l.pad, l.pad, l.pad, l.pad)}
+	window := with{
+		"group":   graph.Int(l.groups),
+		"strides": list(l.stride, l.stride),
+		"pads":    list(l.pad, l.pad, l.pad, l.pad),
+	}
 	first := with{"axis": graph.Int(0)}
-	y := n.Op("Conv", window, n.Op("DequantizeLinear", nil, x, xScale, xZero), n.Op("DequantizeLinear", first, w, wScale, wZero),
-		n.Op("DequantizeLinear", first, bias, n.Floats(channels, biasScales...)))
+	floatImage := n.Op("DequantizeLinear", nil, x, xScale, xZero)
+	floatWeights := n.Op("DequantizeLinear", first, w, wScale, wZero)
+	floatBias := n.Op("DequantizeLinear", first, bias, n.Floats(channels, biasScales...))
+	y := n.Op("Conv", window, floatImage, floatWeights, floatBias)
 	if l.relu {
 		y = n.Op("Relu", nil, y)
 	}
@@ -195,7 +203,8 @@ func TestQuantizeRoundsToEvenAndSaturates(t *testing.T) {
 	x := n.Input("x", 8)
 	odd := n.Op("QuantizeLinear", nil, x, n.Floats(nil, 3), n.Constant(modeltest.Tensor[int8](nil, 1)))
 	wide := n.Op("QuantizeLinear", nil, x, n.Floats(nil, 0.25), n.Constant(modeltest.Tensor[int16](nil, -7)))
-	got := runOnEachBackend(t, compile(t, n.Done(odd, wide)), [][]byte{modeltest.Bytes([]float32{1.5, 4.5, 7.5, -4.5, 1e9, -1e38, inf, -inf})})
+	input := modeltest.Bytes([]float32{1.5, 4.5, 7.5, -4.5, 1e9, -1e38, inf, -inf})
+	got := runOnEachBackend(t, compile(t, n.Done(odd, wide)), [][]byte{input})
 	assert.Equal(t, []int8{1, 3, 3, -1, 127, -128, 127, -128}, modeltest.Elements[int8](got[0]))
 	assert.Equal(t, []int16{-1, 11, 23, -25, 32767, -32768, 32767, -32768}, modeltest.Elements[int16](got[1]))
 }
@@ -213,7 +222,8 @@ func TestQuantizedModelsRunNarrow(t *testing.T) {
 	conv := func(x string) string {
 		w := randomIntegers(r, channels, -12, channels, channels, 3, 3)
 		scale, zero := w.grid(n)
-		weights := n.Op("DequantizeLinear", with{"axis": graph.Int(0)}, n.Constant(w.tensor(w.shape, w.values)), scale, zero)
+		stored := n.Constant(w.tensor(w.shape, w.values))
+		weights := n.Op("DequantizeLinear", with{"axis": graph.Int(0)}, stored, scale, zero)
 		return n.Op("Conv", with{"pads": list(1, 1, 1, 1)}, x, weights)
 	}
 	shared := newGrid()
@@ -249,12 +259,14 @@ func TestQLinearOperators(t *testing.T) {
 			x := randomIntegers(r, 1, -5, 1, 3, 4, 4)
 			scale, zero := x.grid(n)
 			input := n.InputLike(x.tensor(x.shape, x.values))
-			fused, floats = append(fused, input, scale, zero), append(floats, n.Op("DequantizeLinear", nil, input, scale, zero))
+			fused = append(fused, input, scale, zero)
+			floats = append(floats, n.Op("DequantizeLinear", nil, input, scale, zero))
 			data = append(data, x.tensor(x.shape, x.values).Data)
 		}
 		out := randomIntegers(r, 1, -5)
 		scale, zero := out.grid(n)
-		g := n.Done(n.Op("com.microsoft.QLinear"+c.name, c.attributes, append(fused, scale, zero)...), n.Op(c.name, c.attributes, floats...))
+		quantized := n.Op("com.microsoft.QLinear"+c.name, c.attributes, append(fused, scale, zero)...)
+		g := n.Done(quantized, n.Op(c.name, c.attributes, floats...))
 		got := modeltest.InterpretBytes(compile(t, g), data)
 		for i, real := range modeltest.Elements[float32](got[1]) {
 			require.Equal(t, byte(out.round(float64(real))), got[0][i], "%s, element %d", c.name, i)

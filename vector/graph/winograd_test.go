@@ -73,8 +73,9 @@ func TestFragileResultsAreConvolvedDirectly(t *testing.T) {
 
 func TestOtherResultsMayUseWinograd(t *testing.T) {
 	for name, after := range map[string]step{
-		"relu6":            node("Clip", 0, 6),
-		"activations":      chain(node("Softplus"), node("Mish"), node("Softsign"), node("Gelu"), node("HardSwish"), node("Elu")),
+		"relu6": node("Clip", 0, 6),
+		"activations": chain(node("Softplus"), node("Mish"), node("Softsign"), node("Gelu"),
+			node("HardSwish"), node("Elu")),
 		"softmax":          chain(node("Flatten"), node("Softmax"), node("Log")),
 		"softmax in parts": chain(node("Exp"), against("Div", node("ReduceSum"))),
 		"smooth magnitude": against("Div", against("Mul"), node("Add", 1e-5), node("Sqrt")),

@@ -83,7 +83,8 @@ func (s ConvShape) Strides(height, width, channels int) Strides {
 func (c Conv) imageShape() []int  { return []int{c.Batch, c.Y.In, c.X.In, c.InChannels} }
 func (c Conv) resultShape() []int { return []int{c.Batch, c.Y.Out, c.X.Out, c.OutChannels} }
 
-// filterShape and outShape are at least well formed, so that the kernel can say what is wrong with the groups or the pool.
+// filterShape and outShape are at least well formed,
+// so that the kernel can say what is wrong with the groups or the pool.
 func (c Conv) filterShape() []int {
 	return []int{c.OutChannels, max(c.InChannels/max(c.Groups, 1), 1), c.Y.Size, c.X.Size}
 }

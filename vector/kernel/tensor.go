@@ -96,7 +96,8 @@ func modelOf(kernel Op) (*model.Model, []Tensor, error) {
 	for i, typed := range slices.Concat(call.Reads(), call.Out) {
 		t := &tensors[i]
 		t.Type = typed.Type
-		ports = append(ports, model.Port{Name: t.Name, Type: t.Type, Shape: t.Shape, Strides: t.Strides, Packed: t.Packed})
+		port := model.Port{Name: t.Name, Type: t.Type, Shape: t.Shape, Strides: t.Strides, Packed: t.Packed}
+		ports = append(ports, port)
 	}
 	inputs := len(ports) - len(call.Out)
 	return model.OfCall(call, ports[:inputs], ports[inputs:]), tensors, nil

@@ -68,9 +68,11 @@ func TestNarrowTypesFromGoAndC(t *testing.T) {
 		a, b := small(types.In, m*k), small(types.Weights, k*n)
 		want := kernel.Evaluate(product, a, b)
 		list := func(data []byte) string { return strings.ReplaceAll(strings.Trim(fmt.Sprint(data), "[]"), " ", ", ") }
+		goMain := fmt.Sprintf(goCaller, list(a), list(b), len(want),
+			types.Weights.GoName(), types.In.GoName(), types.Out.GoName())
 		dir := asmtest.WriteFiles(t, map[string]string{
 			"go.mod":   "module m\ngo 1.26\n",
-			"main.go":  fmt.Sprintf(goCaller, list(a), list(b), len(want), types.Weights.GoName(), types.In.GoName(), types.Out.GoName()),
+			"main.go":  goMain,
 			"c/main.c": fmt.Sprintf(cCaller, list(a), list(b), len(want)),
 		})
 		in := func(name string) string { return filepath.Join(dir, name) }

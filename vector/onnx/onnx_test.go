@@ -152,12 +152,14 @@ func TestExternalData(t *testing.T) {
 	outside := t.TempDir()
 	dir, data := filepath.Join(outside, "model"), "skip\x00\x00\x80\x3f"
 	require.NoError(t, os.MkdirAll(filepath.Join(dir, "sub"), 0o777))
-	for name, content := range map[string]string{"sub/w.bin": data, "../other.bin": data, "short.bin": data[:6], "lfs.bin": lfsPointer} {
+	files := map[string]string{"sub/w.bin": data, "../other.bin": data, "short.bin": data[:6], "lfs.bin": lfsPointer}
+	for name, content := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 	}
 	read := func(location string) (*graph.Graph, error) {
 		tensor := modeltest.TensorHead("w", graph.Float32, 1).Int(14, 1).
-			Bytes(13, message{}.Text(1, "location").Text(2, location)).Bytes(13, message{}.Text(1, "offset").Text(2, "4"))
+			Bytes(13, message{}.Text(1, "location").Text(2, location)).
+			Bytes(13, message{}.Text(1, "offset").Text(2, "4"))
 		path := filepath.Join(dir, "m.onnx")
 		require.NoError(t, os.WriteFile(path, modeltest.Encode(modeltest.NewNet(17, 1).Done("w"), tensor), 0o666))
 		return onnx.ReadFile(path)
@@ -187,7 +189,8 @@ func TestExternalData(t *testing.T) {
 // FuzzModel reads and compiles. What compiles must stay within its buffers.
 func FuzzModel(f *testing.F) {
 	for seed := range uint64(100) {
-		if file := modeltest.Encode(modeltest.Random(seed, 1+int(seed%3)).Graph); len(file) < 1000 {
+		file := modeltest.Encode(modeltest.Random(seed, 1+int(seed%3)).Graph)
+		if len(file) < 1000 {
 			f.Add(file)
 		}
 	}
@@ -208,7 +211,8 @@ func FuzzModel(f *testing.F) {
 				c.Graph.Inputs[i].Shape = append(c.Graph.Inputs[i].Shape, r.Max)
 			}
 		}
-		if file := modeltest.Encode(c.Graph); len(file) < 1500 {
+		file := modeltest.Encode(c.Graph)
+		if len(file) < 1500 {
 			f.Add(file)
 		}
 	}

@@ -110,6 +110,7 @@ func Erf(s vector.Strip, x vector.Value) vector.Vec {
 	x = s.Splat(vector.Float32, x)
 	a := s.Abs(x)
 	// ln(1 - erf(a)) is a*p - a. The polynomial goes on falling past 4, where erf rounds to 1.
-	p := polynomial(s, a, -0.12837917, -0.636615276, -0.102827661, 0.0193733349, -0.000297171267, -0.00117208203, 0.000347935798, -3.55116863e-05)
+	p := polynomial(s, a, -0.12837917, -0.636615276, -0.102827661, 0.0193733349,
+		-0.000297171267, -0.00117208203, 0.000347935798, -3.55116863e-05)
 	return s.CopySign(expm1(s, s.Sub(s.Mul(a, p), a)), x)
 }

@@ -91,7 +91,8 @@ func Log(s vector.Strip, x vector.Value) vector.Vec {
 	k = s.Select(s.Eq(x, number(0)), number(-inf), k)
 
 	f := s.Sub(fromBits(s, s.Add(s.And(moved, vector.Const(1<<fractionBits-1)), vector.Const(sqrtHalf))), number(1))
-	p := polynomial(s, f, -0.499999911, 0.333339483, -0.250017852, 0.199621573, -0.165700316, 0.149167657, -0.143098503, 0.0874049738)
+	p := polynomial(s, f, -0.499999911, 0.333339483, -0.250017852, 0.199621573,
+		-0.165700316, 0.149167657, -0.143098503, 0.0874049738)
 	p = s.MulAdd(s.Mul(p, f), f, f)
 	return s.MulAdd(k, number(ln2High), s.MulAdd(k, number(ln2Low), p))
 }

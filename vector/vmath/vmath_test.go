@@ -31,11 +31,14 @@ type function struct {
 	allowed func(x, exact float64) float64
 }
 
+func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
 var functions = []function{
 	{name: "Exp", build: vmath.Exp, exact: math.Exp, ulps: 2.5},
-	{name: "Decay", build: vmath.Decay, exact: math.Exp, ulps: 2.5, bound: 1, outside: func(x float64) bool { return x > 0 }},
+	{name: "Decay", build: vmath.Decay, exact: math.Exp, ulps: 2.5, bound: 1,
+		outside: func(x float64) bool { return x > 0 }},
 	{name: "Log", build: vmath.Log, exact: math.Log, ulps: 1.5},
-	{name: "Sigmoid", build: vmath.Sigmoid, exact: func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }, ulps: 4, bound: 1},
+	{name: "Sigmoid", build: vmath.Sigmoid, exact: sigmoid, ulps: 4, bound: 1},
 	{name: "Tanh", build: vmath.Tanh, exact: math.Tanh, ulps: 4.5, bound: 1},
 	{name: "Erf", build: vmath.Erf, exact: math.Erf, ulps: 3.5, bound: 1},
 	{name: "Silu", build: vmath.Silu, exact: silu, ulps: 1, allowed: siluError},
@@ -63,7 +66,11 @@ func geluError(x, _ float64) float64 {
 
 // arguments returns the numbers at and beside each edge, and n more: any bits at all, and moderate numbers.
 func arguments(n int) (xs []float32) {
-	for _, edge := range []float64{0, minNormal, math.Ln2 / 2, math.Sqrt2, 1, 4, 20, 126 * math.Ln2, 88, 128 * math.Ln2, 150 * math.Ln2, 1 << 22, 1 << 31, math.MaxFloat32, math.Inf(1), math.NaN()} {
+	edges := []float64{
+		0, minNormal, math.Ln2 / 2, math.Sqrt2, 1, 4, 20, 126 * math.Ln2, 88, 128 * math.Ln2, 150 * math.Ln2,
+		1 << 22, 1 << 31, math.MaxFloat32, math.Inf(1), math.NaN(),
+	}
+	for _, edge := range edges {
 		for step := range uint32(9) {
 			x := math.Float32frombits(math.Float32bits(float32(edge)) + step - 4)
 			xs = append(xs, x, -x)
@@ -71,14 +78,16 @@ func arguments(n int) (xs []float32) {
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range n / 4 {
-		xs = append(xs, math.Float32frombits(rng.Uint32()), float32(rng.NormFloat64()), float32(5*rng.NormFloat64()), 240*rng.Float32()-120)
+		anyBits := math.Float32frombits(rng.Uint32())
+		xs = append(xs, anyBits, float32(rng.NormFloat64()), float32(5*rng.NormFloat64()), 240*rng.Float32()-120)
 	}
 	return xs
 }
 
 // ulpError is the distance of got from exact, in units in the last place of a float32.
 func ulpError(got float32, exact float64) float64 {
-	if rounded := float32(exact); math.IsNaN(exact) || math.IsInf(float64(rounded), 0) || exact == 0 {
+	rounded := float32(exact)
+	if math.IsNaN(exact) || math.IsInf(float64(rounded), 0) || exact == 0 {
 		if got == rounded || got != got && rounded != rounded {
 			return 0
 		}

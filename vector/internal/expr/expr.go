@@ -27,7 +27,8 @@ type CustomCode func(s vector.Strip, args ...vector.Value) vector.Value
 // New returns a node whose type follows from its kind and its arguments.
 func New(kind Kind, args ...*Expr) *Expr {
 	e := &Expr{Kind: kind, Args: args, Type: vector.Bool}
-	if last := args[len(args)-1]; last != nil && !kinds[kind].compares {
+	last := args[len(args)-1]
+	if last != nil && !kinds[kind].compares {
 		e.Type = last.Type
 	}
 	return e

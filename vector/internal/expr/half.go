@@ -52,7 +52,8 @@ func (e *Expr) InHalf() *Expr {
 	return done[e]
 }
 
-// IsExactInHalf reports whether e reads only the result, and gives the same in float16 as in float32 where that is float16.
+// IsExactInHalf reports whether e reads only the result,
+// and gives the same in float16 as in float32 where that is float16.
 func (e *Expr) IsExactInHalf() bool {
 	return !slices.ContainsFunc(e.Nodes(), func(node *Expr) bool {
 		switch node.Kind {

@@ -119,7 +119,8 @@ var kinds = [numKinds]kindInfo{
 		integer:   func(x, y int64) int64 { return x + y },
 	},
 	KindAddSaturated: {
-		name: "AddSaturated", args: 2, accepts: shortIntegers, cycles: 1, rises: true, binary: vector.Strip.AddSaturated,
+		name: "AddSaturated", args: 2, accepts: shortIntegers, cycles: 1, rises: true,
+		binary:  vector.Strip.AddSaturated,
 		integer: func(x, y int64) int64 { return x + y },
 	},
 	KindSub: {

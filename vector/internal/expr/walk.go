@@ -122,7 +122,8 @@ func (e *Expr) after(inner *Expr) (_ *Expr, ok bool) {
 		}
 		return nil
 	})
-	return rest, !slices.ContainsFunc(rest.Nodes(), func(node *Expr) bool { return node.Kind == KindResult && node != result })
+	isOtherResult := func(node *Expr) bool { return node.Kind == KindResult && node != result }
+	return rest, !slices.ContainsFunc(rest.Nodes(), isOtherResult)
 }
 
 // Key is equal for expressions that have the same nodes.

@@ -119,7 +119,9 @@ func (n *Net) Conv(x string, in, out, size, stride, groups int) string {
 // BatchNorm adds a batch normalization with random statistics.
 func (n *Net) BatchNorm(x string, channels int) string {
 	between := func(low, high float32) string { return n.Floats([]int{channels}, n.Uniform(channels, low, high)...) }
-	return n.Op("BatchNormalization", nil, x, between(0.5, 1.5), between(-0.2, 0.2), between(-0.2, 0.2), between(0.5, 1.5))
+	gain, bias := between(0.5, 1.5), between(-0.2, 0.2)
+	mean, variance := between(-0.2, 0.2), between(0.5, 1.5)
+	return n.Op("BatchNormalization", nil, x, gain, bias, mean, variance)
 }
 
 // Done names the outputs and returns the graph.

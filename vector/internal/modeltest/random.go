@@ -82,7 +82,8 @@ func Random(seed uint64, operators int) Case {
 	g.tensors = []value{g.input(g.between(1, 2), g.between(1, 12), g.between(1, 9), g.between(1, 9))}
 	rules := []func(value) value{
 		g.activation, g.activation, g.arithmetic, g.arithmetic, g.arithmetic, g.batchNorm,
-		g.conv, g.conv, g.conv, g.convTranspose, g.pool, g.pool, g.matMul, g.gemm, g.reduce, g.softmax, g.layerNorm, g.cumSum,
+		g.conv, g.conv, g.conv, g.convTranspose, g.pool, g.pool, g.matMul, g.gemm,
+		g.reduce, g.softmax, g.layerNorm, g.cumSum,
 		g.transpose, g.reshape, g.slice, g.split, g.concat, g.concat, g.pad, g.gather, g.depthToSpace, g.resize,
 		g.gatherSlices, g.byElements, g.byTuples, g.topValues, g.extremeByIndex,
 		g.recurrent, g.recurrent, g.attention, g.rotaryEmbedding, g.einsum,
@@ -124,7 +125,8 @@ func pick[T any](g *generator, options ...T) T { return options[g.rand.IntN(len(
 
 func (g *generator) divisor(n int) int {
 	for {
-		if d := g.between(1, n); n%d == 0 {
+		d := g.between(1, n)
+		if n%d == 0 {
 			return d
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 // taken returns the elements of x at the given indices along axis.
 func taken(name string, x value, axis int, indices []int) value {
-	return tabulate(name, with(x.shape, axis, len(indices)), func(i []int) float64 { return x.at(with(i, axis, indices[i[axis]])...) })
+	shape := with(x.shape, axis, len(indices))
+	return tabulate(name, shape, func(i []int) float64 { return x.at(with(i, axis, indices[i[axis]])...) })
 }
 
 func stepping(start, end, step int) (indices []int) {
@@ -45,9 +46,11 @@ func (g *generator) reshape(x value) value {
 	axis := g.axis(x)
 	switch {
 	case x.rank() > 1 && x.shape[axis] == 1:
-		return value{g.Op("Squeeze", nil, x.name, g.Ints(axis)), slices.Delete(slices.Clone(x.shape), axis, axis+1), x.data}
+		shape := slices.Delete(slices.Clone(x.shape), axis, axis+1)
+		return value{g.Op("Squeeze", nil, x.name, g.Ints(axis)), shape, x.data}
 	case x.rank() < 4 && g.oneIn(2):
-		return value{g.Op("Unsqueeze", nil, x.name, g.Ints(axis)), slices.Insert(slices.Clone(x.shape), axis, 1), x.data}
+		shape := slices.Insert(slices.Clone(x.shape), axis, 1)
+		return value{g.Op("Unsqueeze", nil, x.name, g.Ints(axis)), shape, x.data}
 	}
 	shape := slices.Clone(x.shape[:min(axis, 2)])
 	for rank := pick(g, 2, 3, 4, 4, 4, 5); len(shape) < rank-1; {
@@ -64,7 +67,8 @@ func (g *generator) slice(x value) value {
 	if step < 0 {
 		start, end, given = size-1-start, -1, math.MinInt32
 	}
-	return taken(g.Op("Slice", nil, x.name, g.Ints(start), g.Ints(given), g.Ints(axis), g.Ints(step)), x, axis, stepping(start, end, step))
+	name := g.Op("Slice", nil, x.name, g.Ints(start), g.Ints(given), g.Ints(axis), g.Ints(step))
+	return taken(name, x, axis, stepping(start, end, step))
 }
 
 func (g *generator) split(x value) value {
@@ -109,7 +113,8 @@ func (g *generator) pad(x value) value {
 	}
 	return tabulate(g.Op("Pad", nil, x.name, g.Ints(pads...), g.Floats(nil, fill)), shape, func(i []int) float64 {
 		for axis := range i {
-			if i[axis] -= pads[axis]; i[axis] < 0 || i[axis] >= x.shape[axis] {
+			i[axis] -= pads[axis]
+			if i[axis] < 0 || i[axis] >= x.shape[axis] {
 				return float64(fill)
 			}
 		}
@@ -147,7 +152,10 @@ func (g *generator) resize(x value) value {
 	}
 	size := func(in int) int { return pick(g, 2*in, g.between(1, 2*in)) }
 	shape, linear := []int{x.shape[0], x.shape[1], size(x.shape[2]), size(x.shape[3])}, g.oneIn(2)
-	attributes := With{"coordinate_transformation_mode": graph.String("asymmetric"), "nearest_mode": graph.String("floor")}
+	attributes := With{
+		"coordinate_transformation_mode": graph.String("asymmetric"),
+		"nearest_mode":                   graph.String("floor"),
+	}
 	if linear {
 		attributes = With{"mode": graph.String("linear")}
 	}

@@ -133,11 +133,15 @@ func (g *generator) pool(x value) value {
 	if g.oneIn(2) {
 		w.stride, w.before, w.after = w.size, make([]int, len(w.size)), make([]int, len(w.size))
 	}
-	if last := len(w.size) - 1; g.oneIn(10) {
+	if g.oneIn(10) {
+		last := len(w.size) - 1
 		w.size, w.stride = with(w.size, last, 40), with(w.stride, last, g.between(1, 9))
 		w.before[last], w.after[last] = g.between(10, 39), g.between(10, 39)
 	}
-	shape, op, attributes, countPadding := w.slide(x, x.shape[1]), pick(g, "MaxPool", "AveragePool"), w.attributes(), g.oneIn(2)
+	shape := w.slide(x, x.shape[1])
+	op := pick(g, "MaxPool", "AveragePool")
+	attributes := w.attributes()
+	countPadding := g.oneIn(2)
 	if shape == nil {
 		return value{}
 	}

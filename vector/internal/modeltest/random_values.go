@@ -11,7 +11,8 @@ import (
 // Each rule adds a node that reads x and returns its output, or the zero tensor if it does not apply.
 
 func (g *generator) each(op string, attributes With, x value, f func(float64) float64, more ...string) value {
-	return tabulate(g.Op(op, attributes, append([]string{x.name}, more...)...), x.shape, func(i []int) float64 { return f(x.at(i...)) })
+	name := g.Op(op, attributes, append([]string{x.name}, more...)...)
+	return tabulate(name, x.shape, func(i []int) float64 { return f(x.at(i...)) })
 }
 
 func sigmoid(v float64) float64 { return 1 / (1 + math.Exp(-v)) }
@@ -72,7 +73,8 @@ func (g *generator) batchNorm(x value) value {
 	}
 	c := x.shape[1]
 	gain, bias, mean, variance := g.constant(-1, 1, c), g.operand(c), g.constant(-1, 1, c), g.constant(0.5, 2, c)
-	return tabulate(g.Op("BatchNormalization", nil, x.name, gain.name, bias.name, mean.name, variance.name), x.shape, func(i []int) float64 {
+	name := g.Op("BatchNormalization", nil, x.name, gain.name, bias.name, mean.name, variance.name)
+	return tabulate(name, x.shape, func(i []int) float64 {
 		return (x.at(i...)-mean.at(i[1]))/math.Sqrt(variance.at(i[1])+1e-5)*gain.at(i[1]) + bias.at(i[1])
 	})
 }
@@ -107,7 +109,8 @@ func (g *generator) reduce(x value) value {
 	axes, op := g.rand.Perm(x.rank())[:g.between(1, min(x.rank(), 2))], pick(g, "ReduceSum", "ReduceMean", "ReduceMax")
 	var name string
 	if x.rank() == 4 && op != "ReduceSum" && g.oneIn(2) {
-		axes, name = []int{2, 3}, g.Op(map[string]string{"ReduceMean": "GlobalAveragePool", "ReduceMax": "GlobalMaxPool"}[op], nil, x.name)
+		pool := map[string]string{"ReduceMean": "GlobalAveragePool", "ReduceMax": "GlobalMaxPool"}[op]
+		axes, name = []int{2, 3}, g.Op(pool, nil, x.name)
 	} else {
 		name = g.Op(op, nil, x.name, g.Ints(axes...))
 	}
@@ -115,7 +118,11 @@ func (g *generator) reduce(x value) value {
 	for _, axis := range axes {
 		shape = with(shape, axis, 1)
 	}
-	combine := map[string]func([]float64) float64{"ReduceSum": total, "ReduceMean": mean, "ReduceMax": slices.Max[[]float64]}[op]
+	combine := map[string]func([]float64) float64{
+		"ReduceSum":  total,
+		"ReduceMean": mean,
+		"ReduceMax":  slices.Max[[]float64],
+	}[op]
 	return tabulate(name, shape, func(i []int) float64 { return combine(along(x, i, axes...)) })
 }
 
@@ -141,8 +148,10 @@ func (g *generator) layerNorm(x value) value {
 	if graph.Count(x.shape[first:]) > maxRow {
 		return value{}
 	}
-	gain, bias, axes := g.operand(x.shape[first:]...), g.operand(x.shape[first:]...), []int{0, 1, 2, 3, 4}[first:x.rank()]
-	name := g.Op("LayerNormalization", With{"axis": graph.Int(first), "epsilon": graph.Float(0.125)}, x.name, gain.name, bias.name)
+	gain, bias := g.operand(x.shape[first:]...), g.operand(x.shape[first:]...)
+	axes := []int{0, 1, 2, 3, 4}[first:x.rank()]
+	attributes := With{"axis": graph.Int(first), "epsilon": graph.Float(0.125)}
+	name := g.Op("LayerNormalization", attributes, x.name, gain.name, bias.name)
 	return tabulate(name, x.shape, func(i []int) float64 {
 		row := along(x, i, axes...)
 		m := mean(row)
@@ -156,7 +165,8 @@ func (g *generator) cumSum(x value) value {
 	if x.shape[axis] > maxRow {
 		return value{}
 	}
-	return tabulate(g.Op("CumSum", With{"exclusive": exclusive, "reverse": reverse}, x.name, g.Ints(axis)), x.shape, func(i []int) float64 {
+	name := g.Op("CumSum", With{"exclusive": exclusive, "reverse": reverse}, x.name, g.Ints(axis))
+	return tabulate(name, x.shape, func(i []int) float64 {
 		if reverse == 1 {
 			return total(along(x, i, axis)[i[axis]+int(exclusive):])
 		}
@@ -191,7 +201,8 @@ func (g *generator) gemm(x value) value {
 	a := value{g.Op("Flatten", With{"axis": graph.Int(axis)}, x.name), []int{m, k}, x.data}
 	b, c := g.constant(-0.3, 0.3, n, k), g.operand(pick(g, []int{n}, []int{m, n}, []int{m, 1})...)
 	alpha, beta := pick(g, 1, 0.5), pick(g, 1, -2.0)
-	name := g.Op("Gemm", With{"transB": flag(true), "alpha": graph.Float(alpha), "beta": graph.Float(beta)}, a.name, b.name, c.name)
+	attributes := With{"transB": flag(true), "alpha": graph.Float(alpha), "beta": graph.Float(beta)}
+	name := g.Op("Gemm", attributes, a.name, b.name, c.name)
 	return tabulate(name, []int{m, n}, func(i []int) (dot float64) {
 		for j := range k {
 			dot += a.at(i[0], j) * b.at(i[1], j)

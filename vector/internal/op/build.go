@@ -30,7 +30,8 @@ func (c Call) Check() error {
 		return errors.New("no kernel is described")
 	}
 	traits := c.Op.Traits()
-	if err := errors.Join(checkPorts("inputs", traits.Inputs, c.In), checkPorts("outputs", traits.Outputs, c.Out)); err != nil {
+	err := errors.Join(checkPorts("inputs", traits.Inputs, c.In), checkPorts("outputs", traits.Outputs, c.Out))
+	if err != nil {
 		return err
 	}
 	if !traits.Epilogue && (c.Expr != nil || len(c.Operands) > 0) {

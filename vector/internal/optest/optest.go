@@ -54,7 +54,8 @@ func (c Case) Call() op.Call {
 func (c Case) By(t *testing.T, algorithm string) Case {
 	c.Planned = func(target vector.Target, plan exec.Kernel) {
 		if target.VLEN == 256 {
-			assert.True(t, strings.HasPrefix(plan.Algorithm, algorithm), "%s, not %s, for %s", plan.Algorithm, algorithm, c.Call().Key())
+			taken := strings.HasPrefix(plan.Algorithm, algorithm)
+			assert.True(t, taken, "%s, not %s, for %s", plan.Algorithm, algorithm, c.Call().Key())
 		}
 	}
 	return c

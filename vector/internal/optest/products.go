@@ -29,7 +29,8 @@ func (r Sampler) NarrowNumbers(integers bool) Numbers {
 	either := func(a, b tensor.Type) tensor.Type { return [...]tensor.Type{a, b}[r.IntN(2)] }
 	if !integers {
 		n := Numbers{Data: either(vector.Float16, vector.Float32), Weights: either(vector.Float16, vector.Float32)}
-		n.Arithmetic = tile.Products{Factor: vector.Float16, Sum: either(vector.Float16, either(vector.Float16, vector.Float32))}
+		sum := either(vector.Float16, either(vector.Float16, vector.Float32))
+		n.Arithmetic = tile.Products{Factor: vector.Float16, Sum: sum}
 		return n
 	}
 	n := Numbers{Data: either(vector.Int8, vector.Uint8), Weights: either(vector.Int8, vector.Uint8)}
@@ -75,7 +76,8 @@ func (r Sampler) quantise(c *Case, n Numbers, columns int, results []int) {
 	}
 	// Powers of two make many ties, and keep the products exact.
 	scales := tensor.Dense(vector.Float32, columns).Broadcast(tensor.Dense(vector.Float32, results...))
-	c.Operands = []tensor.Array{Generate(scales, func() tensor.Number { return tensor.Float(math.Ldexp(1, -6-r.IntN(8))) })}
+	powerOfTwo := func() tensor.Number { return tensor.Float(math.Ldexp(1, -6-r.IntN(8))) }
+	c.Operands = []tensor.Array{Generate(scales, powerOfTwo)}
 	scaled := expr.Mul(expr.Convert(vector.Float32, expr.Result(vector.Int32)), expr.Operand(0, vector.Float32))
 	c.Expr = expr.Saturate(n.Data, scaled)
 }

@@ -152,7 +152,8 @@ func (t *Table) RequireEqual(x, y Int, message string) bool {
 	if !gap.isModerate() || gap.low > 0 || gap.high < 0 || common.low > common.high || x.IsWritten() || y.IsWritten() {
 		return false
 	}
-	if unknowns := difference.unknowns(); len(unknowns) == 1 && unknowns[0].kind == model.Axis {
+	unknowns := difference.unknowns()
+	if len(unknowns) == 1 && unknowns[0].kind == model.Axis {
 		return false
 	}
 	t.addCondition(x, model.Equal, y, message)
@@ -181,7 +182,8 @@ func (t *Table) limit(x Int, bounds interval) {
 	}
 	t.limits[sum.key()] = bounds
 	t.limits[sum.Times(-1).key()] = bounds.times(exactly(-1))
-	if first := x.terms[0]; len(x.unknowns()) == 1 && (first.times == 1 || first.times == -1) {
+	first := x.terms[0]
+	if len(x.unknowns()) == 1 && (first.times == 1 || first.times == -1) {
 		first.factors[0].bounds = bounds.times(exactly(first.times))
 	}
 }

@@ -208,7 +208,8 @@ func (t Tensor) Check() error {
 	count := 1
 	for _, n := range t.Shape {
 		if n < 1 || n > MaxElements/count {
-			return fmt.Errorf("has the shape %v; sizes must be positive and their product at most %d", t.Shape, MaxElements)
+			const problem = "has the shape %v; sizes must be positive and their product at most %d"
+			return fmt.Errorf(problem, t.Shape, MaxElements)
 		}
 		count *= n
 	}

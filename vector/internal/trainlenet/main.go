@@ -38,7 +38,9 @@ func main() {
 	}
 	right := 0
 	for i := range testDigits {
-		if scores := net.forward(draw(random, i%10)); scores[i%10] == slices.Max(scores) {
+		digit := i % 10
+		scores := net.forward(draw(random, digit))
+		if scores[digit] == slices.Max(scores) {
 			right++
 		}
 	}
@@ -63,7 +65,8 @@ func export(net network) *graph.Graph {
 		if !l.linear {
 			x = n.Op("Relu", nil, x)
 		}
-		if window := modeltest.List(l.pool, l.pool); l.pool > 1 {
+		if l.pool > 1 {
+			window := modeltest.List(l.pool, l.pool)
 			x = n.Op("MaxPool", modeltest.With{"kernel_shape": window, "strides": window}, x)
 		}
 	}

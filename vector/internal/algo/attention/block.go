@@ -155,7 +155,7 @@ func (b block) multiplyKeys(c chunk) {
 		}
 	}
 	rows := b.tileRows(b.depth(), stride)
-	if n, known := c.count.Known(); known {
+	if n, ok := c.count.Known(); ok {
 		b.s.Over(tile.CutEvenly(n, rows), b.s.Int(0), func(t tile.Tile) { multiply(t.Scalar, t.Size) })
 		return
 	}
@@ -212,7 +212,7 @@ func (b block) multiplyValues(c chunk) {
 		term := b.term(b.s.At(b.values, b.index(c.first, columns.Scalar)...), stride, columns.Size, b.weights)
 		span := tile.Span{N: b.chunk, A: b.values.Strides[b.rowAxis()], B: b.lanes}
 		sums := b.s.NewBlock(b.v, float32Products, columns.Size)
-		if n, known := c.count.Known(); known {
+		if n, ok := c.count.Known(); ok {
 			span.N = n
 			sums.Sum([]tile.Span{span}, term)
 		} else {

@@ -29,7 +29,12 @@ type layer struct {
 
 func randomWindow(r optest.Sampler, maxIn int) conv.Window {
 	for {
-		w := conv.Window{In: r.UpTo(maxIn), Size: r.OneOf(1, 1, 2, 3, 3, 3, 4, 5, 9), Stride: r.OneOf(1, 1, 1, 2, 3), Dilation: r.OneOf(1, 1, 1, 2, 3)}
+		w := conv.Window{
+			In:       r.UpTo(maxIn),
+			Size:     r.OneOf(1, 1, 2, 3, 3, 3, 4, 5, 9),
+			Stride:   r.OneOf(1, 1, 1, 2, 3),
+			Dilation: r.OneOf(1, 1, 1, 2, 3),
+		}
 		reach := (w.Size-1)*w.Dilation + 1
 		w.Pad = r.OneOf(0, reach/2, reach/2, r.IntN(reach+2)-1)
 		room := w.In + w.Pad + r.OneOf(0, reach/2, r.IntN(reach+1)) - reach
@@ -105,9 +110,12 @@ func TestConv(t *testing.T) {
 		pointwise := channelsLast(same(5, 1), same(7, 1), r.UpTo(40), 24+r.IntN(40))
 		pointwise.batch = 2
 		wideBorder := channelsLast(same(12, 9), same(13, 11), 2, 9).inLayout(nil)
-		return append(cases, wideBorder.sample(r), pointwise.sample(r).By(t, "matmul"),
-			channelsLast(same(5, 3), same(50+r.IntN(40), 3), 3, 2).inLayout(planar).sample(r).By(t, "direct along pixels"),
-			channelsLast(same(12, 3), same(13, 3), 32, 32).pooled(3, 3).sample(r).By(t, "Winograd F(4x4,3x3), then pooling"),
+		cases = append(cases, wideBorder.sample(r), pointwise.sample(r).By(t, "matmul"))
+		longRows := channelsLast(same(5, 3), same(50+r.IntN(40), 3), 3, 2).inLayout(planar)
+		pooled := channelsLast(same(12, 3), same(13, 3), 32, 32).pooled(3, 3)
+		return append(cases,
+			longRows.sample(r).By(t, "direct along pixels"),
+			pooled.sample(r).By(t, "Winograd F(4x4,3x3), then pooling"),
 		)
 	})
 }
@@ -237,7 +245,9 @@ func TestOpenBatch(t *testing.T) {
 }
 
 func TestPool(t *testing.T) {
-	types := []tensor.Type{vector.Float32, vector.Float32, vector.Float32, vector.Int8, vector.Uint8, vector.Float16, vector.Float32}
+	types := []tensor.Type{
+		vector.Float32, vector.Float32, vector.Float32, vector.Int8, vector.Uint8, vector.Float16, vector.Float32,
+	}
 	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
 		for i := range 2 * len(types) {
 			p := conv.Pool{Kind: conv.PoolKind(i % 2), Y: randomWindow(r, 9), X: randomWindow(r, 40)}
@@ -273,7 +283,8 @@ func TestPool(t *testing.T) {
 func TestLongSumsStayAccurate(t *testing.T) {
 	const taps = 16000
 	tenths := func(shape ...int) tensor.Array {
-		return optest.Generate(tensor.Dense(vector.Float32, shape...), func() tensor.Number { return tensor.Float(0.1) })
+		tenth := func() tensor.Number { return tensor.Float(0.1) }
+		return optest.Generate(tensor.Dense(vector.Float32, shape...), tenth)
 	}
 	var cases []optest.Case
 	for _, channels := range []int{1, 20} {
@@ -295,6 +306,8 @@ func TestBadWindowsAreRefused(t *testing.T) {
 		c.Op = kernel
 		return c
 	}
+	openRows := func(_ *conv.Conv, c *op.Call) { c.In[0] = c.In[0].WithLength(1, tensor.FirstVariable) }
+	onePixel := []tensor.Tensor{dense(1, 1, 1, 1)}
 	for message, c := range map[string]op.Call{
 		"4 groups do not divide":    bad(func(k *conv.Conv, _ *op.Call) { k.Groups = 4 }),
 		"0 groups":                  bad(func(k *conv.Conv, _ *op.Call) { k.Groups = 0 }),
@@ -304,8 +317,8 @@ func TestBadWindowsAreRefused(t *testing.T) {
 		"at most 16 pixels":         bad(func(k *conv.Conv, _ *op.Call) { k.PoolY, k.PoolX = 5, 5 }),
 		"and needs [1 5 0 6]":       bad(func(k *conv.Conv, _ *op.Call) { k.PoolX = 6 }),
 		"their product at most":     bad(func(_ *conv.Conv, c *op.Call) { c.In[0] = dense(1<<28, 5, 5, 4) }),
-		"only the batch":            bad(func(_ *conv.Conv, c *op.Call) { c.In[0] = c.In[0].WithLength(1, tensor.FirstVariable) }),
-		"the window along y is {In": {Op: conv.Pool{}, In: []tensor.Tensor{dense(1, 1, 1, 1)}, Out: []tensor.Tensor{dense(1, 1, 1, 1)}},
+		"only the batch":            bad(openRows),
+		"the window along y is {In": {Op: conv.Pool{}, In: onePixel, Out: onePixel},
 	} {
 		optest.Refused(t, c, message)
 	}

@@ -30,7 +30,8 @@ func TestWinograd(t *testing.T) {
 		planes := channelsLast(same(12, 3), same(15, 3), 40, 32).inLayout(planar)
 		cases := []optest.Case{winogradLayer(r, 1, 3).sample(r), winogradLayer(r, 4, 2).sample(r)}
 		for _, l := range []layer{
-			winogradLayer(r, 3, 3), winogradLayer(r, 3, 3), winogradLayer(r, 5, 5).pooled(2, 2), winogradLayer(r, 3, 5), bands, planes,
+			winogradLayer(r, 3, 3), winogradLayer(r, 3, 3), winogradLayer(r, 5, 5).pooled(2, 2),
+			winogradLayer(r, 3, 5), bands, planes,
 		} {
 			cases = append(cases, l.sample(r).By(t, "Winograd"))
 		}
@@ -41,7 +42,8 @@ func TestWinograd(t *testing.T) {
 func TestNarrowWinograd(t *testing.T) {
 	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
 		for i := range 6 {
-			l := channelsLast(same(11+r.IntN(4), 3), same(11+r.IntN(4), 3), 60+r.IntN(10), 60+r.IntN(10)).pooled(1+i%2, 1+i%2)
+			l := channelsLast(same(11+r.IntN(4), 3), same(11+r.IntN(4), 3), 60+r.IntN(10), 60+r.IntN(10))
+			l = l.pooled(1+i%2, 1+i%2)
 			l.numbers = r.NarrowNumbers(i < 4)
 			cases = append(cases, l.sample(r).By(t, "Winograd"))
 		}
@@ -68,19 +70,20 @@ func TestIntegerWinogradIsExactAtTheExtremes(t *testing.T) {
 	})
 }
 
-// plainCase returns a float32 case without bias whose pixels come from next, and whose weights keep the results near them in size.
+// plainCase returns a float32 case without bias whose pixels come from next,
+// and whose weights keep the results near them in size.
 func plainCase(r optest.Sampler, l layer, e *expr.Expr, next func() float64) optest.Case {
 	l.Groups = 1
 	c := optest.Case{Op: l.Conv}
 	scale := 2 / math.Sqrt(float64(l.in*l.Y.Size*l.X.Size))
-	c.In = []tensor.Array{
-		optest.Generate(tensor.Dense(vector.Float32, 2, l.Y.In, l.X.In, l.in), func() tensor.Number { return tensor.Float(next()) }),
-		optest.Constant(optest.Generate(tensor.Dense(vector.Float32, l.out, l.in, l.Y.Size, l.X.Size), func() tensor.Number {
-			return tensor.Float(scale * (2*r.Float64() - 1))
-		})),
-	}
+	pixel := func() tensor.Number { return tensor.Float(next()) }
+	weight := func() tensor.Number { return tensor.Float(scale * (2*r.Float64() - 1)) }
+	image := optest.Generate(tensor.Dense(vector.Float32, 2, l.Y.In, l.X.In, l.in), pixel)
+	weights := optest.Generate(tensor.Dense(vector.Float32, l.out, l.in, l.Y.Size, l.X.Size), weight)
+	c.In = []tensor.Array{image, optest.Constant(weights)}
 	c.Expr = e
-	c.Out = []tensor.Array{tensor.NewArray(tensor.Dense(vector.Float32, 2, l.Y.Out/max(l.PoolY, 1), l.X.Out/max(l.PoolX, 1), l.out))}
+	height, width := l.Y.Out/max(l.PoolY, 1), l.X.Out/max(l.PoolX, 1)
+	c.Out = []tensor.Array{tensor.NewArray(tensor.Dense(vector.Float32, 2, height, width, l.out))}
 	return c
 }
 
@@ -130,7 +133,8 @@ func TestWinogradIsGuarded(t *testing.T) {
 func TestLargeChannelsHideNoOutlier(t *testing.T) {
 	const large, channel = 1e4, 3
 	optest.Rounds(t, func(r optest.Sampler) []optest.Case {
-		c := plainCase(r, channelsLast(same(12, 3), same(12, 3), 32, 32), expr.Tanh(expr.Result(vector.Float32)), r.Float64)
+		tanh := expr.Tanh(expr.Result(vector.Float32))
+		c := plainCase(r, channelsLast(same(12, 3), same(12, 3), 32, 32), tanh, r.Float64)
 		image, weights := c.In[0], c.In[1]
 		for i := range tensor.Indices(image.Shape[:3]...) {
 			image.Set(append(i[:3:3], channel), tensor.Float(large))
@@ -149,7 +153,8 @@ func TestLargeChannelsHideNoOutlier(t *testing.T) {
 func TestSingularEpiloguesRuleWinogradOut(t *testing.T) {
 	optest.Rounds(t, func(r optest.Sampler) []optest.Case {
 		root := expr.Sqrt(expr.Abs(expr.Result(vector.Float32)))
-		c := plainCase(r, channelsLast(same(12, 3), same(12, 3), 32, 32), root, func() float64 { return float64(r.IntN(400) / 399) })
+		mostlyZero := func() float64 { return float64(r.IntN(400) / 399) }
+		c := plainCase(r, channelsLast(same(12, 3), same(12, 3), 32, 32), root, mostlyZero)
 		c.Relative = 1e-3
 		return []optest.Case{c.By(t, "direct")}
 	})

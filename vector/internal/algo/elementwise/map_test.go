@@ -40,11 +40,13 @@ func TestMap(t *testing.T) {
 	sum, positive := expr.Add(x, y), func(x *expr.Expr) *expr.Expr { return expr.Lt(number(0), x) }
 	expressions := []*expr.Expr{
 		x, x, x, number(3), sum, expr.Relu(x), expr.Relu(expr.Sub(x, y)), expr.PRelu(x, z), expr.PRelu(x, number(0.1)),
-		expr.Add(expr.Mul(x, y), z), expr.Mul(sum, expr.Sigmoid(sum)), expr.Div(expr.Neg(x), z), expr.Div(x, number(255)),
+		expr.Add(expr.Mul(x, y), z), expr.Mul(sum, expr.Sigmoid(sum)),
+		expr.Div(expr.Neg(x), z), expr.Div(x, number(255)),
 		expr.Min(expr.Max(x, y), number(0.5)), expr.Min(y, expr.Max(number(-0.5), x)),
 		expr.MinNumber(sum, y), // the sum makes a NaN quiet; under QEMU 5.2 a signalling one gets through
 		expr.Sqrt(expr.Abs(x)), expr.Exp(x), expr.Log(x), expr.Tanh(y), expr.Erf(x),
-		expr.Select(positive(y), x, z), expr.Select(positive(z), number(-9), x), expr.Select(positive(number(1)), x, number(0)),
+		expr.Select(positive(y), x, z), expr.Select(positive(z), number(-9), x),
+		expr.Select(positive(number(1)), x, number(0)),
 	}
 	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
 		for i := range 2 * len(expressions) {

@@ -21,7 +21,8 @@ type tiling struct {
 const (
 	// blockRows is the height of a tile that transposes: it uses up a cache line of bytes, or four of float32.
 	blockRows = 64
-	// sharingRows is that of one which shares an operand. It is low, since each row is a stream for the cache to follow.
+	// sharingRows is that of one which shares an operand.
+	// It is low, since each row is a stream for the cache to follow.
 	sharingRows = 8
 	// openRows is the most along an open axis, where each bit of it takes code of its own.
 	openRows = 4
@@ -39,7 +40,8 @@ func (t tiling) rowAxis() int  { return t.space.Rank() - 2 }
 func (j job) tiled() tile.Method {
 	along, cycles := j.chooseLaneAxis()
 	across, transposes := j.chooseRowAxis(along)
-	outer := slices.DeleteFunc(tensor.Axes(0, j.space.Rank()), func(axis int) bool { return axis == along || axis == across })
+	inTile := func(axis int) bool { return axis == along || axis == across }
+	outer := slices.DeleteFunc(tensor.Axes(0, j.space.Rank()), inTile)
 	t := tiling{job: j, vectors: 1, rows: 1}
 	t.space = j.space.Pick(append(outer, across, along)...)
 	if j.expr.Cycles() <= lightWork && j.LMUL(j.lanes) < tile.MaxLMUL {

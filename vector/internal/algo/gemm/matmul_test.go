@@ -54,14 +54,18 @@ func TestMatMul(t *testing.T) {
 		for range 24 {
 			cases = append(cases, randomProduct(r).sample(r))
 		}
-		blockedForLevel1 := product{m: 26 + r.IntN(9), k: 400 + r.IntN(300), n: 40, constant: true, layout: tensor.Dense}
+		blockedForLevel1 := product{
+			m: 26 + r.IntN(9), k: 400 + r.IntN(300), n: 40, constant: true, layout: tensor.Dense,
+		}
 		blockedForLevel2 := product{m: 1030, k: 100, n: 33 + r.IntN(2), layout: tensor.Dense}
 		rowsInOneSet := product{m: 7, k: 2048, n: 128, constant: true, layout: tensor.Dense}
-		return append(cases, blockedForLevel1.sample(r), blockedForLevel2.sample(r), rowsInOneSet.sample(r),
-			product{m: 65 + r.IntN(2), k: 30, n: 32, constant: true, layout: columnMajor}.sample(r).By(t, "matmul along rows"),
-			product{m: 9, k: 300 + r.IntN(40), n: r.UpTo(2), constant: true, layout: tensor.Dense}.sample(r).By(t, "dot products"),
-			product{m: 100 + r.IntN(40), k: 20, n: r.UpTo(4), layout: columnMajor}.sample(r).By(t, "matmul along rows"),
-		)
+		cases = append(cases, blockedForLevel1.sample(r), blockedForLevel2.sample(r), rowsInOneSet.sample(r))
+		byColumns := product{m: 65 + r.IntN(2), k: 30, n: 32, constant: true, layout: columnMajor}
+		cases = append(cases, byColumns.sample(r).By(t, "matmul along rows"))
+		deepAndNarrow := product{m: 9, k: 300 + r.IntN(40), n: r.UpTo(2), constant: true, layout: tensor.Dense}
+		cases = append(cases, deepAndNarrow.sample(r).By(t, "dot products"))
+		tallAndNarrow := product{m: 100 + r.IntN(40), k: 20, n: r.UpTo(4), layout: columnMajor}
+		return append(cases, tallAndNarrow.sample(r).By(t, "matmul along rows"))
 	})
 }
 
@@ -91,10 +95,15 @@ func TestOpenMatMul(t *testing.T) {
 					a.Tensor = a.WithLength(axis, length)
 					c.Variables[length] = a.Shape[axis]
 				}
-				c.Variables[length] = r.OneOf(c.Variables[length], r.IntN(c.Variables[length]+1), r.UpTo(c.Variables[length]))
+				most := c.Variables[length]
+				c.Variables[length] = r.OneOf(most, r.IntN(most+1), r.UpTo(most))
 			}
 			a, b, out, rows := &c.In[0], &c.In[1], &c.Out[0], len(p.batch)
-			choices := []map[*tensor.Array]int{{a: rows, out: rows}, {a: rows + 1, b: rows}, {b: rows + 1, out: rows + 1}}
+			choices := []map[*tensor.Array]int{
+				{a: rows, out: rows},
+				{a: rows + 1, b: rows},
+				{b: rows + 1, out: rows + 1},
+			}
 			for axis := range p.batch {
 				choices = append(choices, map[*tensor.Array]int{a: axis, b: axis, out: axis})
 			}

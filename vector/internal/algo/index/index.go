@@ -25,7 +25,8 @@ func chunks(n int) tile.Axis { return tile.Each(tensor.CeilDiv(n, chunkSize)) }
 // on an axis of the given length. That is not positive for one beyond the end.
 func chunkOf(at tile.Tile, length vector.Scalar) (first, count vector.Scalar) {
 	first = at.Times(chunkSize)
-	if most, known := length.Known(); known && most <= chunkSize {
+	most, known := length.Known()
+	if known && most <= chunkSize {
 		return first, length
 	}
 	return first, length.Sub(first).Min(vector.Const(chunkSize))

@@ -27,8 +27,8 @@ func (r *row) float(x float64) vector.Scalar { return r.Typed(vector.Float32, ve
 
 // share returns 1/n for an int n.
 func (r *row) share(n vector.Scalar) vector.Scalar {
-	if n, known := n.Known(); known {
-		return r.float(1 / float64(n))
+	if count, ok := n.Known(); ok {
+		return r.float(1 / float64(count))
 	}
 	return r.float(1).Div(n.Convert(vector.Float32))
 }

@@ -157,7 +157,7 @@ func (r *row) tail(within []vector.Scalar, visit func([]piece)) {
 	at := func(lanes vector.Strip, rest vector.Scalar) []piece {
 		return r.pieces(lanes, append(slices.Clip(within), length.Sub(rest))...)
 	}
-	if n, known := length.Known(); known {
+	if n, ok := length.Known(); ok {
 		visit(at(r.strip.First(n%r.lanes), r.Int(n%r.lanes)))
 		return
 	}

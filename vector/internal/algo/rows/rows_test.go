@@ -262,7 +262,8 @@ func TestRowsOfEachType(t *testing.T) {
 		r := sampler{random}
 		add := func(c optest.Case, from, to tensor.Type) {
 			c = r.retyped(c, from, to)
-			if _, resamples := c.Op.(rows.Resample); !resamples && r.IntN(2) == 0 {
+			_, resamples := c.Op.(rows.Resample)
+			if !resamples && r.IntN(2) == 0 {
 				c = r.opened(c, r.someAxes(c.In[0].Rank())...)
 			}
 			cases = append(cases, c)

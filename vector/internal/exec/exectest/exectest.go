@@ -72,7 +72,8 @@ func Run(t *testing.T, jobs []Job, check Check) {
 // run runs the variants for one machine: that in float32, and that in float16 if any job has one.
 func (b *built) run(t *testing.T, cmd *osexec.Cmd, machine vector.Target, check Check) {
 	targets := []exec.Target{{Target: machine}}
-	if half := (exec.Target{Target: machine, Half: true}); b.parts[half] != nil {
+	half := exec.Target{Target: machine, Half: true}
+	if b.parts[half] != nil {
 		targets = append(targets, half)
 	}
 	var jobs []remote.Job

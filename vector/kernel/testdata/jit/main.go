@@ -42,7 +42,8 @@ func (b buffer) at(strides kernel.Strides, index ...int) *float32 {
 	return &b.data[i]
 }
 
-// expect computes the kernels of this program naively: products with one batch axis at most, and a convolution with Tanh.
+// expect computes the kernels of this program naively:
+// products with one batch axis at most, and a convolution with Tanh.
 func expect(op kernel.Op, out buffer, in []buffer) {
 	switch op := op.(type) {
 	case kernel.MatMul:
@@ -162,7 +163,10 @@ func main() {
 	batched.ConstB, batched.Bias = true, true
 	upsideDown := kernel.NewMatMul(6, 5, 4)
 	upsideDown.A[0] *= -1
-	conv := kernel.NewConv(kernel.ConvShape{Height: 7, Width: 9, InChannels: 4, OutChannels: 6, Groups: 2, Size: [2]int{3, 2}, Stride: [2]int{2, 1}, NCHW: true})
+	conv := kernel.NewConv(kernel.ConvShape{
+		Height: 7, Width: 9, InChannels: 4, OutChannels: 6, Groups: 2,
+		Size: [2]int{3, 2}, Stride: [2]int{2, 1}, NCHW: true,
+	})
 	conv.Epilogue.Expr = kernel.Tanh(kernel.Result())
 	for _, op := range []kernel.Op{kernel.NewMatMul(40, 33, 50), batched, upsideDown, conv} {
 		checkKernel(op, true)

@@ -40,7 +40,9 @@ func main() {
 	fmt.Println(slices.Equal(out, again))
 
 	product := make([]float32, many.OutLen)
-	check(many.New().Run(input(many.ALen), input(many.BLen), input(35), input(35), input(35), input(35), input(35), input(35), input(35), product))
+	a, b := input(many.ALen), input(many.BLen)
+	operand := func() []float32 { return input(35) }
+	check(many.New().Run(a, b, operand(), operand(), operand(), operand(), operand(), operand(), operand(), product))
 	results, err := binary.Append(nil, binary.LittleEndian, append(out, product...))
 	check(err)
 	check(os.WriteFile(os.Args[1], results, 0o666))

@@ -20,14 +20,17 @@ func floatArguments() (args [][]float32) {
 
 func TestDescriptions(t *testing.T) {
 	Inputs()[1].Shape[0] = 0
-	if got, want := Inputs()[1], (Tensor{"func", []int{16, 1, 1}, 16}); !reflect.DeepEqual(got, want) {
+	got, want := Inputs()[1], Tensor{"func", []int{16, 1, 1}, 16}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("input 1 is %v, want %v", got, want)
 	}
-	if got := Inputs()[0].Name; got != "a\"`*/\n//go:generate x\r\u2028\xff%s{{.}}\\" {
-		t.Errorf("input 0 is named %q", got)
+	name := Inputs()[0].Name
+	if name != "a\"`*/\n//go:generate x\r\u2028\xff%s{{.}}\\" {
+		t.Errorf("input 0 is named %q", name)
 	}
-	if got := Outputs(); len(got) != 2 || got[0].Len != 16*48*48 {
-		t.Errorf("the outputs are %v", got)
+	outputs := Outputs()
+	if len(outputs) != 2 || outputs[0].Len != 16*48*48 {
+		t.Errorf("the outputs are %v", outputs)
 	}
 }
 
@@ -52,7 +55,8 @@ func TestBadArguments(t *testing.T) {
 func TestRunAllocatesNothing(t *testing.T) {
 	a := floatArguments()
 	for _, m := range []*Model{New(), New(Threads(2))} {
-		if n := testing.AllocsPerRun(5, func() { m.Run(a[0], a[1], a[2], a[3]) }); n != 0 {
+		n := testing.AllocsPerRun(5, func() { m.Run(a[0], a[1], a[2], a[3]) })
+		if n != 0 {
 			t.Errorf("%v allocations on %d threads", n, m.instance.threads)
 		}
 	}

@@ -53,7 +53,8 @@ func TestShapesAndLoops(t *testing.T) {
 			ones := int(want.ids[0])
 			shapes := []Tensor{{"kept", []int{want.kept}, want.kept}, {"ones", []int{ones}, ones},
 				{"nothing", []int{0, 3}, 0}}
-			if got := m.Outputs()[1:]; !reflect.DeepEqual(got, shapes) || slices.Index(c.kept[:], false) != want.kept {
+			got := m.Outputs()[1:]
+			if !reflect.DeepEqual(got, shapes) || slices.Index(c.kept[:], false) != want.kept {
 				t.Errorf("the outputs are %v with %v, want %v", got, c.kept, shapes)
 			}
 		}
