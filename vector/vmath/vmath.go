@@ -59,15 +59,6 @@ func refine(s vector.Strip, x, y vector.Value) vector.Vec {
 	return s.MulAdd(better, s.Mul(e, e), better)
 }
 
-// Floor returns the greatest whole number that is at most x.
-func Floor(s vector.Strip, x vector.Value) vector.Vec {
-	nearest := s.Round(x)
-	return s.Select(s.Gt(nearest, x), s.Sub(nearest, number(1)), nearest)
-}
-
-// Ceil returns the least whole number that is at least x.
-func Ceil(s vector.Strip, x vector.Value) vector.Vec { return s.Neg(Floor(s, s.Neg(x))) }
-
 // Log returns the natural logarithm of x, within 1.5 ULP.
 func Log(s vector.Strip, x vector.Value) vector.Vec {
 	const (

@@ -235,11 +235,11 @@ var kinds = [numKinds]kindInfo{
 		integer: remainder,
 	},
 	KindFloor: {
-		name: "Floor", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vmath.Floor,
+		name: "Floor", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vector.Strip.Floor,
 		float: func(x, _ float64) float64 { return math.Floor(x) },
 	},
 	KindCeil: {
-		name: "Ceil", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vmath.Ceil,
+		name: "Ceil", args: 1, accepts: floats, cycles: 14, rises: true, singular: first, unary: vector.Strip.Ceil,
 		float: func(x, _ float64) float64 { return math.Ceil(x) },
 	},
 	KindGate: {
