@@ -93,11 +93,9 @@ func CheckVector(p *obj.Prog, vt VType, syntax Syntax) *Violation {
 	}
 	var buffer [4]group
 	groups := inst.groups(buffer[:0], p, vt)
-	for _, g := range groups {
-		v := g.checkPlace(vt, syntax)
-		if v != nil {
-			return v
-		}
+	misplaced := checkPlaces(groups, vt, syntax)
+	if misplaced != nil {
+		return misplaced
 	}
 	dest := groups[0]
 	if dest.Role&Def == 0 {
@@ -110,6 +108,17 @@ func CheckVector(p *obj.Prog, vt VType, syntax Syntax) *Violation {
 			if v != nil {
 				return v
 			}
+		}
+	}
+	return nil
+}
+
+// checkPlaces returns what is wrong with the first group that cannot be where it is, or nil.
+func checkPlaces(groups []group, vt VType, syntax Syntax) *Violation {
+	for _, g := range groups {
+		v := g.checkPlace(vt, syntax)
+		if v != nil {
+			return v
 		}
 	}
 	return nil

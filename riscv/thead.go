@@ -35,11 +35,9 @@ func CheckTHeadVector(p *obj.Prog, thead THeadVType, syntax Syntax) *Violation {
 	}
 	var buffer [4]group
 	groups := inst.groups(buffer[:0], p, vt)
-	for _, g := range groups {
-		v := g.checkPlace(vt, syntax)
-		if v != nil {
-			return v
-		}
+	misplaced := checkPlaces(groups, vt, syntax)
+	if misplaced != nil {
+		return misplaced
 	}
 	dest := groups[0]
 	if dest.Role&Def == 0 {
