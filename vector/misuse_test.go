@@ -138,6 +138,41 @@ func TestTooManyRegisters(t *testing.T) {
 			"8 x m4 from misuse_test.go:%[1]d, 1 x m4 from misuse_test.go:%[2]d", first, first+2))
 }
 
+// Two large groups stay throughout. Small ones fill the other two places in turn,
+// and one stays in each, so no assignment has room for a third large group.
+func TestScatteredRegisters(t *testing.T) {
+	f := vector.NewPackage("p").Func("F(x *float32, y *uint8)")
+	s, x, y := f.Lanes(32), f.Slice("x"), f.Slice("y")
+	fill := func() (small []vector.Vec) {
+		for i := range 4 {
+			small = append(small, s.Load(y.Skip(32*i)))
+		}
+		return small
+	}
+	drain := func(small ...vector.Vec) {
+		for i, v := range small {
+			s.Store(y.Skip(32*i), v)
+		}
+	}
+	a, b, c := s.Load(x), s.Load(x.Skip(32)), s.Load(x.Skip(64))
+	first := fill()
+	s.Store(x, c)
+	second := fill()
+	drain(first...)
+	drain(second...)
+	s.Store(x.Skip(32), s.Load(x.Skip(96)))
+	drain(first[0], second[0])
+	s.Store(x.Skip(64), a)
+	s.Store(x.Skip(96), b)
+
+	err := f.Allocate()
+	assert.ErrorIs(t, err, vector.ErrRegisters)
+	const site = `misuse_test\.go:\d+`
+	const want = `^` + site + `: the free vector registers are too scattered for the m\d from ` + site +
+		`; most are live here: \d x m8 from ` + site
+	assert.Regexp(t, want, err)
+}
+
 // A monkey calls methods of the builder with whatever it has at hand.
 type monkey struct {
 	*rand.Rand
