@@ -174,7 +174,11 @@ func (w *walk) check(n *node, regs *registers) {
 	w.checkRegisters(n, regs)
 	mem := riscv.Info(n.As).Operand(riscv.ClassMem)
 	if mem != nil {
-		w.checkAccess(n, regs, mem.Get(&n.Prog))
+		a := mem.Get(&n.Prog)
+		w.checkAccess(n, regs.get(a.Reg), a.Offset)
+	}
+	for _, address := range regs.theadAddresses(&n.Prog) {
+		w.checkAccess(n, address, 0)
 	}
 }
 
@@ -225,12 +229,12 @@ func (t *trace) refuseCOnly(n *node, v value) {
 	t.fail(n, "it uses %s, which does not hold in Go what it holds in C", riscv.GNUSyntax.RegName(v.register()))
 }
 
-func (w *walk) checkAccess(n *node, regs *registers, a obj.Addr) {
-	base := regs.get(a.Reg)
+// checkAccess keeps a load or a store on the stack within the frame and the arguments.
+func (w *walk) checkAccess(n *node, base value, displacement int64) {
 	if base.kind != stackAddress {
 		return
 	}
-	offset := base.least() + a.Offset
+	offset := base.least() + displacement
 	if offset >= w.stackArgs && base.exact() {
 		w.fail(n, "it reaches into the caller's stack, past the arguments that the Go signature has")
 	}

@@ -117,7 +117,11 @@ func (r *registers) step(p *obj.Prog, result value) {
 		}
 	}
 	for ref := range riscv.Regs(p, 0) {
-		if riscv.RegClass(*ref.Reg) == riscv.ClassX && ref.Role&riscv.Def != 0 {
+		switch {
+		case riscv.RegClass(*ref.Reg) != riscv.ClassX || ref.Role&riscv.Def == 0:
+		case ref.Role&riscv.Use != 0 && incrementsBase(p):
+			r.x[riscv.RegNum(*ref.Reg)] = r.incrementedBase(p)
+		default:
 			r.x[riscv.RegNum(*ref.Reg)] = result
 		}
 	}
