@@ -51,7 +51,7 @@ func (u *usage) count(p *obj.Prog, times int64, pinned bool) {
 		}
 		u.weight[r] += times
 		// Nothing can be stored after a jump, and there are only two registers to load into.
-		if pinned || riscv.Info(p.As).Is(riscv.Jumps) || ref.Role == riscv.Use|riscv.Def {
+		if pinned || riscv.Info(p.As).Is(riscv.Jumps) || ref.Role == riscv.Use|riscv.Def || needsThreeRegisters(p) {
 			u.pin(r)
 		}
 		if p.As == riscv.AAMOCASQ { // it names the first of each pair

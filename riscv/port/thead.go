@@ -58,3 +58,11 @@ func (r *registers) indexedAddress(p *obj.Prog) value {
 
 // operandOf returns an operand of p by its position in GNU syntax.
 func operandOf(p *obj.Prog, position int) obj.Addr { return riscv.Info(p.As).Operands[position].Get(p) }
+
+// needsThreeRegisters reports whether the three integer operands of p must each have a register of their own.
+// An indexed load can do with two, since its result may replace one that it reads.
+func needsThreeRegisters(p *obj.Prog) bool {
+	inst := riscv.Info(p.As)
+	isIndexedStore := inst.Ext == riscv.ExtXTheadMemIdx && inst.Is(riscv.Stores) && !incrementsBase(p)
+	return isIndexedStore || inst.Ext == riscv.ExtXTheadMemPair
+}

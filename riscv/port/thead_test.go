@@ -2,6 +2,7 @@ package port_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -57,3 +58,16 @@ func TestTHeadAccessesDeepenTheFrame(t *testing.T) {
 	}
 }
 
+// The least used registers move to the frame, but only two can be loaded for one instruction.
+func TestTHeadAccessesKeepTheirRegisters(t *testing.T) {
+	crowd := strings.Repeat(usesAllBut("t0", "t1", "t2"), 2) + "addi a1, sp, -8\n"
+	for access, want := range map[string]string{
+		"th.srd t0, t1, t2, 0":      "THSRD X5, X6, X7, $0",
+		"th.sdd t0, t1, (t2), 0, 4": "THSDD X5, X6, (X7), $0, $4",
+		"th.ldd t0, t1, (t2), 0, 4": "THLDD $4, $0, (X7), X6, X5",
+	} {
+		text, err := portTHead(t, crowd+access)
+		assert.NoError(t, err, access)
+		assert.Contains(t, text, want)
+	}
+}
