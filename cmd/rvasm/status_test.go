@@ -38,6 +38,7 @@ func TestExitStatus(t *testing.T) {
 	for _, reader := range []string{"model -explain", "cost", "asm", "gas", "dis", "vet", "port -pkg p -o p"} {
 		want[reader+" missing"], want[reader+" folder"] = 1, 1
 	}
+	want["vet folder"] = 0 // it searches a folder, and only warns if that has no assembly
 	for _, c := range commands() {
 		want["help "+c.name], want[c.name+" -unknown"] = 0, 2
 	}
