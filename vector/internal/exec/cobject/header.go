@@ -3,6 +3,7 @@ package cobject
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,8 +18,7 @@ const headerStart = `/* %[1]s */
 #ifndef RVASM_%[2]s_H
 #define RVASM_%[2]s_H
 
-#include <stdbool.h>
-#include <stdint.h>
+%[4]s#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -72,7 +72,7 @@ func (h *header) printf(format string, args ...any) { fmt.Fprintf(&h.Buffer, for
 
 func (o *Object) header() []byte {
 	h := &header{Object: o, packParams: o.params(o.PackPorts), runParams: o.params(o.Ports)}
-	h.printf(headerStart, outfile.Marker+" "+o.generator.Signature(), o.Name, o.needs())
+	h.printf(headerStart, outfile.Marker+" "+o.generator.Signature(), o.Name, o.needs(), o.boolInclude())
 	h.listPorts(o.PackPorts, h.packParams)
 	h.listPorts(o.Ports, h.runParams)
 	h.printf(" */\n")
@@ -83,6 +83,14 @@ func (o *Object) header() []byte {
 	}
 	h.printf(headerEnd)
 	return h.Bytes()
+}
+
+// boolInclude includes stdbool.h only if a port needs it, since a C program may define a bool of its own.
+func (o *Object) boolInclude() string {
+	if slices.ContainsFunc(o.Ports, func(p exec.Port) bool { return p.Type == vector.Bool }) {
+		return "#include <stdbool.h>\n"
+	}
+	return ""
 }
 
 // needs says in words what the machine must have.
