@@ -302,7 +302,7 @@ func TestLimitOfPorts(t *testing.T) {
 func TestDocumentedOperatorsExist(t *testing.T) {
 	page, err := os.ReadFile("../../docs/models.md")
 	require.NoError(t, err)
-	_, table, _ := strings.Cut(string(page), "| Operators | Limits |\n|---|---|\n")
+	_, table, _ := strings.Cut(string(page), "| Operators | Limits and notes |\n|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	require.NotEmpty(t, table)
 	for row := range strings.Lines(table) {
