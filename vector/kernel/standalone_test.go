@@ -112,13 +112,13 @@ func TestFromC(t *testing.T) {
 	})
 }
 
-// Some chips have cores of two vector lengths, and each variant has a layout of its own.
 func TestHeaderAllowsACallersOwnBool(t *testing.T) {
 	dir := asmtest.WriteFiles(t, map[string]string{"main.c": "#include \"dense.h\"\ntypedef enum { false, true } bool;\n"})
 	require.NoError(t, kernel.WriteC(filepath.Join(dir, "dense.o"), "dense", kernel.NewMatMul(2, 3, 4)))
 	asmtest.GCC.Run(t, "-std=c11", "-fsyntax-only", filepath.Join(dir, "main.c"))
 }
 
+// Some chips have cores of two vector lengths, and each variant has a layout of its own.
 func TestFromCRunsWithTheLayoutThatWasPacked(t *testing.T) {
 	dir := t.TempDir()
 	op := kernel.NewMatMul(8, 16, 64)
