@@ -44,11 +44,17 @@ func TestManual(t *testing.T) {
 	}
 	inDir(asmtest.Go.Command(t, "run", "./gen"))
 	inDir(asmtest.Go.Command(t, "build", "-o", "rvasm.exe", "github.com/rvasm/rvasm/cmd/rvasm"))
-	command := regexp.MustCompile(`(?m)^    rvasm (kernel .*)`)
-	commands := command.FindAllStringSubmatch(read(t, "../docs/kernels.md"), -1)
-	require.Len(t, commands, 2)
-	for _, args := range []string{commands[0][1], commands[1][1], "model -pkg net -o net lenet.onnx"} {
-		inDir(exec.Command(filepath.Join(dir, "rvasm.exe"), strings.Fields(strings.ReplaceAll(args, "'", ""))...))
+	page := strings.NewReplacer("\r", "", "\\\n", "", "\\\r\n", "").Replace(read(t, "../docs/kernels.md"))
+	commands := regexp.MustCompile(`(?m)^    rvasm (kernel .*)`).FindAllStringSubmatch(page, -1)
+	require.Len(t, commands, 3)
+	word := regexp.MustCompile(`'[^']*'|\S+`)
+	// The third command goes first, since the C fragment needs the conv.o of the second.
+	for _, line := range []string{commands[2][1], commands[0][1], commands[1][1], "model -pkg net -o net lenet.onnx"} {
+		var args []string
+		for _, arg := range word.FindAllString(line, -1) {
+			args = append(args, strings.Trim(arg, "'"))
+		}
+		inDir(exec.Command(filepath.Join(dir, "rvasm.exe"), args...))
 	}
 
 	const results = " [7 10] [100] 257 1.000\n"
