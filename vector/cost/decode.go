@@ -72,7 +72,10 @@ func actionOf(p *obj.Prog, address uint64) action {
 	info := riscv.Info(p.As)
 	operands := operandsOf(p)
 	name := plainName(info.Name)
+	listing := listAction(name, p.Bits)
 	switch {
+	case listing != nil:
+		return listing
 	case p.Size == 4 && isVectorAccess(p.Bits):
 		return vectorAccess(p.Bits)
 	case name == "vsetvli" || name == "vsetivli":

@@ -14,6 +14,7 @@ type replay struct {
 	vl      uint64
 	vtype   riscv.VType
 	vlen    uint64
+	ramp    ramp
 	memory  *image
 	caches  caches
 	decoded map[*block][]action

@@ -8,7 +8,7 @@ import (
 )
 
 // The bounds of a tensor say where its elements can lie, and how far Winograd's rounding
-// can move those that are nearest to zero. They are an estimate for [compiler.ruleOutWinograd].
+// can move those that are nearest to zero. They are an estimate, by which methods are chosen.
 type bounds struct {
 	low, high float64
 	noise     float64

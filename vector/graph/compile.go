@@ -120,6 +120,7 @@ func (c *compiler) runPasses() {
 		c.shortenGates,
 		c.allowInPlace,
 		c.budgetWinograd,
+		c.markSparseRows,
 		c.addHalfTasks,
 	} {
 		pass()

@@ -47,14 +47,7 @@ func (c *compiler) ruleOutWinograd() {
 	if !slices.ContainsFunc(c.tasks, (*task).mayUseWinograd) {
 		return
 	}
-	a := noiseAnalysis{
-		buffers: map[*buffer]bounds{},
-		nodes:   map[*task]map[*expr.Expr]bounds{},
-		fragile: map[*buffer]bool{},
-	}
-	for _, t := range c.tasks {
-		a.bound(t)
-	}
+	a := analyzeBounds(c.tasks)
 	for _, t := range slices.Backward(c.tasks) {
 		fragile := a.markInputs(t)
 		if t.mayUseWinograd() && (fragile || a.boundsOf(t.in[weightsInput]).most() > maxWinogradWeight) {
@@ -74,6 +67,19 @@ type noiseAnalysis struct {
 	buffers map[*buffer]bounds
 	nodes   map[*task]map[*expr.Expr]bounds
 	fragile map[*buffer]bool
+}
+
+// analyzeBounds finds the bounds of what the tasks write. Nothing is fragile yet.
+func analyzeBounds(tasks []*task) *noiseAnalysis {
+	a := &noiseAnalysis{
+		buffers: map[*buffer]bounds{},
+		nodes:   map[*task]map[*expr.Expr]bounds{},
+		fragile: map[*buffer]bool{},
+	}
+	for _, t := range tasks {
+		a.bound(t)
+	}
+	return a
 }
 
 func (a *noiseAnalysis) boundsOf(v view) bounds {

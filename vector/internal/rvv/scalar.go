@@ -23,6 +23,8 @@ func (l *selector) scalar(op *ir.Op) {
 		result = l.value(l.expand(op))
 	case op.Code == ir.Copy:
 		result = l.emit(copyAs, reg(l.newScalar(from[0].Elem)), l.value(from[0])).dst
+	case op.Code == ir.Select && isInteger(from[1], 1) && isInteger(from[2], 0):
+		result = l.emit(copyAs, reg(l.newScalar(op.Out().Elem)), l.value(from[0])).dst // a bool is that already
 	case op.Code == ir.Select:
 		result = l.selectScalar(op.Out().Elem, l.value(from[0]), l.value(from[1]), l.value(from[2]))
 	case op.Code == ir.Convert:
@@ -143,6 +145,9 @@ func immediateForm(code ir.Code, y *ir.Value) (as obj.As, n int64, ok bool) {
 	}
 	return as, n, as != obj.AXXX && y.Kind == ir.Const && fits12(n)
 }
+
+// isInteger reports whether v is the constant n.
+func isInteger(v *ir.Value, n int64) bool { return v.Kind == ir.Const && v.Elem.IsInteger() && v.Bits == n }
 
 // selectScalar computes y ^ (x^y)&-cond, which needs neither a branch nor an extension.
 func (l *selector) selectScalar(elem ir.Elem, cond, x, y arg) arg {

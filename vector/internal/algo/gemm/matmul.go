@@ -16,6 +16,9 @@ import (
 // an operand is free, and any axis may be open. The result has the type of the arithmetic's sums.
 type MatMul struct {
 	Arithmetic tile.Products
+
+	// SparseA says that A holds floats of which many may be zero, and that B is finite.
+	SparseA bool
 }
 
 // The inputs of a MatMul.
@@ -115,7 +118,15 @@ func (m MatMul) Plan(p *tile.Planner, c op.Call) {
 	if !ok {
 		return
 	}
-	g := Product{Arithmetic: arithmetic, A: a, B: tile.Space{b}, Out: out, Epilogue: c.Epilogue(), PackAhead: c.PacksAhead()}
+	g := Product{
+		Arithmetic: arithmetic,
+		A:          a,
+		B:          tile.Space{b},
+		Out:        out,
+		Epilogue:   c.Epilogue(),
+		PackAhead:  c.PacksAhead(),
+		SparseA:    m.SparseA,
+	}
 	if len(c.In) > portBias {
 		bias := c.In[portBias]
 		if g.PackAhead || bias.Type != arithmetic.Sum {

@@ -1,6 +1,7 @@
 package gemm_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -170,4 +171,30 @@ func TestBadProductsAreRefused(t *testing.T) {
 	} {
 		optest.Refused(t, c, message)
 	}
+}
+
+func TestZerosOfOneRowAreSkipped(t *testing.T) {
+	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
+		for i, zerosInTen := range []int{0, 10, 3, 9, 5, 5} {
+			p := product{m: 1, k: 33 + r.IntN(700), n: 64 + r.IntN(70), constant: true, layout: r.Layout}
+			switch i {
+			case 3:
+				p.k = 20_000 // more terms than one accumulator takes
+			case 4:
+				p.numbers = r.NarrowNumbers(false)
+			}
+			c := p.sample(r)
+			for k := range p.k {
+				if r.IntN(10) < zerosInTen {
+					c.In[0].Set([]int{0, k}, tensor.Float(math.Copysign(0, r.NormFloat64())))
+				}
+			}
+			if i == 5 {
+				c.In[0].Set([]int{0, r.IntN(p.k)}, tensor.Float(math.NaN()))
+			}
+			c.Op = gemm.MatMul{Arithmetic: p.numbers.Arithmetic, SparseA: true}
+			cases = append(cases, c.By(t, "matmul without zeros"))
+		}
+		return cases
+	})
 }

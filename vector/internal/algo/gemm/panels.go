@@ -35,7 +35,8 @@ func (j job) byPanels(algorithm string) tile.Method {
 			rows := tile.Epilogue{Expr: expr.Operand(0, j.A.Type), Operands: []tensor.Tensor{j.A}}
 			j.A = j.copyMatrices(tensor.Scratch, rows, j.OddLines(j.A.Type, j.k()))
 		}
-		j.Run = append(j.Run, j.panelSteps(panels, inPanels)...)
+		steps := j.panelSteps(panels, inPanels)
+		j.Run = append(j.Run, steps...)
 	}}
 }
 
@@ -146,9 +147,15 @@ func (g Product) PanelSteps(p *tile.Planner, budget tile.Budget, panels tile.Axi
 // panelSteps returns a step for each run of panels, since each has its own height of tile.
 func (j job) panelSteps(panels tile.Axis, inPanels bool) []tile.Step {
 	var steps []tile.Step
+	var list *nonzeros
+	if j.skipsZeros() {
+		j.Algorithm = "matmul without zeros"
+		list = j.listNonzeros()
+	}
 	for _, r := range panels {
 		lmul := j.LMUL(r.Size)
 		t := tiling{job: j, panels: j.B[0], laneStride: j.B[0].Strides.Last(), rows: max(j.tileRows(lmul), 1)}
+		t.nonzeros = list
 		if inPanels {
 			t.panels.Strides = slices.Concat(t.panels.Strides[:j.rowAxis()], tensor.Strides{r.Size, j.k()})
 			t.laneStride = 1
@@ -165,7 +172,7 @@ func (j job) panelSteps(panels tile.Axis, inPanels bool) []tile.Step {
 		}
 		steps = append(steps, j.Step(tile.Nest{
 			Name:     "Mul",
-			Tensors:  append(j.tensors(), t.partial),
+			Tensors:  slices.Concat(j.tensors(), list.tensors(), tile.Space{t.partial}),
 			Axes:     append(tile.EachOf(j.Out, j.rowAxis()), axes...),
 			Cycles:   float64(r.Count) * j.panelCycles(lmul, t.laneStride),
 			Body:     t.body,

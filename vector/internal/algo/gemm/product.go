@@ -21,6 +21,9 @@ type Product struct {
 	// PackAhead says that only packing may read B.
 	PackAhead bool
 
+	// SparseA is as in [MatMul].
+	SparseA bool
+
 	// Overwrites says that each row of the last panel of the output lies on that row of A. Only PanelSteps allows it.
 	Overwrites bool
 }
@@ -105,7 +108,8 @@ func (j job) transposed() tile.Method {
 		return swap(t).WithLength(j.columnAxis(), j.A.Length(j.columnAxis()))
 	})
 	t := job{j.restateResults(swap), j.Vectors}
-	t.A, t.B, t.PackAhead = weights[0], tile.Space{swap(j.A)}, false
+	t.A, t.B = weights[0], tile.Space{swap(j.A)}
+	t.PackAhead, t.SparseA = false, false
 	return tile.Method{Cycles: t.byPanels("").Cycles, Build: func() {
 		if j.PackAhead || !j.isFactor(weights) {
 			t.A = j.copyMatrices(j.weightsBuffer(), j.Arithmetic.Weights(weights), j.k())

@@ -17,6 +17,8 @@ type tiling struct {
 	blocks     tile.Axis // of rows: each meets a panel as a whole
 	rowsFirst  bool      // a block meets all panels before the next starts
 
+	nonzeros *nonzeros // if it is set, it stands for A
+
 	depth   int           // the terms of one pass, XNNPACK's kc
 	partial tensor.Tensor // where sums wait between passes
 }
@@ -85,9 +87,13 @@ func (t tiling) multiply(s tile.Stage, batch []vector.Scalar, rows tile.Tile, p 
 		}
 	}
 	span := tile.Span{N: p.Size, A: t.A.Strides.Last(), B: t.panels.Strides[t.rowAxis()]}
-	if t.openK() {
+	switch {
+	case t.nonzeros != nil:
+		a = s.At(t.nonzeros.values)
+		t.nonzeros.sum(s, sums, span, term)
+	case t.openK():
 		sums.SumOpen(span, s.Length(t.A, t.columnAxis()), term)
-	} else {
+	default:
 		sums.Sum([]tile.Span{span}, term)
 	}
 
