@@ -195,6 +195,9 @@ func buildConvert(s vector.Strip, e *Expr, args []vector.Value) vector.Value {
 	if x, ok := args[0].(vector.Scalar); ok && e.Type != vector.Bool && x.Elem() != vector.Bool {
 		return x.Convert(e.Type)
 	}
+	if e.Type == vector.Float32 && e.Args[0].Type == vector.Float16 && !s.Func().Target().IsGo() {
+		return s.MulWide(args[0], vector.Const(1)) // it is exact too, and takes the X60 half as long
+	}
 	return s.Convert(e.Type, args[0])
 }
 

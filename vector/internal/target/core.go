@@ -38,10 +38,7 @@ var commonCaches = Caches{
 var (
 	x60  = &Core{"x60", "spacemit-x60", RVV1, 256, commonCaches, &x60Pipeline}
 	x280 = &Core{"x280", "sifive-x280", RVV1, 512, commonCaches, &x280Pipeline}
-
-	// The P670 issues out of order and hardly minds the schedule. In-order
-	// cores of its VLEN do mind, so its code is made for the X60's pipeline.
-	p670 = &Core{"p670", "sifive-p670", RVV1, 128, commonCaches, &x60Pipeline}
+	p670 = &Core{"p670", "sifive-p670", RVV1, 128, commonCaches, &p670Pipeline}
 
 	// There is no model of the C906. It issues in order, as the X60 does.
 	c906 = &Core{"c906", "", THead, 128, commonCaches, &x60Pipeline}

@@ -13,6 +13,7 @@ type Pipeline struct {
 	AccessCycles      int // for each register of a unit-stride load or store
 	LeastAccessCycles int // for such a load or store, however short
 	StridedCycles     int // for each register of a strided one
+	NarrowCycles      int // for each register that a narrowing conversion gives
 
 	// Chains says that the core has one arithmetic pipe, narrower than a register, and passes
 	// elements on as they are ready. It does best with few instructions on large groups.
@@ -69,6 +70,7 @@ var x60Pipeline = Pipeline{
 	AccessCycles:      2,
 	LeastAccessCycles: 3,
 	StridedCycles:     8,
+	NarrowCycles:      4,
 
 	timings: [numClasses]timings{
 		Scalar:         scalar(1),
@@ -99,6 +101,14 @@ var x60Pipeline = Pipeline{
 	},
 }
 
+// The P670 issues out of order and hardly minds the schedule. In-order
+// cores of its VLEN do mind, so its code is scheduled for the X60's pipeline.
+var p670Pipeline = func() Pipeline {
+	p := x60Pipeline
+	p.NarrowCycles = 1
+	return p
+}()
+
 // x280Beats is how long the X280 takes over a group: half a register a cycle, and one cycle to start.
 var x280Beats = byLMUL{3, 5, 9, 17}
 
@@ -109,6 +119,7 @@ var x280Pipeline = Pipeline{
 	AccessCycles:      2,
 	LeastAccessCycles: 3,
 	StridedCycles:     8,
+	NarrowCycles:      4,
 	Chains:            true,
 
 	timings: [numClasses]timings{

@@ -25,9 +25,9 @@ func RowsWithin(rows int, t tensor.Type, stride int) int {
 	return min(rows, pointers*max(reachBytes/apart, 1))
 }
 
-// shortGroupPenalty returns how much more than its size a multiply-add of a group costs, against one of four
+// ShortGroupPenalty returns how much more than its size a multiply-add of a group costs, against one of four
 // registers. Cores that chain work through a group in several beats, and take long to start on each.
-func (v Vectors) shortGroupPenalty(lmul int) float64 {
+func (v Vectors) ShortGroupPenalty(lmul int) float64 {
 	const start = 0.5 // in the time for one register
 	if v.IsGo() || !v.Core.Chains {
 		return 1
@@ -43,7 +43,7 @@ func (v Vectors) ChoosePanels(n int, stepCycles float64, cycles func(lmul int) f
 	const runPenalty = 0.005 // each run is more code
 	var costs [MaxLMUL + 1]float64
 	for lmul := 1; lmul <= MaxLMUL; lmul *= 2 {
-		costs[lmul] = cycles(lmul) * v.shortGroupPenalty(lmul)
+		costs[lmul] = cycles(lmul) * v.ShortGroupPenalty(lmul)
 	}
 	least = Never()
 	consider := func(a Axis) {

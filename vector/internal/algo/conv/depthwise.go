@@ -26,6 +26,9 @@ const (
 	// These bound the code of a tile.
 	maxTileTerms, maxResidentColumns, maxTilePixels = 160, 16, 12
 
+	// A tile that narrows its inputs is worth more code, since it and its neighbour both narrow those that they share.
+	maxNarrowingTileTerms = 400
+
 	// goPixels is as many windows as amd64's registers hold beside their weights.
 	goPixels = 4
 )
@@ -64,13 +67,20 @@ func (j job) depthwiseOnFactors() tile.Method {
 	if method.Build == nil {
 		return method
 	}
-	perVector := j.TransferCycles(j.image.Type, lmul, j.image.Strides[axisC]) + j.TransferCycles(products.Factor, lmul, 1)
-	cycles := method.Cycles + perVector*float64(j.image.Count())/float64(j.Lanes(lmul))
+	load := j.TransferCycles(j.image.Type, lmul, j.image.Strides[axisC])
+	store := j.TransferCycles(products.Factor, lmul, 1)
+	cycles := method.Cycles + (load+store)*float64(j.image.Count())/float64(j.Lanes(lmul))
+	if !j.isBanded() { // the copy is written, and then read
+		cycles += 2 * prepared.revisitCycles(prepared.image)
+	}
 	return tile.Method{Cycles: cycles, Build: func() {
 		prepared.copyImage(factors)
 		prepared.depthwise().Build()
 	}}
 }
+
+// narrowsInputs reports whether pixels are rounded to a smaller type as they are loaded.
+func (j job) narrowsInputs() bool { return len(j.weights) > 0 && j.image.Type.Bits() > j.Type.Bits() }
 
 // windowsBeside returns how many windows fit in registers beside the weights of that many taps.
 func (j job) windowsBeside(taps, lmul int) int {
@@ -97,8 +107,16 @@ func (j job) residentTiles(lmul int) (tiles []depthwise) {
 		return nil
 	}
 	underWay := tensor.CeilDiv(j.x.Dilation*(j.x.Size-1)+1, j.x.Stride) // windows in a row
-	for rows := j.poolY; rows <= j.tallestTile(min(max(maxResidentRows, j.poolY), j.y.Out)); rows += j.poolY {
-		columns := max(maxTileTerms/(j.taps()*rows)/j.poolX, 1) * j.poolX
+	terms := maxTileTerms
+	if j.narrowsInputs() {
+		terms = maxNarrowingTileTerms
+	}
+	if j.narrowsInputs() && j.Lanes(lmul) < min(j.Line(j.image.Type), j.groups) {
+		return nil // it would fetch each line of the wide image twice
+	}
+	tallest := j.tallestTile(min(max(maxResidentRows, j.poolY), j.y.Out))
+	for rows := j.poolY; rows <= tallest; rows += j.poolY {
+		columns := max(terms/(j.taps()*rows)/j.poolX, 1) * j.poolX
 		pooled := min(j.poolPixels()-1, rows) * j.poolVectors()
 		if rows*min(underWay, columns)+pooled+min(len(j.weights), 1) <= j.windowsBeside(j.taps(), lmul) {
 			tiles = append(tiles, depthwise{j, lmul, rows, min(columns, maxResidentColumns/j.poolX*j.poolX), true})
@@ -158,7 +176,7 @@ func (d depthwise) cycles() float64 {
 			}
 		}
 	}
-	return cycles * float64(d.batch()*d.groupOut())
+	return cycles * float64(d.batch()*d.groupOut()) * d.ShortGroupPenalty(d.lmul)
 }
 
 func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
@@ -173,8 +191,12 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 		inputs = pixels * d.taps()
 	}
 	memory := float64(inputs)*d.TransferCycles(d.image.Type, lmul, d.image.Strides[axisC]) + float64(others)*d.AccessCycles(lmul, 1)
-	arithmetic := float64(pixels*d.taps()*lmul*d.arithmetic.Vectors()) + float64(inputs)*d.inputCycles(lmul)
-	arithmetic += float64(inputs+others) * d.PointerCycles(lmul)
+	arithmetic := float64(pixels * d.taps() * lmul * d.arithmetic.Vectors())
+	arithmetic += float64(inputs) * d.inputCycles(lmul)
+	arithmetic += float64(others) * d.PointerCycles(lmul)
+	if !d.narrowsInputs() { // which takes long enough to hide that
+		arithmetic += float64(inputs) * d.PointerCycles(lmul)
+	}
 	output := float64(pixels) * d.outputCycles(lmul, d.groupOut()*d.out.Strides[axisC])
 	if d.pools() {
 		output += float64(pixels * lmul * d.poolVectors())

@@ -57,10 +57,7 @@ func (j job) pixelCycles(x, channels tile.Axis) float64 {
 
 // inputCycles returns what it takes to give loaded pixels the type that the arithmetic wants.
 func (j job) inputCycles(lmul int) float64 {
-	const (
-		narrowingCycles = 4 // for each register that it gives; widening takes one
-		switchCycles    = 4 // to change the vtype and back, as taking a zero point needs
-	)
+	const switchCycles = 4 // to change the vtype and back, as taking a zero point needs
 	bits := j.image.Type.Bits()
 	switch {
 	case j.image.Type == j.products.Factor:
@@ -68,7 +65,7 @@ func (j job) inputCycles(lmul int) float64 {
 	case j.products.Zero != 0:
 		return float64(lmul + switchCycles)
 	case bits > j.Type.Bits():
-		return float64(narrowingCycles * lmul)
+		return float64(j.Core.NarrowCycles * lmul)
 	case bits < j.Type.Bits():
 		return float64(lmul)
 	}
