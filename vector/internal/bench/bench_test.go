@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/xml"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,25 +14,32 @@ import (
 )
 
 func TestEachWorkloadCompilesAndHasPeers(t *testing.T) {
-	for _, w := range workloads() {
-		_, err := w.compile()
-		assert.NoError(t, err, w.name)
-		for _, cpu := range cost.CPUs() {
-			best, err := bestPeer(w.name, cpu)
-			assert.NoError(t, err, w.name)
-			assert.Positive(t, best.peerCycles, w.name)
+	for _, s := range append(layerSuites(), modelSuites(t.TempDir())...) {
+		for _, w := range s.workloads {
+			program, err := w.compile()
+			if err != nil {
+				assert.ErrorIs(t, err, fs.ErrNotExist, "only a public model may fail: %s", w.name)
+			} else {
+				assert.Equal(t, s.name == "int8", program.IsQuantized(), w.name)
+			}
+			for _, cpu := range s.cpus {
+				best, err := s.bestPeer(w.name, cpu)
+				assert.NoError(t, err, w.name)
+				assert.Positive(t, best.theirs, w.name)
+			}
 		}
 	}
-	best, _ := bestPeer("conv3x3", cost.CPUs()[0])
-	assert.Equal(t, result{peer: "ncnn", peerCycles: 2694659}, best)
+	best, _ := suite{}.bestPeer("conv3x3", cost.CPUs()[0])
+	assert.Equal(t, result{peer: "ncnn", theirs: 2694659}, best)
 }
 
 func TestRewrite(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "page.md")
-	require.NoError(t, os.WriteFile(page, []byte("above\n"+tableStart+"stale\n"+tableEnd+"below\n"), 0o666))
-	slow, fast := result{2000, 2000, "peer", 0}, result{1005, 4020, "peer", 0}
-	rows := []row{{"one", []result{slow, slow, slow}}, {"two", []result{fast, fast, fast}}}
-	require.NoError(t, rewrite(page, rows))
+	stale := "above\n" + fmt.Sprintf(tableStart, "models") + "stale\n" + tableEnd + "below\n"
+	require.NoError(t, os.WriteFile(page, []byte(stale), 0o666))
+	slow, fast := result{ours: 2000, theirs: 2000, peer: "peer"}, result{ours: 1005, theirs: 4020, peer: "peer"}
+	tables := []table{{modelSuites("")[0], []row{{"one", []result{slow}}, {"two", []result{fast}}}}}
+	require.NoError(t, rewrite(page, tables))
 
 	text, err := os.ReadFile(page)
 	require.NoError(t, err)
@@ -42,5 +51,5 @@ func TestRewrite(t *testing.T) {
 	assert.NoError(t, xml.Unmarshal(svg, new(struct{})))
 
 	require.NoError(t, os.WriteFile(page, []byte("no table\n"), 0o666))
-	assert.ErrorContains(t, rewrite(page, rows), "lacks the lines")
+	assert.ErrorContains(t, rewrite(page, tables), "lacks the lines")
 }

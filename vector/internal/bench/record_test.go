@@ -27,18 +27,24 @@ func TestNoWorkloadCostsMoreThanItsRecord(t *testing.T) {
 	records, err := csv.NewReader(file).ReadAll()
 	require.NoError(t, err)
 
-	for _, w := range workloads() {
-		t.Run(w.name, func(t *testing.T) {
-			t.Parallel()
-			measured, err := measure(t.Context(), w)
-			require.NoError(t, err)
-			for i, cpu := range cost.CPUs() {
-				at := slices.IndexFunc(records, func(r []string) bool { return r[0] == w.name && r[1] == cpu.Name })
-				require.Positive(t, at, "%s has no record for %s", recordPath, cpu.Name)
-				checkFigure(t, "cycles on "+cpu.Name, measured.results[i].cycles, records[at][2])
-				checkFigure(t, "charged cycles on "+cpu.Name, measured.results[i].charged, records[at][3])
-			}
-		})
+	for _, s := range layerSuites() {
+		for _, w := range s.workloads {
+			t.Run(w.name, func(t *testing.T) {
+				t.Parallel()
+				measured, err := s.measure(t.Context(), w)
+				require.NoError(t, err)
+				checkRow(t, measured, records)
+			})
+		}
+	}
+}
+
+func checkRow(t *testing.T, measured row, records [][]string) {
+	for i, cpu := range cost.CPUs() {
+		at := slices.IndexFunc(records, func(r []string) bool { return r[0] == measured.name && r[1] == cpu.Name })
+		require.Positive(t, at, "%s has no record for %s", recordPath, cpu.Name)
+		checkFigure(t, "cycles on "+cpu.Name, measured.results[i].cost.Cycles, records[at][2])
+		checkFigure(t, "charged cycles on "+cpu.Name, measured.results[i].cost.Charged, records[at][3])
 	}
 }
 
