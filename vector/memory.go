@@ -183,12 +183,10 @@ func (s Strip) StoreSegments(x Slice, fields ...Value) {
 // StoreSelected stores the lanes of v where mask holds one after another from
 // the start of x, and returns how many there are.
 func (s Strip) StoreSelected(x Slice, mask, v Value) Scalar {
-	f := s.fn()
 	if x.elem == Bool {
 		x, v = x.As(Uint8), s.Convert(Uint8, s.Splat(Bool, v))
 	}
-	s = s.Where(mask)
-	n := s.Count(f.True())
-	s.store(ir.StoreSelected, x, v, n.v)
+	n := s.Count(mask)
+	s.Where(mask).store(ir.StoreSelected, x, v, n.v)
 	return n
 }

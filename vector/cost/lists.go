@@ -32,7 +32,7 @@ func listAction(name string, word uint32) action {
 		}
 	case "vcpop.m":
 		return func(r *replay) { r.x[result] = r.vl }
-	case "vse32.v":
+	case "vse16.v":
 		access := vectorAccess(word)
 		return func(r *replay) {
 			access(r)
@@ -47,7 +47,7 @@ func listAction(name string, word uint32) action {
 func (r *replay) storeRamp(address uint64) {
 	var indices []byte
 	for lane := range r.vl {
-		indices = binary.LittleEndian.AppendUint32(indices, uint32(r.ramp.first+lane))
+		indices = binary.LittleEndian.AppendUint16(indices, uint16(r.ramp.first+lane))
 	}
 	r.memory.write(address, indices)
 	r.ramp = ramp{}

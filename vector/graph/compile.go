@@ -120,7 +120,7 @@ func (c *compiler) runPasses() {
 		c.shortenGates,
 		c.allowInPlace,
 		c.budgetWinograd,
-		c.markSparseRows,
+		c.markSparseInputs,
 		c.addHalfTasks,
 	} {
 		pass()

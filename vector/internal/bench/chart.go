@@ -26,7 +26,7 @@ func (t table) chart() string {
 		fmt.Fprintf(&svg, `<text x="%d" y="%d"%s>%s</text>`+"\n", x, y, style, text)
 	}
 	box(0, 0, width, height, "white")
-	title := "The best peer's modelled cost over rvasm's, on "+t.cpus[0].Name
+	title := "The best peer's modelled cost over rvasm's, on " + t.cpus[0].Name
 	label(left, pitch, ` font-size="14" font-weight="bold"`, title)
 	for i, r := range t.rows {
 		const gap, baseline = 8, 13

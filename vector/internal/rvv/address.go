@@ -3,6 +3,7 @@ package rvv
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/rvasm/rvasm/riscv"
 	"github.com/rvasm/rvasm/vector/internal/ir"
@@ -43,6 +44,8 @@ const (
 	cursorLead = 1984
 	// Past these numbers of cursors in a region, one is moved where a new one would be made.
 	maxCursors, maxVectorCursors = 16, 4
+	// A loop that carries this many has no register to spare for part of an address.
+	maxLookUpCursors = 6
 )
 
 func fits12(v int64) bool { return -maxOffset-1 <= v && v <= maxOffset }
@@ -129,6 +132,11 @@ func (l *selector) evaluate(base *ir.Param, a ir.Affine) vreg {
 	if base != nil {
 		total = l.basePointer(base)
 	}
+	return l.addAffine(total, a)
+}
+
+// addAffine computes total + a into a new register.
+func (l *selector) addAffine(total vreg, a ir.Affine) vreg {
 	for _, t := range a.Terms {
 		switch r := l.value(t.Value).reg; {
 		case t.Scale < 0:
@@ -147,12 +155,36 @@ func (l *selector) evaluate(base *ir.Param, a ir.Affine) vreg {
 
 // carries reports whether r is a loop in which only the index changes a.
 func (r *region) carries(a ir.Affine) bool {
-	for _, t := range a.Terms {
-		if t.Value.Block == r.block && t.Value != r.index {
-			return false
+	return r.setup != nil && !slices.ContainsFunc(a.Terms, r.computes)
+}
+
+// computes reports whether a term's value is made anew in each iteration, as one that is loaded is.
+func (r *region) computes(t ir.Term) bool { return t.Value.Block == r.block && t.Value != r.index }
+
+// lookUp is [selector.evaluate] for an address in a loop that depends on data.
+// What does not is kept in a cursor, so that each iteration only adds the rest.
+func (l *selector) lookUp(base *ir.Param, a ir.Affine) vreg {
+	r := l.region
+	steady := ir.Affine{Terms: slices.DeleteFunc(slices.Clone(a.Terms), r.computes), Const: a.Const}
+	c, _ := r.nearest(base, steady, func(c *cursor) bool { return c.at.Const == steady.Const })
+	trivial := steady.IsConst() && steady.Const == 0
+	if trivial || c == nil && r.carriedCursors() >= maxLookUpCursors {
+		return l.evaluate(base, a)
+	}
+	if c == nil {
+		c = l.newCursor(base, steady)
+	}
+	isSteady := func(t ir.Term) bool { return !r.computes(t) }
+	return l.addAffine(c.reg, ir.Affine{Terms: slices.DeleteFunc(slices.Clone(a.Terms), isSteady)})
+}
+
+func (r *region) carriedCursors() (n int) {
+	for _, c := range r.cursors {
+		if c.carried {
+			n++
 		}
 	}
-	return r.setup != nil
+	return n
 }
 
 // nearest returns the cursor that is the least constant away from base + a
@@ -178,6 +210,8 @@ func (l *selector) derive(base *ir.Param, a ir.Affine) vreg {
 	switch {
 	case c == nil && l.region.carries(a) && !a.IsConst():
 		c = l.newCursor(base, a)
+	case c == nil && base != nil && l.region.setup != nil && !l.region.carries(a):
+		return l.lookUp(base, a)
 	case c == nil:
 		return l.evaluate(base, a)
 	case !fits12(a.Const - c.at.Const):

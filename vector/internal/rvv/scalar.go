@@ -147,7 +147,9 @@ func immediateForm(code ir.Code, y *ir.Value) (as obj.As, n int64, ok bool) {
 }
 
 // isInteger reports whether v is the constant n.
-func isInteger(v *ir.Value, n int64) bool { return v.Kind == ir.Const && v.Elem.IsInteger() && v.Bits == n }
+func isInteger(v *ir.Value, n int64) bool {
+	return v.Kind == ir.Const && v.Elem.IsInteger() && v.Bits == n
+}
 
 // selectScalar computes y ^ (x^y)&-cond, which needs neither a branch nor an extension.
 func (l *selector) selectScalar(elem ir.Elem, cond, x, y arg) arg {

@@ -27,6 +27,10 @@ const vectorLead, scalarLead = 8, 16
 // integerLoadLead is shorter, since the addresses of vector loads need integer registers too.
 const integerLoadLead = 4
 
+// indexLead is how much sooner each instruction comes that makes an address
+// of a loaded index. It finds a free slot only behind a vector instruction.
+const indexLead = 5
+
 // budgetFor returns the registers that moving an instruction up may bring into
 // use, in a block that has peak of them as it stands. It leaves some scalar ones
 // over, since allocation does not pack them perfectly, but always grants a few
@@ -45,6 +49,7 @@ type node struct {
 	run           int32 // which vector state it needs; -1 for none
 	done          bool
 	isSlowProduct bool
+	indexes       bool  // it computes with an integer that the block has loaded
 	defines       usage // the registers that it brings into use
 	peak          usage // those in use at it, if the waiting instructions issue in their order
 }
@@ -99,6 +104,7 @@ func (s *scheduler) block(b *block) {
 	s.describe(s.pressure[s.start:])
 	s.budget[vectorClass] -= [maxRestraint]int16{0, 4, 8, vectorRegisters}[b.restraint]
 	s.link()
+	s.markIndexing()
 	s.setDeadlines()
 	b.insts = append(s.order(), b.source[len(s.insts):]...)
 }
@@ -229,6 +235,9 @@ func (s *scheduler) setDeadlines() {
 		for e := n.firstOut; e >= 0; e = s.edges[e].next {
 			n.deadline = min(n.deadline, s.nodes[s.edges[e].to].deadline-s.edges[e].latency)
 		}
+		if n.indexes {
+			n.deadline -= indexLead
+		}
 		if n.Unit == target.ScalarUnits && n.firstOut < 0 {
 			n.deadline = min(n.deadline, now-slack)
 		}
@@ -238,6 +247,17 @@ func (s *scheduler) setDeadlines() {
 			}
 			n.deadline = min(n.deadline, nextLoad-n.Busy)
 			nextLoad = n.deadline
+		}
+	}
+}
+
+// markIndexing finds the scalar arithmetic that works on a loaded integer.
+func (s *scheduler) markIndexing() {
+	for i, n := range s.nodes {
+		loadsInteger := n.Unit == target.ScalarUnits && s.insts[i].access != nil && n.defines[0] > 0
+		for e := n.firstOut; e >= 0 && (loadsInteger || n.indexes); e = s.edges[e].next {
+			to := s.edges[e].to
+			s.nodes[to].indexes = s.nodes[to].Unit == target.ScalarUnits && s.insts[to].access == nil
 		}
 	}
 }

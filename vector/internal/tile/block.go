@@ -99,17 +99,22 @@ func (b *Block) Sum(spans []Span, term Term) {
 
 // SumOpen is Sum for one span whose number of terms comes at run time.
 func (b *Block) SumOpen(span Span, terms vector.Scalar, term Term) {
+	b.sumOpen(span, terms, UnrolledTerms, term)
+}
+
+// sumOpen has that many terms in a turn of its main loop.
+func (b *Block) sumOpen(span Span, terms vector.Scalar, unroll int, term Term) {
 	s := b.stage
 	add := func(sums *Block, first, n vector.Scalar) {
 		visit := func(i vector.Scalar) { term(sums, i.Add(first).Times(span.A), i.Add(first).Times(span.B)) }
-		turns := divide(n, UnrolledTerms)
+		turns := divide(n, unroll)
 		sums.StartEmpty()
 		s.Loop(s.Int(0), turns, func(turn vector.Scalar) {
-			for k := range UnrolledTerms {
-				visit(turn.Times(UnrolledTerms).Plus(k))
+			for k := range unroll {
+				visit(turn.Times(unroll).Plus(k))
 			}
 		})
-		s.Loop(turns.Times(UnrolledTerms), n, visit)
+		s.Loop(turns.Times(unroll), n, visit)
 	}
 	if span.N <= b.arithmetic.LongestChain() {
 		add(b, s.Int(0), terms)

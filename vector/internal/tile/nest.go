@@ -193,6 +193,6 @@ func (w *walker) ifChosen(open, selects bool, from, to, first, end vector.Scalar
 }
 
 // isFirstChoice reports whether no axis outside level has several tiles, so that lo and hi are in range.
-func (w *walker) isFirstChoice(level int) bool {
-	return !slices.ContainsFunc(w.Axes[:level], func(a Axis) bool { return a.Tiles() > 1 })
+func (n Nest) isFirstChoice(level int) bool {
+	return !slices.ContainsFunc(n.Axes[:level], func(a Axis) bool { return a.Tiles() > 1 })
 }

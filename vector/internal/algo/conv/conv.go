@@ -28,6 +28,9 @@ type Conv struct {
 	// Direct rules out Winograd's algorithm, as does an epilogue that would magnify its rounding errors.
 	Direct bool
 
+	// SparseImage says that the image holds floats of which many may be zero, and that the weights are finite.
+	SparseImage bool
+
 	// MaxGrowth, if not zero, bounds the bytes that Winograd's algorithm may add to the packed weights.
 	MaxGrowth int
 
@@ -126,6 +129,7 @@ func (c Conv) slide(call op.Call) slide {
 	}
 	s.poolY, s.poolX = c.pool()
 	s.weights, s.bands, s.maxGrowth = tile.Space{weights}, c.Bands, c.MaxGrowth
+	s.sparse = c.SparseImage
 	if len(call.In) > portZeros && call.In[portZeros].Rank() == 1 {
 		zeros := call.In[portZeros].Pick(0, tensor.NewAxis, tensor.NewAxis, tensor.NewAxis)
 		s.weights = append(s.weights, zeros.Broadcast(weights))
@@ -222,5 +226,6 @@ func (s slide) asProduct() gemm.Product {
 		Bias:      s.bias.Restate(func(b tensor.Tensor) tensor.Tensor { return byGroup(b.Broadcast(s.out)) }),
 		Epilogue:  s.epilogue.Restate(byGroup),
 		PackAhead: true,
+		SparseA:   s.sparse,
 	}
 }

@@ -36,6 +36,7 @@ type slide struct {
 	// Of a convolution:
 	products  tile.Products // the arithmetic
 	exact     bool          // Winograd's algorithm is ruled out
+	sparse    bool          // see [Conv.SparseImage]
 	maxGrowth int           // see [Conv.MaxGrowth]
 	resumes   bool          // the output holds the sums of earlier passes
 

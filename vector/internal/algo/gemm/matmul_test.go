@@ -173,28 +173,51 @@ func TestBadProductsAreRefused(t *testing.T) {
 	}
 }
 
-func TestZerosOfOneRowAreSkipped(t *testing.T) {
+func TestZerosAreSkipped(t *testing.T) {
 	optest.Rounds(t, func(r optest.Sampler) (cases []optest.Case) {
-		for i, zerosInTen := range []int{0, 10, 3, 9, 5, 5} {
-			p := product{m: 1, k: 33 + r.IntN(700), n: 64 + r.IntN(70), constant: true, layout: r.Layout}
-			switch i {
-			case 3:
-				p.k = 20_000 // more terms than one accumulator takes
-			case 4:
-				p.numbers = r.NarrowNumbers(false)
-			}
+		for _, p := range []product{
+			{m: 1, k: 33 + r.IntN(700), n: 64 + r.IntN(70)},
+			{m: 1, k: 20_000, n: 64}, // more terms than one accumulator takes
+			{m: 1 + r.UpTo(8), k: 33 + r.IntN(100), n: 64 + r.IntN(200)},
+			{m: 120 + r.IntN(9), k: 64, n: 64},               // each block of rows meets all panels
+			{m: 30 + r.IntN(9), k: 400 + r.IntN(99), n: 128}, // in passes
+			{m: 30 + r.IntN(9), k: 290, n: 96},
+			{m: r.UpTo(30), k: 70 + r.IntN(600), n: 128, numbers: r.NarrowNumbers(false)},
+		} {
+			p.constant, p.layout = true, tensor.Dense
 			c := p.sample(r)
-			for k := range p.k {
-				if r.IntN(10) < zerosInTen {
-					c.In[0].Set([]int{0, k}, tensor.Float(math.Copysign(0, r.NormFloat64())))
-				}
-			}
-			if i == 5 {
-				c.In[0].Set([]int{0, r.IntN(p.k)}, tensor.Float(math.NaN()))
-			}
+			sprinkleZeros(r, c.In[0])
 			c.Op = gemm.MatMul{Arithmetic: p.numbers.Arithmetic, SparseA: true}
+			if p.m > 1 && p.k > 300 { // with an open number of rows
+				c.Variables = map[tensor.Variable]int{tensor.FirstVariable: r.UpTo(p.m)}
+				c.In[0].Tensor = c.In[0].WithLength(0, tensor.FirstVariable)
+				c.Out[0].Tensor = c.Out[0].WithLength(0, tensor.FirstVariable)
+			}
 			cases = append(cases, c.By(t, "matmul without zeros"))
 		}
 		return cases
 	})
+}
+
+// sprinkleZeros clears each column of a matrix in a few runs of rows, and some stretches of columns
+// wholly or not at all. One NaN then stands among the zeros of the last row, unless that is the only one.
+func sprinkleZeros(r optest.Sampler, a tensor.Array) {
+	const stretch = 70
+	rows, columns := a.Shape[0], a.Shape[1]
+	zerosInTen, clears := 0, false
+	for index := range tensor.Indices(columns, rows) {
+		column, row := index[0], index[1]
+		if row == 0 && column%stretch == 0 {
+			zerosInTen = r.OneOf(0, 3, 6, 9, 10)
+		}
+		if row == 0 || r.IntN(8) == 0 {
+			clears = r.IntN(10) < zerosInTen
+		}
+		if clears {
+			a.Set([]int{row, column}, tensor.Float(0))
+		}
+	}
+	if rows > 1 {
+		a.Set([]int{rows - 1, r.IntN(columns)}, tensor.Float(math.NaN()))
+	}
 }

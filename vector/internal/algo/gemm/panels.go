@@ -147,37 +147,20 @@ func (g Product) PanelSteps(p *tile.Planner, budget tile.Budget, panels tile.Axi
 // panelSteps returns a step for each run of panels, since each has its own height of tile.
 func (j job) panelSteps(panels tile.Axis, inPanels bool) []tile.Step {
 	var steps []tile.Step
-	var list *nonzeros
-	if j.skipsZeros() {
-		j.Algorithm = "matmul without zeros"
-		list = j.listNonzeros()
-	}
-	for _, r := range panels {
-		lmul := j.LMUL(r.Size)
-		t := tiling{job: j, panels: j.B[0], laneStride: j.B[0].Strides.Last(), rows: max(j.tileRows(lmul), 1)}
-		t.nonzeros = list
-		if inPanels {
-			t.panels.Strides = slices.Concat(t.panels.Strides[:j.rowAxis()], tensor.Strides{r.Size, j.k()})
-			t.laneStride = 1
-		}
-		t.cutForCaches(r)
-		axes := []tile.Axis{{r}, t.blocks}
-		if t.rowsFirst {
-			slices.Reverse(axes)
-		}
+	var shared *tile.Lists // a product of one row has the same tile in all runs, and so the same lists
+	for i, r := range panels {
+		t := j.newTiling(r, inPanels)
+		t.lists = shared
 		j.DescribeTile(min(t.rows, j.m()), r.Size)
-		tied := 0
-		if j.Overwrites && r.Count > 1 {
-			tied = len(axes)
+		if i > 0 || !j.skipsZeros() {
+			steps = append(steps, t.Step(t.nest()))
+			continue
 		}
-		steps = append(steps, j.Step(tile.Nest{
-			Name:     "Mul",
-			Tensors:  slices.Concat(j.tensors(), list.tensors(), tile.Space{t.partial}),
-			Axes:     append(tile.EachOf(j.Out, j.rowAxis()), axes...),
-			Cycles:   float64(r.Count) * j.panelCycles(lmul, t.laneStride),
-			Body:     t.body,
-			TiedAxes: tied,
-		}))
+		j.Algorithm = "matmul without zeros"
+		steps = append(steps, t.listingSteps()...)
+		if j.m() == 1 {
+			shared = t.lists
+		}
 	}
 	return steps
 }

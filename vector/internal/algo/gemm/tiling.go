@@ -11,16 +11,48 @@ import (
 // A tiling writes the step for one run of panels.
 type tiling struct {
 	job
+	run        tile.Run
 	panels     tensor.Tensor // B, over (batch..., k, first column of a panel)
 	laneStride int
 	rows       int       // of a tile
 	blocks     tile.Axis // of rows: each meets a panel as a whole
 	rowsFirst  bool      // a block meets all panels before the next starts
 
-	nonzeros *nonzeros // if it is set, it stands for A
+	lists      *tile.Lists // if they are set, only their terms are added
+	fillsLists bool
 
 	depth   int           // the terms of one pass, XNNPACK's kc
 	partial tensor.Tensor // where sums wait between passes
+}
+
+func (j job) newTiling(panels tile.Run, inPanels bool) tiling {
+	t := tiling{job: j, run: panels, panels: j.B[0], laneStride: j.B[0].Strides.Last()}
+	t.rows = max(j.tileRows(j.LMUL(panels.Size)), 1)
+	if inPanels {
+		t.panels.Strides = slices.Concat(t.panels.Strides[:j.rowAxis()], tensor.Strides{panels.Size, j.k()})
+		t.laneStride = 1
+	}
+	t.cutForCaches(panels)
+	return t
+}
+
+func (t tiling) nest() tile.Nest {
+	axes := []tile.Axis{{t.run}, t.blocks}
+	if t.rowsFirst {
+		slices.Reverse(axes)
+	}
+	tied := 0
+	if t.Overwrites && t.run.Count > 1 {
+		tied = len(axes)
+	}
+	return tile.Nest{
+		Name:     "Mul",
+		Tensors:  slices.Concat(t.tensors(), t.lists.Tensors(), tile.Space{t.partial}),
+		Axes:     append(tile.EachOf(t.Out, t.rowAxis()), axes...),
+		Cycles:   float64(t.run.Count) * t.panelCycles(t.LMUL(t.run.Size), t.laneStride),
+		Body:     t.body,
+		TiedAxes: tied,
+	}
 }
 
 // cutForCaches chooses the blocks of rows, the passes and the order of the loops with which the caches miss least.
@@ -71,13 +103,18 @@ func (t tiling) multiply(s tile.Stage, batch []vector.Scalar, rows tile.Tile, p 
 	row := func(i int) []vector.Scalar { return index(rows.Plus(i), panel.Scalar) }
 	earlier := func(i int) vector.Value { return v.Load(s.At(t.partial, row(i)...)) }
 
+	a := s.At(t.A, index(rows.Scalar, p.Scalar)...)
+	var list tile.List
+	if t.lists != nil {
+		list = t.list(s, a, rows, p, panel) // before the sums take the registers
+	}
+
 	// The passes of a long sum each start afresh, so that rounding errors do not pile up.
 	afresh := t.k() > t.Arithmetic.LongestChain()
 	sums := s.NewBlock(v, t.Arithmetic, rows.Size)
 	if !p.first && !afresh {
 		sums.Start(earlier)
 	}
-	a := s.At(t.A, index(rows.Scalar, p.Scalar)...)
 	b := s.At(t.panels, index(p.Scalar, panel.Scalar)...)
 	term := func(sums *tile.Block, i, j vector.Scalar) {
 		weights := v.LoadStrided(b.From(j), vector.Const(t.laneStride))
@@ -88,9 +125,8 @@ func (t tiling) multiply(s tile.Stage, batch []vector.Scalar, rows tile.Tile, p 
 	}
 	span := tile.Span{N: p.Size, A: t.A.Strides.Last(), B: t.panels.Strides[t.rowAxis()]}
 	switch {
-	case t.nonzeros != nil:
-		a = s.At(t.nonzeros.values)
-		t.nonzeros.sum(s, sums, span, term)
+	case t.lists != nil:
+		sums.SumListed(list, span, term)
 	case t.openK():
 		sums.SumOpen(span, s.Length(t.A, t.columnAxis()), term)
 	default:
