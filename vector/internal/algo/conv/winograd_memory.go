@@ -56,7 +56,10 @@ const maxBandBytes = 8 << 20
 
 // chooseBand sets the height of a band, and the estimate. A low band stays in the cache, but each reads all filters.
 func (w *winograd) chooseBand() {
-	const margin = 1.05 // a near tie goes to the more accurate algorithm
+	margin := 1.05 // a near tie goes to the more accurate algorithm
+	if w.Type.IsInteger() {
+		margin = 0.9 // both are exact, so it goes to fewer products: these are sure to cost, and misses may be hidden
+	}
 	placeBytes := w.inChannels()*tensor.Size(w.products.Factor) + w.outChannels()*tensor.Size(w.Type)
 	rowBytes := w.places() * w.across * placeBytes
 	mostBands := min(w.tileRows(), maxBands)
