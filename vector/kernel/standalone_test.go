@@ -113,7 +113,8 @@ func TestFromC(t *testing.T) {
 }
 
 func TestHeaderAllowsACallersOwnBool(t *testing.T) {
-	dir := asmtest.WriteFiles(t, map[string]string{"main.c": "#include \"dense.h\"\ntypedef enum { false, true } bool;\n"})
+	const caller = "#include \"dense.h\"\ntypedef enum { false, true } bool;\n"
+	dir := asmtest.WriteFiles(t, map[string]string{"main.c": caller})
 	require.NoError(t, kernel.WriteC(filepath.Join(dir, "dense.o"), "dense", kernel.NewMatMul(2, 3, 4)))
 	asmtest.GCC.Run(t, "-std=c11", "-fsyntax-only", filepath.Join(dir, "main.c"))
 }

@@ -71,7 +71,8 @@ func (a Products) Check(weights tensor.Type) error {
 	case floats && a.Factor.Bits() <= a.Sum.Bits() && a.Sum != vector.Float64:
 		return nil
 	}
-	return fmt.Errorf("products of %v and %v, as %v with sums in %v, are not supported", a.data, weights, a.Factor, a.Sum)
+	const message = "products of %v and %v, as %v with sums in %v, are not supported"
+	return fmt.Errorf(message, a.data, weights, a.Factor, a.Sum)
 }
 
 // Type implements [Arithmetic].

@@ -81,7 +81,8 @@ const (
 	// A sum of up to StraightTerms terms is straight code, if that takes at most StraightProducts multiply-adds.
 	StraightTerms, StraightProducts = 32, 420
 
-	// UnrolledTerms is the terms in one turn of a loop. It is even, so that two registers can take turns at being loaded.
+	// UnrolledTerms is the terms in one turn of a loop.
+	// It is even, so that two registers can take turns at being loaded.
 	UnrolledTerms = 4
 )
 
@@ -188,7 +189,8 @@ func (b *Block) sumInOne(spans []Span, x, y vector.Scalar, term Term) {
 	walk(0, x, y)
 }
 
-// loopedSpans returns how many of the outer spans are loops. The rest are straight code, which in plain Go buys nothing.
+// loopedSpans returns how many of the outer spans are loops.
+// The rest are straight code, which in plain Go buys nothing.
 func (b *Block) loopedSpans(spans []Span) int {
 	if b.stage.Target().IsGo() {
 		return len(spans)
@@ -242,7 +244,8 @@ func mergeSpans(spans []Span) []Span {
 	return merged
 }
 
-// Accumulators returns how many results a tile may have, where each takes groups of lmul registers and has that many terms.
+// Accumulators returns how many results a tile may have,
+// where each takes groups of lmul registers and has that many terms.
 func (v Vectors) Accumulators(a Arithmetic, lmul, terms int) int {
 	each := a.Vectors()
 	if terms > a.LongestChain() && !v.IsGo() {

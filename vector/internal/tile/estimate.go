@@ -102,13 +102,15 @@ func (v Vectors) CoverCycles(n, lanes int, cost func(lmul int) float64) float64 
 	return cycles
 }
 
-// chainCycles is how soon a multiply-add can follow one into the same accumulator, in units of the time for one register.
+// chainCycles is how soon a multiply-add can follow one into the same accumulator,
+// in units of the time for one register.
 func (p *Planner) chainCycles() int { return tensor.CeilDiv(p.Core.MulAddLatency, p.Core.MulAddCycles) }
 
 // PointerCycles returns what stepping a pointer takes between operations on groups of that size. Longer ones hide it.
 func (p *Planner) PointerCycles(lmul int) float64 { return float64(max(p.chainCycles()-1-lmul, 0)) }
 
-// TermCycles returns what it takes to add one term to each of rows accumulators, with one vector load of that many cycles.
+// TermCycles returns what it takes to add one term to each of rows accumulators,
+// with one vector load of that many cycles.
 func (p *Planner) TermCycles(rows, lmul int, load float64) float64 {
 	const issueBound = 1.15 // with one register a group, each cycle must issue a scalar load and a multiply-add
 	products := float64(rows * lmul)

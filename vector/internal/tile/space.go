@@ -55,7 +55,8 @@ func (s Space) Pick(axes ...int) Space {
 // fewest that it can, but at least one. They then follow the first tensor through memory.
 func (s Space) Simplify(first, end int) Space {
 	isOpen := func(axis int) bool { return s[0].Length(axis) != tensor.Fixed }
-	free := slices.DeleteFunc(tensor.Axes(first, end), func(axis int) bool { return s.Shape()[axis] == 1 && !isOpen(axis) })
+	isSingle := func(axis int) bool { return s.Shape()[axis] == 1 && !isOpen(axis) }
+	free := slices.DeleteFunc(tensor.Axes(first, end), isSingle)
 	slices.SortStableFunc(free, func(a, b int) int {
 		return cmp.Compare(tensor.Abs(s[0].Strides[b]), tensor.Abs(s[0].Strides[a]))
 	})
@@ -82,7 +83,8 @@ func (s Space) Simplify(first, end int) Space {
 
 // runsOn reports whether in each tensor a step along outer is as far as all of inner.
 func (s Space) runsOn(outer, inner int) bool {
-	return !slices.ContainsFunc(s, func(t tensor.Tensor) bool { return t.Strides[outer] != t.Strides[inner]*t.Shape[inner] })
+	hasGap := func(t tensor.Tensor) bool { return t.Strides[outer] != t.Strides[inner]*t.Shape[inner] }
+	return !slices.ContainsFunc(s, hasGap)
 }
 
 // Widest returns the widest type of the tensors.

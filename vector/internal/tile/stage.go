@@ -133,7 +133,8 @@ func (s Stage) Choose(a Axis, t Tile, body func(Tile)) {
 // Settled returns x as one value, which is computed here. Otherwise an int stays a sum
 // of multiples of counters, and each address that it is part of multiplies those out again.
 func Settled(x vector.Scalar) vector.Scalar {
-	if _, known := x.Known(); known {
+	_, known := x.Known()
+	if known {
 		return x
 	}
 	return x.Or(vector.Const(0))

@@ -189,14 +189,16 @@ func (j job) directSums() []tile.Method {
 	return []tile.Method{j.direct(), j.directInPasses(), j.byDots()}
 }
 
-// poolApart pools in a step of its own. That pays where a pool's window would crowd the registers or rule out Winograd's algorithm.
+// poolApart pools in a step of its own. That pays where a
+// pool's window would crowd the registers or rule out Winograd's algorithm.
 func (j job) poolApart() tile.Method {
 	const margin = 1.1 // a near tie goes to the way that needs no memory
 	window := func(n, size int) Window { return Window{In: n, Out: n / size, Size: size, Stride: size, Dilation: 1} }
 	results := tensor.Dense(j.out.Type, j.resultShape()...).WithLength(axisN, j.out.Length(axisN))
 	pool := Pool{Y: window(j.y.Out, j.poolY), X: window(j.x.Out, j.poolX)}.slide(results, j.out, tile.Epilogue{})
 	j.poolY, j.poolX, j.out = 1, 1, results
-	cycles := tile.Cheapest(j.convolutions()...).Cycles + tile.Cheapest(pool.job(j.Planner, j.Budget).slidingWindows()...).Cycles
+	cycles := tile.Cheapest(j.convolutions()...).Cycles
+	cycles += tile.Cheapest(pool.job(j.Planner, j.Budget).slidingWindows()...).Cycles
 	lines := j.Lines(results, results.Shape...)
 	cycles += j.StreamCycles(results.Type, results.Count())
 	cycles += j.RevisitCycles(lines, lines+j.Lines(j.image, j.image.Shape...))

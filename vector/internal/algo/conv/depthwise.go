@@ -190,7 +190,8 @@ func (d depthwise) tileCycles(lmul, rows, columns int) float64 {
 	if !d.resident && d.x.Size > maxSharedTaps {
 		inputs = pixels * d.taps()
 	}
-	memory := float64(inputs)*d.TransferCycles(d.image.Type, lmul, d.image.Strides[axisC]) + float64(others)*d.AccessCycles(lmul, 1)
+	memory := float64(inputs) * d.TransferCycles(d.image.Type, lmul, d.image.Strides[axisC])
+	memory += float64(others) * d.AccessCycles(lmul, 1)
 	arithmetic := float64(pixels * d.taps() * lmul * d.arithmetic.Vectors())
 	arithmetic += float64(inputs) * d.inputCycles(lmul)
 	arithmetic += float64(others) * d.PointerCycles(lmul)

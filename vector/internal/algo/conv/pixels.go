@@ -17,7 +17,8 @@ func (j job) alongPixels() tile.Method {
 		if rows > 0 {
 			x, channels := j.pixelLanes(j.Lanes(lmul)), tile.CutEvenly(j.groupOut(), rows)
 			cycles := j.pixelCycles(x, channels)
-			methods = append(methods, tile.Method{Cycles: cycles, Build: func() { j.addPixelStep(x, channels, cycles) }})
+			build := func() { j.addPixelStep(x, channels, cycles) }
+			methods = append(methods, tile.Method{Cycles: cycles, Build: build})
 		}
 	}
 	return tile.Cheapest(methods...)
@@ -113,7 +114,8 @@ func (j job) multiplyRow(s tile.Stage, packed tile.Space, at []tile.Tile) {
 		distance := s.Int(down.first * j.y.Dilation)
 		image := j.imageRow(s, n, y.Scalar, distance, x.Scalar, group.Times(j.groupIn())).Skip(firstPixel)
 		sums.Sum(spans, func(sums *tile.Block, a, b vector.Scalar) {
-			pixels := j.arithmetic.Input(v, v.LoadStrided(image.From(a), vector.Const(j.x.Stride*j.image.Strides[axisX])))
+			loaded := v.LoadStrided(image.From(a), vector.Const(j.x.Stride*j.image.Strides[axisX]))
+			pixels := j.arithmetic.Input(v, loaded)
 			for k := range channels.Size {
 				var weights []vector.Value
 				for _, t := range packed {

@@ -33,7 +33,12 @@ type Pool struct {
 
 // Traits implements [op.Op].
 func (Pool) Traits() op.Traits {
-	return op.Traits{Name: "pool", Inputs: []op.Port{{Name: "image"}}, Outputs: []op.Port{{Name: "out"}}, Epilogue: true}
+	return op.Traits{
+		Name:     "pool",
+		Inputs:   []op.Port{{Name: "image"}},
+		Outputs:  []op.Port{{Name: "out"}},
+		Epilogue: true,
+	}
 }
 
 // Work implements [op.Op].
@@ -86,7 +91,8 @@ func (pool Pool) Plan(p *tile.Planner, c op.Call) {
 
 // slide returns the pool as a window over each channel, without weights.
 func (pool Pool) slide(image, out tensor.Tensor, e tile.Epilogue) slide {
-	s := slide{y: pool.Y, x: pool.X, groups: image.Shape[axisC], poolY: 1, poolX: 1, image: image, out: out, epilogue: e}
+	s := slide{y: pool.Y, x: pool.X, groups: image.Shape[axisC], image: image, out: out, epilogue: e}
+	s.poolY, s.poolX = 1, 1
 	s.bands = pool.Bands
 	if pool.Kind == MaxPool {
 		s.arithmetic = tile.Greatest{Of: image.Type}

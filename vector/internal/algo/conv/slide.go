@@ -99,12 +99,14 @@ func (s slide) meanTerms() float64 { return float64(s.groupIn()) * s.y.meanTaps(
 
 // require checks what convolutions and pools have in common.
 func (s slide) require(p *tile.Planner) bool {
-	if !p.Require(s.image.Rank() == imageRank && s.out.Rank() == imageRank, "the image and the output need %d axes", imageRank) {
+	areImages := s.image.Rank() == imageRank && s.out.Rank() == imageRank
+	if !p.Require(areImages, "the image and the output need %d axes", imageRank) {
 		return false
 	}
 	isOpen := func(t tensor.Tensor) bool { return t.WithLength(axisN, tensor.Fixed).IsOpen() }
 	divides := s.groups > 0 && s.inChannels()%s.groups == 0 && s.outChannels()%s.groups == 0
-	return p.Require(divides, "%d groups do not divide %d input and %d output channels", s.groups, s.inChannels(), s.outChannels()) &&
+	const uneven = "%d groups do not divide %d input and %d output channels"
+	return p.Require(divides, uneven, s.groups, s.inChannels(), s.outChannels()) &&
 		s.y.require(p, "y") && s.x.require(p, "x") &&
 		p.Require(!isOpen(s.image) && !isOpen(s.out), "only the batch of a sliding window may be open") &&
 		p.RequireShape("the image", s.image, s.batch(), s.y.In, s.x.In, s.inChannels()) &&

@@ -108,9 +108,15 @@ func combine(v vector.Strip, coefficients []float64, values []vector.Value) (sum
 	return sum
 }
 
+// A transform takes its inputs from a source and gives its results to a sink, each by its number.
+type (
+	source func(i int) vector.Value
+	sink   func(i int, x vector.Value)
+)
+
 // transformInput puts the size products' factors, given the inputs; nil stands for
 // zero in both. It takes the even inputs first, so that few are in registers at once.
-func (t toomCook) transformInput(v vector.Strip, input func(i int) vector.Value, put func(i int, x vector.Value)) {
+func (t toomCook) transformInput(v vector.Strip, input source, put sink) {
 	if t.size() == 1 {
 		put(0, input(0))
 		return
@@ -135,7 +141,7 @@ func (t toomCook) transformInput(v vector.Strip, input func(i int) vector.Value,
 }
 
 // transformOutput puts the first n outputs, given the products.
-func (t toomCook) transformOutput(v vector.Strip, n int, product func(i int) vector.Value, put func(i int, x vector.Value)) {
+func (t toomCook) transformOutput(v vector.Strip, n int, product source, put sink) {
 	if t.size() == 1 {
 		put(0, product(0))
 		return

@@ -15,8 +15,10 @@ type Window struct{ In, Out, Size, Stride, Dilation, Pad int }
 
 func (w Window) require(p *tile.Planner, name string) bool {
 	fits := func(a, b int) bool { return a > 0 && b > 0 && a <= tensor.MaxElements/b }
-	ok := w.In > 0 && fits(w.Out, w.Stride) && fits(w.Size, w.Dilation) && -tensor.MaxElements <= w.Pad && w.Pad <= tensor.MaxElements
-	return p.Require(ok, "the window along %s is %+v; all but Pad must be positive, and none may reach past %d", name, w, tensor.MaxElements)
+	ok := w.In > 0 && fits(w.Out, w.Stride) && fits(w.Size, w.Dilation)
+	ok = ok && -tensor.MaxElements <= w.Pad && w.Pad <= tensor.MaxElements
+	const message = "the window along %s is %+v; all but Pad must be positive, and none may reach past %d"
+	return p.Require(ok, message, name, w, tensor.MaxElements)
 }
 
 // input returns what tap k of output o reads.
@@ -115,11 +117,12 @@ type reader struct{ output, tap int }
 // sharedInputs returns, in order, the inputs of a tile that are inside the image.
 func (w Window) sharedInputs(t tile.Tile) []sharedInput {
 	var list []sharedInput
+	byOffset := func(in sharedInput, offset int) int { return in.offset - offset }
 	for o := range t.Size {
 		taps := w.taps(t.Sample + o)
 		for k := taps.first; k < taps.end; k++ {
 			offset := o*w.Stride + k*w.Dilation
-			i, found := slices.BinarySearchFunc(list, offset, func(in sharedInput, offset int) int { return in.offset - offset })
+			i, found := slices.BinarySearchFunc(list, offset, byOffset)
 			if !found {
 				list = slices.Insert(list, i, sharedInput{offset: offset})
 			}

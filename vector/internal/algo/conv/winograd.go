@@ -46,7 +46,8 @@ func (j job) winogradWays() (ways []winograd) {
 	}
 	for _, fy := range toomCooks(j.y, j.Type.IsInteger()) {
 		for _, fx := range toomCooks(j.x, j.Type.IsInteger()) {
-			w := winograd{job: j, fy: fy, fx: fx, down: tensor.CeilDiv(j.y.Out, fy.m), across: tensor.CeilDiv(j.x.Out, fx.m)}
+			w := winograd{job: j, fy: fy, fx: fx}
+			w.down, w.across = tensor.CeilDiv(j.y.Out, fy.m), tensor.CeilDiv(j.x.Out, fx.m)
 			if w.applies() && (j.maxGrowth == 0 || w.growth() <= j.maxGrowth) {
 				w.chooseBand()
 				ways = append(ways, w)

@@ -31,11 +31,12 @@ func (g guard) packImportance() tensor.Tensor {
 		{N: g.y.Size, A: weights.Strides[y]},
 		{N: g.x.Size, A: weights.Strides[x]},
 	}
+	loads := channels.Tiles() * g.outChannels() * g.taps()
 	g.Emit(tile.Nest{
 		Name:    "Largest",
 		Tensors: []tensor.Tensor{importance, weights},
 		Axes:    []tile.Axis{channels},
-		Cycles:  float64(channels.Tiles()*g.outChannels()*g.taps()) * g.AccessCycles(energyLMUL, weights.Strides[input]),
+		Cycles:  float64(loads) * g.AccessCycles(energyLMUL, weights.Strides[input]),
 		Body: func(s tile.Stage, at []tile.Tile) {
 			v, first := s.Lanes(at[0].Size), s.At(weights, s.Int(0), at[0].Scalar)
 			largest := s.NewBlock(v, tile.Greatest{Of: vector.Float32}, 1)

@@ -16,6 +16,7 @@ type guard struct {
 	winograd
 	patchY, patchX int
 	energy         tensor.Tensor // over (n, row of patches, column of patches)
+	filter         tensor.Tensor // the plain weights, over (y, x, input channel, output channel)
 }
 
 // widestRange is the most by which the energies of a tile's patches may differ. The errors of a
@@ -90,22 +91,24 @@ func (g guard) ifUnsafe(s tile.Stage, n vector.Scalar, rows, columns span, then 
 // repairStep looks at a row of tiles as a whole, and only if that is unsafe at each tile.
 func (g guard) repairStep() tile.Step {
 	const lookCycles = 150
-	weights := g.packWeights(func(w tensor.Tensor) tensor.Tensor {
+	g.filter = g.packWeights(func(w tensor.Tensor) tensor.Tensor {
 		const output, input, y, x = 0, 1, 2, 3
 		return w.Pick(y, x, input, output)
 	})[0]
+	products := float64(tensor.Product(g.resultShape()...)) * float64(g.terms())
 	step := g.Step(tile.Nest{
 		Name:       "Repair",
-		Tensors:    g.tensors(g.image, weights, g.energy),
+		Tensors:    g.tensors(g.image, g.filter, g.energy),
 		Axes:       []tile.Axis{g.images(), tile.Each(g.down)},
-		Cycles:     float64(tensor.Product(g.resultShape()...)) * float64(g.terms()) / float64(g.Lanes(1)) * g.AccessCycles(1, 1),
+		Cycles:     products / float64(g.Lanes(1)) * g.AccessCycles(1, 1),
 		WholeUnits: true,
 		Body: func(s tile.Stage, at []tile.Tile) {
 			n, y := at[0].Scalar, at[1].Scalar
 			rows := patchesOf(y, g.y, g.fy, g.patchY)
 			g.ifUnsafe(s, n, rows, span{s.Int(0), s.Int(g.energy.Shape[2])}, func() {
 				s.Loop(s.Int(0), s.Int(g.across), func(x vector.Scalar) {
-					g.ifUnsafe(s, n, rows, patchesOf(x, g.x, g.fx, g.patchX), func() { g.repairTile(s, weights, n, y, x) })
+					columns := patchesOf(x, g.x, g.fx, g.patchX)
+					g.ifUnsafe(s, n, rows, columns, func() { g.repairTile(s, n, y, x) })
 				})
 			})
 		},
@@ -116,7 +119,7 @@ func (g guard) repairStep() tile.Step {
 }
 
 // repairTile computes the outputs of a tile by the direct sum. It is seldom needed, so its code is short and not fast.
-func (g guard) repairTile(s tile.Stage, weights tensor.Tensor, n, y, x vector.Scalar) {
+func (g guard) repairTile(s tile.Stage, n, y, x vector.Scalar) {
 	height, width := g.fy.m/g.poolY, g.fx.m/g.poolX // in pooled pixels
 	rows := within(y.Times(height), height, g.y.Out/g.poolY)
 	columns := within(x.Times(width), width, g.x.Out/g.poolX)
@@ -128,7 +131,8 @@ func (g guard) repairTile(s tile.Stage, weights tensor.Tensor, n, y, x vector.Sc
 				out := g.outputTile(s, v, n, row, column, channels.Scalar)
 				for i := range g.poolPixels() {
 					dy, dx := i/g.poolX, i%g.poolX
-					sum := g.directSum(s, v, weights, n, row.Times(g.poolY).Plus(dy), column.Times(g.poolX).Plus(dx), channels.Scalar)
+					y, x := row.Times(g.poolY).Plus(dy), column.Times(g.poolX).Plus(dx)
+					sum := g.directSum(s, v, n, y, x, channels.Scalar)
 					out.put(dy, dx, v.Convert(g.Type, sum))
 					out.flush()
 				}
@@ -138,8 +142,8 @@ func (g guard) repairTile(s tile.Stage, weights tensor.Tensor, n, y, x vector.Sc
 }
 
 // directSum returns the sums for one pixel, in float32.
-func (g guard) directSum(s tile.Stage, v vector.Strip, weights tensor.Tensor, n, y, x, channel vector.Scalar) vector.Value {
-	arithmetic := tile.Products{Factor: weights.Type, Sum: vector.Float32}.For(g.image.Type)
+func (g guard) directSum(s tile.Stage, v vector.Strip, n, y, x, channel vector.Scalar) vector.Value {
+	arithmetic := tile.Products{Factor: g.filter.Type, Sum: vector.Float32}.For(g.image.Type)
 	top, left := y.Plus(-g.y.Pad), x.Plus(-g.x.Pad)
 	rows, columns := within(top, g.y.Size, g.y.In), within(left, g.x.Size, g.x.In)
 	sum := s.NewBlock(v, arithmetic, 1)
@@ -148,7 +152,7 @@ func (g guard) directSum(s tile.Stage, v vector.Strip, weights tensor.Tensor, n,
 		s.Loop(columns.first, columns.end, func(column vector.Scalar) {
 			s.Loop(s.Int(0), s.Int(g.inChannels()), func(input vector.Scalar) {
 				pixel := arithmetic.Input(v, s.Load(s.At(g.image, n, row, column, input)))
-				sum.Add(0, pixel, v.Load(s.At(weights, row.Sub(top), column.Sub(left), input, channel)))
+				sum.Add(0, pixel, v.Load(s.At(g.filter, row.Sub(top), column.Sub(left), input, channel)))
 			})
 		})
 	})

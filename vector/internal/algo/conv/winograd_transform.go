@@ -63,8 +63,12 @@ func (t transform) overLanes(s tile.Stage, n int, body func(v vector.Strip, i ve
 	s.Over(tile.Cut(n, lanes), s.Int(0), func(at tile.Tile) { body(s.Lanes(at.Size), at.Scalar) })
 }
 
-// overColumns calls body for the channels of each of n columns. If all those are adjacent, vectors span several columns.
-func (t transform) overColumns(s tile.Stage, n, channels int, adjacent bool, body func(v vector.Strip, column, channel vector.Scalar)) {
+// A columnBody does one vector of channels, from the one given, in a column.
+type columnBody func(v vector.Strip, column, channel vector.Scalar)
+
+// overColumns calls body for the channels of each of n columns.
+// If all those are adjacent, vectors span several columns.
+func (t transform) overColumns(s tile.Stage, n, channels int, adjacent bool, body columnBody) {
 	if adjacent {
 		n, channels = 1, n*channels
 	}
@@ -82,7 +86,8 @@ func (w winograd) outputTransformCycles() float64 {
 	const lmul = 4
 	accesses := w.places() + 2*w.fy.m*w.fx.size() + w.fy.m*w.fx.m
 	vectors := float64(tensor.Product(w.resultShape()...)) / float64(w.Lanes(lmul))
-	return float64(accesses*w.tileRows()*w.across)*w.outputTransform().accessCycles() + vectors*w.outputCycles(lmul, w.out.Strides[axisC])
+	cycles := float64(accesses*w.tileRows()*w.across) * w.outputTransform().accessCycles()
+	return cycles + vectors*w.outputCycles(lmul, w.out.Strides[axisC])
 }
 
 // tileWindow returns the window whose outputs are the tiles, and whose taps are a tile's inputs.
@@ -139,14 +144,17 @@ func (w winograd) inputStep(tiles tensor.Tensor) tile.Step {
 		line := func(i, column, channel vector.Scalar) vector.Slice {
 			return own.From(i.Times(columns).Add(column).Times(channels.Size).Add(channel))
 		}
-		t.overColumns(s, columns, channels.Size, strides[axisX] == channels.Size, func(v vector.Strip, column, channel vector.Scalar) {
+		adjacent := strides[axisX] == channels.Size
+		t.overColumns(s, columns, channels.Size, adjacent, func(v vector.Strip, column, channel vector.Scalar) {
 			pixel := func(i int) vector.Value {
 				if !down.taps(y.Sample).has(i) {
 					return nil
 				}
-				return w.products.Input(v, v.Load(image.Skip(i*strides[axisY]).From(column.Times(strides[axisX])).From(channel)))
+				row := image.Skip(i * strides[axisY])
+				return w.products.Input(v, v.Load(row.From(column.Times(strides[axisX])).From(channel)))
 			}
-			w.fy.transformInput(v, pixel, func(i int, x vector.Value) { v.Store(line(s.Int(i), column, channel), orZero(x)) })
+			store := func(i int, x vector.Value) { v.Store(line(s.Int(i), column, channel), orZero(x)) }
+			w.fy.transformInput(v, pixel, store)
 		})
 		alike := func(o, p int) bool { return across.sameTaps(xs.Sample+o, xs.Sample+p) }
 		s.Over(classify(tile.Each(xs.Size), alike), s.Int(0), func(x tile.Tile) {
@@ -238,7 +246,8 @@ func (w winograd) outputStep(results tensor.Tensor) tile.Step {
 	})
 }
 
-// divideExactly divides an int32 by a number of which it is a multiple, modulo 2**32. An odd number has an inverse there.
+// divideExactly divides an int32 by a number of which it is a multiple, modulo 2**32.
+// An odd number has an inverse there.
 func divideExactly(v vector.Strip, x vector.Value, by int) vector.Value {
 	shift := bits.TrailingZeros(uint(by))
 	odd := int64(by >> shift)

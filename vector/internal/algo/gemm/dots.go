@@ -38,10 +38,10 @@ func (j job) byDots() tile.Method {
 		}
 		j.Algorithm = "dot products"
 		j.DescribeTile(rows, columns)
-		axes := append(tile.EachOf(j.Out, j.rowAxis()), tile.CutAlong(j.Out, j.rowAxis(), rows), tile.CutAlong(j.Out, j.columnAxis(), columns))
-		j.Emit(tile.Nest{Name: "Dot", Tensors: j.tensors(), Axes: axes, Cycles: cycles, Body: func(s tile.Stage, at []tile.Tile) {
-			j.dots(s, min(j.Lanes(lmul), j.k()), at)
-		}})
+		axes := tile.EachOf(j.Out, j.rowAxis())
+		axes = append(axes, tile.CutAlong(j.Out, j.rowAxis(), rows), tile.CutAlong(j.Out, j.columnAxis(), columns))
+		body := func(s tile.Stage, at []tile.Tile) { j.dots(s, min(j.Lanes(lmul), j.k()), at) }
+		j.Emit(tile.Nest{Name: "Dot", Tensors: j.tensors(), Axes: axes, Cycles: cycles, Body: body})
 	}}
 }
 
@@ -63,7 +63,8 @@ func (j job) dots(s tile.Stage, lanes int, at []tile.Tile) {
 	all := s.Lanes(lanes)
 	sums := s.NewBlock(all, j.Arithmetic, rows.Size*columns.Size)
 	sums.StartEmpty()
-	sums.Sum([]tile.Span{{N: j.k() / lanes, A: lanes}}, func(sums *tile.Block, k, _ vector.Scalar) { products(all, sums, k) })
+	wholeVectors := []tile.Span{{N: j.k() / lanes, A: lanes}}
+	sums.Sum(wholeVectors, func(sums *tile.Block, k, _ vector.Scalar) { products(all, sums, k) })
 	rest := j.k() % lanes
 	if rest > 0 {
 		products(all.First(rest), sums.First(rest), s.Int(j.k()-rest))

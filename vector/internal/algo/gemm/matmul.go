@@ -79,7 +79,8 @@ func Dot(a tile.Products, sum tensor.Number, data, weights tensor.Line, zero int
 	return sum
 }
 
-// StartOf returns, for a naive evaluation, the bias and the weights' zero point of a column, given those of the two inputs that there are.
+// StartOf returns, for a naive evaluation, the bias and the weights' zero point of a column.
+// The inputs are those two tensors, as far as the call has them.
 func StartOf(a tile.Products, inputs []tensor.Array, column int) (bias tensor.Number, zero int64) {
 	if len(inputs) > 0 {
 		bias = inputs[0].At(column).Convert(inputs[0].Type, a.Sum)
@@ -96,7 +97,8 @@ func RequireColumns(p *tile.Planner, a tile.Products, weights tensor.Type, colum
 	for i, t := range inputs {
 		name := [...]string{"the bias", "the list of zero points"}[i]
 		p.RequireShape(name, t, columns)
-		p.Require(t.Type.IsNumber() && t.Type.IsFloat() == weights.IsFloat(), "%s is %v, and the weights are %v", name, t.Type, weights)
+		suits := t.Type.IsNumber() && t.Type.IsFloat() == weights.IsFloat()
+		p.Require(suits, "%s is %v, and the weights are %v", name, t.Type, weights)
 	}
 	p.Require(len(inputs) < 2 || weights.IsInteger(), "weights of %v have no zero points", weights)
 	return p.Require(err == nil, "%v", err)

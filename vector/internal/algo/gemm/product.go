@@ -56,7 +56,12 @@ func (g Product) Methods(p *tile.Planner, budget tile.Budget) []tile.Method {
 	j := g.withBatchInRows().job(p, budget)
 	byPanels := func(j job) tile.Method { return j.byPanels("matmul") }
 	return []tile.Method{
-		byPanels(j), j.transposed(), j.mostlyTransposed(), j.dotProducts(), j.mostlyByPanels(), j.epilogueApart(byPanels),
+		byPanels(j),
+		j.transposed(),
+		j.mostlyTransposed(),
+		j.dotProducts(),
+		j.mostlyByPanels(),
+		j.epilogueApart(byPanels),
 	}
 }
 
@@ -262,9 +267,11 @@ func (g Product) tensors() []tensor.Tensor {
 	return slices.Concat([]tensor.Tensor{g.Out, g.A}, g.B, g.Epilogue.Operands, g.Bias)
 }
 
+// A rowIndex returns the index in the output of the first element of one row of a tile.
+type rowIndex func(row int) []vector.Scalar
+
 // finish adds the bias to the sums of n rows of one panel, applies the epilogue, and stores the outcome.
-// index gives the first element of each in the output.
-func (g Product) finish(s tile.Stage, v vector.Strip, n int, sum func(int) vector.Value, index func(int) []vector.Scalar) {
+func (g Product) finish(s tile.Stage, v vector.Strip, n int, sum func(int) vector.Value, index rowIndex) {
 	isShared := func(t tensor.Tensor) bool { return t.Strides[g.rowAxis()] == 0 }
 	var bias []vector.Value
 	var park func(int) vector.Slice

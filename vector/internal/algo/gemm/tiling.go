@@ -85,7 +85,9 @@ func (t tiling) body(s tile.Stage, at []tile.Tile) {
 		panel, block = block, panel
 	}
 	run := func(p pass) {
-		s.Over(tile.CutEvenly(block.Size, t.rows), block.Scalar, func(rows tile.Tile) { t.multiply(s, batch, rows, p, panel) })
+		s.Over(tile.CutEvenly(block.Size, t.rows), block.Scalar, func(rows tile.Tile) {
+			t.multiply(s, batch, rows, p, panel)
+		})
 	}
 	passes := tensor.CeilDiv(t.k(), t.depth)
 	run(pass{tile.Tile{Scalar: s.Int(0), Size: min(t.depth, t.k())}, true, passes == 1})
