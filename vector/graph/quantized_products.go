@@ -98,7 +98,7 @@ func (c *compiler) exactSums(t *task, data, dataZero, weights, weightZero view) 
 	zero, known := dataZero.uniform()
 	weightSums, constant := c.weightSums(t, weights, weightZero)
 	switch {
-	case known && (zero == 0 || !constant):
+	case known && (zero == 0 || !constant || t.keepsZeroToSkip(data, int(zero))):
 		return product(data, int(zero))
 	case !constant:
 		weightSums = product(scalarOf(data.elem, 1).broadcastLike(data), 0)

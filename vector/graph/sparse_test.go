@@ -2,15 +2,18 @@ package graph_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rvasm/rvasm/vector"
+	"github.com/rvasm/rvasm/vector/graph"
 	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
 	"github.com/rvasm/rvasm/vector/internal/modeltest"
 	"github.com/rvasm/rvasm/vector/internal/op"
+	"github.com/rvasm/rvasm/vector/internal/tile"
 )
 
 func TestZerosAreSkippedOnlyBeforeFiniteWeights(t *testing.T) {
@@ -40,4 +43,24 @@ func TestPointwiseLayersAfterReluSkipZeros(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "matmul without zeros", plan.Algorithm)
 	runOnEachBackend(t, p, [][]byte{modeltest.Bytes(n.Uniform(3*7*5, -1, 1))})
+}
+
+func TestQuantizedLayersSkipTheirLeastValue(t *testing.T) {
+	const width = 64
+	second := func(zero int8) gemm.MatMul {
+		n := modeltest.NewNet(21, 1)
+		scale, point := n.Floats(nil, 0.1), n.Constant(modeltest.Tensor(nil, zero))
+		noPoint := n.Constant(modeltest.Tensor(nil, int8(0)))
+		weights := n.Constant(modeltest.Tensor([]int{width, width}, slices.Repeat([]int8{3, -2}, width*width/2)...))
+		x := n.InputLike(&graph.Tensor{Type: graph.Int8, Shape: []int{5, width}})
+		for range 2 {
+			x = n.Op("QLinearMatMul", nil, x, scale, point, weights, scale, noPoint, scale, point)
+		}
+		p := compile(t, n.Done(x))
+		require.Len(t, p.Kernels, 2)
+		assert.False(t, p.Kernels[0].Call.Op.(gemm.MatMul).SparseA, "nothing is known of an input")
+		return p.Kernels[1].Call.Op.(gemm.MatMul)
+	}
+	assert.Equal(t, gemm.MatMul{Arithmetic: tile.Products{Zero: math.MinInt8}, SparseA: true}, second(math.MinInt8))
+	assert.Equal(t, gemm.MatMul{}, second(-5))
 }

@@ -17,12 +17,14 @@ const termType = vector.Uint16
 
 // ListsPay reports whether lists are likely to pay, for a product of that size whose rows hold many zeros.
 func (v Vectors) ListsPay(rows, terms, columns int) bool {
-	const (
-		leastColumns = 64 // from here on a list costs less than one zero in ten saves
-		leastPanels  = 2  // of LMUL 4, for the same reason
-	)
-	wide := columns >= leastColumns && (rows == 1 || columns >= leastPanels*v.Lanes(4))
-	return wide && StraightTerms < terms && terms <= math.MaxUint16
+	const leastPanels = 2 // of LMUL 4, over which the cost of a list is spread
+	return ListsMayPay(terms, columns) && (rows == 1 || columns >= leastPanels*v.Lanes(4))
+}
+
+// ListsMayPay is the part of [Vectors.ListsPay] that holds for all targets.
+func ListsMayPay(terms, columns int) bool {
+	const leastColumns = 64 // from here on a list costs less than one zero in ten saves
+	return columns >= leastColumns && StraightTerms < terms && terms <= math.MaxUint16
 }
 
 // Lists is memory for a [List] at each index of some axes.
@@ -57,7 +59,7 @@ func (l *Lists) At(s Stage, index ...vector.Scalar) List {
 	return List{s, s.At(l.Tensor).From(Settled(offset))}
 }
 
-// Fill lists those of n adjacent floats in which some row is not zero. It takes that many lanes at a time.
+// Fill lists those of n adjacent elements in which some row is not zero. It takes that many lanes at a time.
 func (l List) Fill(rows []vector.Slice, n, lanes int) {
 	s := l.stage
 	found := s.Var(s.Int(0))

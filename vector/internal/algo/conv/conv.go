@@ -28,7 +28,7 @@ type Conv struct {
 	// Direct rules out Winograd's algorithm, as does an epilogue that would magnify its rounding errors.
 	Direct bool
 
-	// SparseImage says that the image holds floats of which many may be zero, and that the weights are finite.
+	// SparseImage says that many pixels may be zero, or the zero point, and that the weights are finite.
 	SparseImage bool
 
 	// MaxGrowth, if not zero, bounds the bytes that Winograd's algorithm may add to the packed weights.

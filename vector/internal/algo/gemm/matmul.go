@@ -17,7 +17,7 @@ import (
 type MatMul struct {
 	Arithmetic tile.Products
 
-	// SparseA says that A holds floats of which many may be zero, and that B is finite.
+	// SparseA says that many elements of A may be zero, or the zero point, and that B is finite.
 	SparseA bool
 }
 

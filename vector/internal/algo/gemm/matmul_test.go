@@ -183,10 +183,12 @@ func TestZerosAreSkipped(t *testing.T) {
 			{m: 30 + r.IntN(9), k: 400 + r.IntN(99), n: 128}, // in passes
 			{m: 30 + r.IntN(9), k: 290, n: 96},
 			{m: r.UpTo(30), k: 70 + r.IntN(600), n: 128, numbers: r.NarrowNumbers(false)},
+			{m: r.UpTo(30), k: 70 + r.IntN(600), n: 128, numbers: r.NarrowNumbers(true)},
+			{m: 1, k: 33 + r.IntN(300), n: 64 + r.IntN(70), numbers: r.NarrowNumbers(true)},
 		} {
 			p.constant, p.layout = true, tensor.Dense
 			c := p.sample(r)
-			sprinkleZeros(r, c.In[0])
+			sprinkleZeros(r, c.In[0], tensor.Int(int64(p.numbers.Arithmetic.Zero)))
 			c.Op = gemm.MatMul{Arithmetic: p.numbers.Arithmetic, SparseA: true}
 			if p.m > 1 && p.k > 300 { // with an open number of rows
 				c.Variables = map[tensor.Variable]int{tensor.FirstVariable: r.UpTo(p.m)}
@@ -201,7 +203,7 @@ func TestZerosAreSkipped(t *testing.T) {
 
 // sprinkleZeros clears each column of a matrix in a few runs of rows, and some stretches of columns
 // wholly or not at all. One NaN then stands among the zeros of the last row, unless that is the only one.
-func sprinkleZeros(r optest.Sampler, a tensor.Array) {
+func sprinkleZeros(r optest.Sampler, a tensor.Array, zero tensor.Number) {
 	const stretch = 70
 	rows, columns := a.Shape[0], a.Shape[1]
 	zerosInTen, clears := 0, false
@@ -214,10 +216,10 @@ func sprinkleZeros(r optest.Sampler, a tensor.Array) {
 			clears = r.IntN(10) < zerosInTen
 		}
 		if clears {
-			a.Set([]int{row, column}, tensor.Float(0))
+			a.Set([]int{row, column}, zero)
 		}
 	}
-	if rows > 1 {
+	if rows > 1 && a.Type.IsFloat() {
 		a.Set([]int{rows - 1, r.IntN(columns)}, tensor.Float(math.NaN()))
 	}
 }
