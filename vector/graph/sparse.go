@@ -6,6 +6,7 @@ import (
 
 	"github.com/rvasm/rvasm/vector/internal/algo/conv"
 	"github.com/rvasm/rvasm/vector/internal/algo/gemm"
+	"github.com/rvasm/rvasm/vector/internal/algo/rows"
 	"github.com/rvasm/rvasm/vector/internal/expr"
 	"github.com/rvasm/rvasm/vector/internal/ir"
 	"github.com/rvasm/rvasm/vector/internal/op"
@@ -26,17 +27,26 @@ func (c *compiler) markSparseInputs() {
 			continue
 		}
 		x := t.in[0]
+		writer := writers[x.buffer]
+		if writer == nil || writer.reduces() { // a mean over many pixels is seldom zero
+			continue
+		}
 		skipping, arithmetic := t.skippingZeros()
 		var skips bool
 		if x.elem.IsFloat() { // zero times infinity is a NaN, which must not be skipped
 			skips = a.boundsOf(x).low == 0 && a.boundsOf(t.in[weightsInput]).most() < math.Inf(1)
-		} else if writers[x.buffer] != nil {
-			skips = writers[x.buffer].rectifiesBytes(arithmetic.Zero)
+		} else {
+			skips = writer.rectifiesBytes(arithmetic.Zero)
 		}
 		if skips {
 			t.op = skipping
 		}
 	}
+}
+
+func (t *task) reduces() bool {
+	_, ok := t.op.(rows.Reduce)
+	return ok
 }
 
 // rectifiesBytes reports whether t is a quantized layer that cuts its results off at their zero point.
