@@ -84,8 +84,9 @@ func (l List) Fill(rows []vector.Slice, n, lanes int) {
 	s.Store(l.entries, found.Get().Convert(termType))
 }
 
-// ListLanes returns how many terms to take at a time for [List.Fill].
-func (v Vectors) ListLanes() int { return v.Planner.Vectors(vector.Float32, v.Budget).Lanes(8) }
+// ListLanes returns how many terms to take at a time for [List.Fill]: the
+// most, since each vector waits for its count before it is stored.
+func (v Vectors) ListLanes() int { return v.Planner.Vectors(vector.Float32, v.Budget).Lanes(MaxLMUL) }
 
 // SumListed is [Block.Sum] for those terms of one span that l has.
 func (b *Block) SumListed(l List, span Span, term Term) {

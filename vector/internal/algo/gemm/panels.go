@@ -35,8 +35,7 @@ func (j job) byPanels(algorithm string) tile.Method {
 			rows := tile.Epilogue{Expr: expr.Operand(0, j.A.Type), Operands: []tensor.Tensor{j.A}}
 			j.A = j.copyMatrices(tensor.Scratch, rows, j.OddLines(j.A.Type, j.k()))
 		}
-		steps := j.panelSteps(panels, inPanels)
-		j.Run = append(j.Run, steps...)
+		j.Run = append(j.Run, j.panelSteps(panels, inPanels)...)
 	}}
 }
 
