@@ -47,11 +47,21 @@ func (t transform) units() tile.Axis {
 	return tile.Cut(t.channels, width)
 }
 
-// accessCycles returns what one load or store of all channels takes, with the arithmetic that goes with it.
-func (t transform) accessCycles() float64 {
-	return t.CoverCycles(t.channels, t.width(t.channels), func(lmul int) float64 {
+// accessCycles returns what one load or store of n adjacent elements takes, with the arithmetic that goes with it.
+func (t transform) accessCycles(n int) float64 {
+	return t.CoverCycles(n, t.width(n), func(lmul int) float64 {
 		return t.AccessCycles(lmul, 1) + 1 + t.PointerCycles(lmul)/2
 	})
+}
+
+// passCycles returns what a row of tiles takes. Its first pass makes down accesses to each of some
+// columns, which a vector may span. Its second makes along accesses in all, each to one pixel.
+func (t transform) passCycles(columns, down, along int) float64 {
+	first := float64(columns) * t.accessCycles(t.channels)
+	if t.units().Tiles() == 1 {
+		first = t.accessCycles(columns * t.channels)
+	}
+	return float64(down)*first + float64(along)*t.accessCycles(t.channels)
 }
 
 // overLanes calls body for n adjacent elements, a vector at a time; in plain Go, one at a time.
@@ -78,16 +88,16 @@ func (t transform) overColumns(s tile.Stage, n, channels int, adjacent bool, bod
 }
 
 func (w winograd) inputTransformCycles() float64 {
-	accesses := 2*w.fy.size()*w.fx.m + 2*w.places()
-	return float64(accesses*w.tileRows()*w.across) * w.inputTransform().accessCycles()
+	row := w.inputTransform().passCycles(w.across*w.fx.m, 2*w.fy.size(), 2*w.places()*w.across)
+	return float64(w.tileRows()) * row
 }
 
 func (w winograd) outputTransformCycles() float64 {
 	const lmul = 4
-	accesses := w.places() + 2*w.fy.m*w.fx.size() + w.fy.m*w.fx.m
+	along := w.fy.m * (w.fx.size() + w.fx.m) * w.across
+	row := w.outputTransform().passCycles(w.across*w.fx.size(), w.fy.size()+w.fy.m, along)
 	vectors := float64(tensor.Product(w.resultShape()...)) / float64(w.Lanes(lmul))
-	cycles := float64(accesses*w.tileRows()*w.across) * w.outputTransform().accessCycles()
-	return cycles + vectors*w.outputCycles(lmul, w.out.Strides[axisC])
+	return float64(w.tileRows())*row + vectors*w.outputCycles(lmul, w.out.Strides[axisC])
 }
 
 // tileWindow returns the window whose outputs are the tiles, and whose taps are a tile's inputs.
