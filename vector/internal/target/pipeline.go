@@ -119,7 +119,7 @@ var x280Pipeline = Pipeline{
 	AccessCycles:      2,
 	LeastAccessCycles: 3,
 	StridedCycles:     8,
-	NarrowCycles:      4,
+	NarrowCycles:      5,
 	Chains:            true,
 
 	timings: [numClasses]timings{

@@ -27,7 +27,7 @@ const (
 	maxTileTerms, maxResidentColumns, maxTilePixels = 160, 16, 12
 
 	// A tile that narrows its inputs is worth more code, since it and its neighbour both narrow those that they share.
-	maxNarrowingTileTerms = 400
+	maxNarrowingTileTerms, maxNarrowingColumns = 400, 32
 
 	// goPixels is as many windows as amd64's registers hold beside their weights.
 	goPixels = 4
@@ -107,9 +107,9 @@ func (j job) residentTiles(lmul int) (tiles []depthwise) {
 		return nil
 	}
 	underWay := tensor.CeilDiv(j.x.Dilation*(j.x.Size-1)+1, j.x.Stride) // windows in a row
-	terms := maxTileTerms
+	terms, widest := maxTileTerms, maxResidentColumns
 	if j.narrowsInputs() {
-		terms = maxNarrowingTileTerms
+		terms, widest = maxNarrowingTileTerms, maxNarrowingColumns
 	}
 	if j.narrowsInputs() && j.Lanes(lmul) < min(j.Line(j.image.Type), j.groups) {
 		return nil // it would fetch each line of the wide image twice
@@ -119,7 +119,7 @@ func (j job) residentTiles(lmul int) (tiles []depthwise) {
 		columns := max(terms/(j.taps()*rows)/j.poolX, 1) * j.poolX
 		pooled := min(j.poolPixels()-1, rows) * j.poolVectors()
 		if rows*min(underWay, columns)+pooled+min(len(j.weights), 1) <= j.windowsBeside(j.taps(), lmul) {
-			tiles = append(tiles, depthwise{j, lmul, rows, min(columns, maxResidentColumns/j.poolX*j.poolX), true})
+			tiles = append(tiles, depthwise{j, lmul, rows, min(columns, widest/j.poolX*j.poolX), true})
 		}
 	}
 	return tiles
