@@ -113,7 +113,7 @@ func (s Strip) Gather(x, index Value) Vec {
 	if s.shape.Lanes == 0 {
 		f.failf("Gather needs the fixed lanes of Func.Lanes; Lookup takes a table for any lanes")
 	}
-	indices := s.Splat(ir.Resized(Uint8, elem.Bits()), index)
+	indices := s.Splat(ir.Unsigned(elem), index)
 	lanes := Vec{f, f.compute(s.shape, ir.Permute, elem, args[0], indices.v)}
 	if elem.Bits() == 8 && s.shape.Lanes > 255 {
 		return lanes

@@ -101,7 +101,7 @@ func (l *selector) limited(v *ir.Value, code ir.Code, limit int64) *ir.Value {
 		return nil
 	}
 	for i, a := range v.Def.Args {
-		if a.Kind == ir.Const && a.Bits == limit {
+		if isInteger(a, limit) {
 			return v.Def.Args[1-i]
 		}
 	}

@@ -105,7 +105,7 @@ var x60Pipeline = Pipeline{
 // cores of its VLEN do mind, so its code is scheduled for the X60's pipeline.
 var p670Pipeline = func() Pipeline {
 	p := x60Pipeline
-	p.NarrowCycles = 1
+	p.NarrowCycles = 1 // narrowing is cheap on this core
 	return p
 }()
 
@@ -119,7 +119,7 @@ var x280Pipeline = Pipeline{
 	AccessCycles:      2,
 	LeastAccessCycles: 3,
 	StridedCycles:     8,
-	NarrowCycles:      5,
+	NarrowCycles:      5, // tuned: with 4, depthwise layers narrow in registers where a pass ahead is faster
 	Chains:            true,
 
 	timings: [numClasses]timings{

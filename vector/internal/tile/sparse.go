@@ -67,7 +67,7 @@ func (l List) Fill(rows []vector.Slice, n, lanes int) {
 		v := s.Lanes(terms.Size)
 		bits := func(row vector.Slice) vector.Value { // as integers, among which a NaN is no zero
 			x := v.Load(row.Skip(1).From(terms))
-			return v.Reinterpret(ir.Resized(vector.Uint8, x.Elem().Bits()), x)
+			return v.Reinterpret(ir.Unsigned(x.Elem()), x)
 		}
 		greatest := bits(rows[0])
 		for _, row := range rows[1:] {

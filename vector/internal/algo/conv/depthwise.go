@@ -109,10 +109,10 @@ func (j job) residentTiles(lmul int) (tiles []depthwise) {
 	underWay := tensor.CeilDiv(j.x.Dilation*(j.x.Size-1)+1, j.x.Stride) // windows in a row
 	terms, widest := maxTileTerms, maxResidentColumns
 	if j.narrowsInputs() {
+		if j.Lanes(lmul) < min(j.Line(j.image.Type), j.groups) {
+			return nil // it would fetch each line of the wide image twice
+		}
 		terms, widest = maxNarrowingTileTerms, maxNarrowingColumns
-	}
-	if j.narrowsInputs() && j.Lanes(lmul) < min(j.Line(j.image.Type), j.groups) {
-		return nil // it would fetch each line of the wide image twice
 	}
 	tallest := j.tallestTile(min(max(maxResidentRows, j.poolY), j.y.Out))
 	for rows := j.poolY; rows <= tallest; rows += j.poolY {

@@ -162,7 +162,7 @@ func (r *row) tail(within []vector.Scalar, visit func([]piece)) {
 		return
 	}
 	rest := length.And(vector.Const(r.lanes - 1))
-	number := ir.Resized(vector.Uint8, r.result.Bits())
+	number := ir.Unsigned(r.result)
 	r.If(rest.Gt(vector.Const(0)), func() {
 		visit(at(r.strip.Where(r.strip.Lt(r.strip.Iota(number), rest.Convert(number))), rest))
 	})
